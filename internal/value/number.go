@@ -1,0 +1,31 @@
+package value
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/shopspring/decimal"
+)
+
+// maxDigits keeps a number such as 1e999999999 from filling memory.
+const maxDigits = 400
+
+// ParseNumber reads an exact decimal.
+func ParseNumber(text string) (decimal.Decimal, error) {
+	if len(text) > maxDigits {
+		return decimal.Zero, fmt.Errorf("the number %s has more than %d digits", Shorten(text, 20), maxDigits)
+	}
+	d, err := decimal.NewFromString(text)
+	if err != nil {
+		return decimal.Zero, fmt.Errorf("%q is not a number; write it like 1234.56", text)
+	}
+	if d.Exponent() > maxDigits || d.Exponent() < -maxDigits {
+		return decimal.Zero, fmt.Errorf("the number %s has more than %d digits", text, maxDigits)
+	}
+	return d, nil
+}
+
+// Number writes d with the decimal places it carries: 12.50 stays 12.50.
+func Number(d decimal.Decimal) json.Number {
+	return json.Number(d.StringFixed(max(0, -d.Exponent())))
+}
