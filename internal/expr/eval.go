@@ -8,7 +8,6 @@ package expr
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 	"sync"
 
@@ -32,13 +31,8 @@ type Env struct {
 }
 
 // With returns a copy of e with one more variable.
-//
-//workflowcheck:ignore
 func (e Env) With(name string, v any) Env {
-	vars := make(value.Object, len(e.Vars)+1)
-	maps.Copy(vars, e.Vars)
-	vars[name] = v
-	e.Vars = vars
+	e.Vars = value.Merge(e.Vars, value.Object{name: v})
 	return e
 }
 

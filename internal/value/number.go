@@ -3,6 +3,7 @@ package value
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 
 	"github.com/shopspring/decimal"
 )
@@ -29,3 +30,6 @@ func ParseNumber(text string) (decimal.Decimal, error) {
 func Number(d decimal.Decimal) json.Number {
 	return json.Number(d.StringFixed(max(0, -d.Exponent())))
 }
+
+// Whole writes n as a JSON number.
+func Whole(n int) json.Number { return json.Number(strconv.Itoa(n)) }

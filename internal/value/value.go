@@ -133,3 +133,13 @@ func Choices(names []string) string {
 	}
 	return strings.Join(quoted, ", ")
 }
+
+// Merge returns base with the fields of changes laid over it.
+//
+//workflowcheck:ignore
+func Merge(base, changes Object) Object {
+	merged := make(Object, len(base)+len(changes))
+	maps.Copy(merged, base)
+	maps.Copy(merged, changes)
+	return merged
+}

@@ -1,0 +1,136 @@
+// Package wire names what passes between workflow code, activities and the
+// engine. Histories hold these names and payloads: add to them, never rename.
+package wire
+
+import (
+	"context"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/worker"
+
+	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+)
+
+// Names in Temporal.
+const (
+	TaskQueue    = "bridle"
+	RunWorkflow  = "bridle.Run"
+	DecideUpdate = "decide"
+	EventSignal  = "event"
+)
+
+// Activity is an activity's name, typed so that both sides must agree.
+type Activity[In, Out any] string
+
+// Register serves the activity on a worker.
+func (a Activity[In, Out]) Register(w worker.ActivityRegistry, do func(context.Context, In) (Out, error)) {
+	w.RegisterActivityWithOptions(do, activity.RegisterOptions{Name: string(a)})
+}
+
+// None is the result of an activity that has none.
+type None struct{}
+
+// The activities.
+const (
+	Authorize  Activity[Proposal, Verdict] = "bridle.Authorize"
+	Read       Activity[Request, Reply]    = "bridle.Read"
+	Send       Activity[Sending, Receipt]  = "bridle.Send"
+	ReadRow    Activity[RowID, Row]        = "bridle.ReadRow"
+	SwapRow    Activity[Row, bool]         = "bridle.SwapRow"
+	FindUndone Activity[[]Effect, []int]   = "bridle.FindUndone"
+	Record     Activity[Progress, None]    = "bridle.Record"
+	TakeEvent  Activity[Wait, Arrival]     = "bridle.TakeEvent"
+	RunExists  Activity[string, bool]      = "bridle.RunExists"
+	Remember   Activity[Passage, string]   = "bridle.Remember"
+	AgentStep  Activity[TurnRequest, Turn] = "AgentStep"
+)
+
+// Caller says what kind of step wants a call.
+type Caller string
+
+// The callers.
+const (
+	ByStep  Caller = "step"
+	ByAgent Caller = "agent"
+	ByCheck Caller = "check" // also a guard or a verify
+	ByUndo  Caller = "undo"
+)
+
+// Proposal is a call put to the policy.
+type Proposal struct {
+	Tool   string       `json:"tool"`
+	Effect plan.Effect  `json:"effect"`
+	Args   value.Object `json:"args"`
+	Caller Caller       `json:"caller"`
+	Run    RunFacts     `json:"run"`
+}
+
+// RunFacts is what expressions know of their run.
+type RunFacts struct {
+	ID        string    `json:"id"`
+	Workflow  string    `json:"workflow"`
+	StartedBy string    `json:"started_by"`
+	StartedAt time.Time `json:"started_at"`
+	UsedModel bool      `json:"used_model,omitempty"`
+}
+
+// Value returns the variable run.
+func (r RunFacts) Value(now time.Time, calendar expr.Calendar) value.Object {
+	now = now.In(calendar.Location())
+	return value.Object{
+		"id":         r.ID,
+		"workflow":   r.Workflow,
+		"started_by": r.StartedBy,
+		"started_at": r.StartedAt.In(now.Location()),
+		"used_model": r.UsedModel,
+		"now":        now,
+		"today":      now.Format(time.DateOnly),
+	}
+}
+
+// Verdict is the policy's answer. With nothing set, the call is allowed.
+type Verdict struct {
+	Denial    *Failure   `json:"denial,omitempty"`
+	Approvals []Approval `json:"approvals,omitempty"`
+}
+
+// Approval is one demand for a person's consent.
+type Approval struct {
+	By      string        `json:"by,omitempty"`
+	Reason  string        `json:"reason"`
+	Expires time.Duration `json:"expires,omitempty"`
+}
+
+// Request is a call that has passed the gate.
+type Request struct {
+	Tool     *plan.Tool    `json:"tool"`
+	Args     value.Object  `json:"args"`
+	Vars     value.Object  `json:"vars,omitempty"`
+	Calendar expr.Calendar `json:"calendar"`
+}
+
+// Env is what the tool's own templates see.
+func (r Request) Env() expr.Env {
+	return expr.Env{Vars: value.Object{"args": r.Args, "vars": r.Vars}, Calendar: r.Calendar}
+}
+
+// Reply is the outcome of a read.
+type Reply struct {
+	Result  any      `json:"result,omitempty"`
+	Failure *Failure `json:"failure,omitempty"`
+	// Throttled means that the connection's rate left no room, and nothing was done.
+	Throttled bool `json:"throttled,omitempty"`
+}
+
+// MaxQueueing is how long an activity waits for room under a connection's rate.
+const MaxQueueing = 3 * time.Second
+
+// File is a handle to a stored file.
+type File struct {
+	Name   string `json:"name"`
+	Size   int    `json:"size"`
+	SHA256 string `json:"sha256"`
+}

@@ -1,0 +1,70 @@
+package wire
+
+import (
+	"time"
+
+	"github.com/bridle/bridle/internal/value"
+)
+
+// RowID names a write in the ledger.
+type RowID struct {
+	Tool string `json:"tool"`
+	Key  string `json:"key"`
+}
+
+// RowState is what is known of a write.
+type RowState string
+
+// The states of a row.
+const (
+	Free    RowState = "free"
+	Claimed RowState = "claimed"
+	Applied RowState = "applied"
+	Undoing RowState = "undoing"
+)
+
+// Row is the ledger's record of a write. One never stored is free at version 0.
+type Row struct {
+	RowID
+	State      RowState     `json:"state"`
+	Version    int          `json:"version"`
+	Generation int          `json:"generation,omitempty"` // how often it was undone
+	Owner      string       `json:"owner,omitempty"`
+	Args       value.Object `json:"args,omitempty"`
+	Result     any          `json:"result,omitempty"`
+	SettledAt  time.Time    `json:"settled_at,omitzero"` // after this, a claimed write cannot land
+	Shared     bool         `json:"shared,omitempty"`
+	ReadAt     time.Time    `json:"read_at"` // by the database's clock
+}
+
+// Claim lets one send take a row, if the row is still at Version.
+type Claim struct {
+	RowID
+	Version int           `json:"version"`
+	Owner   string        `json:"owner"`
+	Args    value.Object  `json:"args"`
+	Timeout time.Duration `json:"timeout"`
+	Settle  time.Duration `json:"settle"`
+}
+
+// Sending is the input of the one activity that writes.
+type Sending struct {
+	Request Request `json:"request"`
+	Claim   Claim   `json:"claim"`
+}
+
+// Receipt says how a send went. Whether the write happened is in the row.
+type Receipt struct {
+	Failure   *Failure `json:"failure,omitempty"`
+	Outrun    bool     `json:"outrun,omitempty"` // the row had changed, and nothing was sent
+	Throttled bool     `json:"throttled,omitempty"`
+}
+
+// Effect is a write that a run relies on.
+type Effect struct {
+	RowID
+	Generation int          `json:"generation,omitempty"`
+	Args       value.Object `json:"args"`
+	Step       string       `json:"step"`
+	Caller     Caller       `json:"caller"`
+}

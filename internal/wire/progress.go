@@ -1,0 +1,71 @@
+package wire
+
+import (
+	"time"
+
+	"github.com/bridle/bridle/internal/value"
+)
+
+// Progress brings the store's picture of a run up to date. Recording it twice
+// changes nothing.
+type Progress struct {
+	Run       string `json:"run"`
+	Execution string `json:"execution"` // the workflow id that decisions and events go to
+
+	State   *Run     `json:"state,omitempty"`
+	Started []Run    `json:"started,omitempty"` // detached runs
+	Parts   []Part   `json:"parts,omitempty"`
+	Ended   []string `json:"ended,omitempty"` // parts that are over, with all below them
+	Waits   []Wait   `json:"waits,omitempty"`
+	Woken   []string `json:"woken,omitempty"` // steps that no longer wait
+	Tasks   []Task   `json:"tasks,omitempty"`
+	Entries []Entry  `json:"entries,omitempty"`
+}
+
+// Part is one of the Temporal executions that make up a run. The run is
+// waiting when none of its parts has anything to do.
+type Part struct {
+	Path string `json:"path"`
+	Idle bool   `json:"idle,omitempty"`
+	// WakeAt is when the next timer of an idle part fires, if it has one.
+	WakeAt time.Time `json:"wake_at,omitzero"`
+}
+
+// Event is the kind of a journal entry.
+type Event string
+
+// The events.
+const (
+	EventStarted  Event = "started"
+	EventDone     Event = "done"
+	EventSkipped  Event = "skipped"
+	EventFailed   Event = "failed"
+	EventRead     Event = "read"
+	EventSend     Event = "send"
+	EventCheck    Event = "check"
+	EventLedger   Event = "ledger"
+	EventRetry    Event = "retry"
+	EventTurn     Event = "turn"
+	EventTask     Event = "task"
+	EventDecision Event = "decision"
+	EventWait     Event = "wait"
+	EventUndo     Event = "undo"
+	EventNote     Event = "note"
+	EventEnded    Event = "ended"
+)
+
+// Entry is one line of a run's timeline.
+type Entry struct {
+	ID      string       `json:"id"`
+	At      time.Time    `json:"at"`
+	Step    string       `json:"step,omitempty"`
+	Event   Event        `json:"event"`
+	Text    string       `json:"text,omitempty"`
+	Tool    string       `json:"tool,omitempty"`
+	Attempt int          `json:"attempt,omitempty"`
+	Args    value.Object `json:"args,omitempty"`
+	Result  any          `json:"result,omitempty"`
+	Error   *Failure     `json:"error,omitempty"`
+	By      string       `json:"by,omitempty"`
+	Usage   *Usage       `json:"usage,omitempty"`
+}

@@ -1,0 +1,88 @@
+package wire
+
+import (
+	"fmt"
+	"regexp"
+	"time"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+)
+
+// Start is the input of a run.
+type Start struct {
+	Run    RunFacts     `json:"run"`
+	Round  int          `json:"round,omitempty"` // how often the run was retried
+	Parent string       `json:"parent,omitempty"`
+	Input  value.Object `json:"input"`
+	Plan   *plan.Plan   `json:"plan"`
+}
+
+// Record returns the row of a run that has just begun.
+func (s Start) Record() Run {
+	return Run{
+		ID: s.Run.ID, Workflow: s.Run.Workflow, Status: Running, Input: s.Input, Round: s.Round,
+		Parent: s.Parent, StartedBy: s.Run.StartedBy, StartedAt: s.Run.StartedAt,
+	}
+}
+
+var runID = regexp.MustCompile(`^[^\p{C}\s.-][^\p{C}]{0,199}$`)
+
+// CheckRunID refuses an id that could not be typed after a command.
+func CheckRunID(id string) error {
+	if !runID.MatchString(id) {
+		return fmt.Errorf("%q cannot be a run's id: use 1 to 200 printable characters, not starting with a space, dot or dash", value.Shorten(id, 60))
+	}
+	return nil
+}
+
+// Status is where a run stands.
+type Status string
+
+// The statuses.
+const (
+	Running      Status = "running"
+	Waiting      Status = "waiting"
+	Completed    Status = "completed"
+	RunFailed    Status = "failed"
+	RunCancelled Status = "cancelled"
+)
+
+// Ended reports whether the run is over.
+func (s Status) Ended() bool { return s != Running && s != Waiting }
+
+// Run is a run as the API shows it.
+type Run struct {
+	ID        string       `json:"id"`
+	Workflow  string       `json:"workflow"`
+	Status    Status       `json:"status"`
+	Result    any          `json:"result"`
+	Error     *Failure     `json:"error"`
+	Tasks     []Task       `json:"tasks"`
+	Waits     []Wait       `json:"waits,omitempty"`
+	Input     value.Object `json:"input"`
+	Round     int          `json:"retries,omitempty"`
+	Parent    string       `json:"parent,omitempty"`
+	StartedBy string       `json:"started_by"`
+	StartedAt time.Time    `json:"started_at"`
+	EndedAt   time.Time    `json:"ended_at,omitzero"`
+	Timeline  []Entry      `json:"timeline,omitempty"`
+}
+
+// Wait is a step that waits for an event, or with none, just for its time.
+type Wait struct {
+	Run   string    `json:"run"`
+	Step  string    `json:"step"`
+	Event string    `json:"event,omitempty"`
+	Key   string    `json:"key,omitempty"`
+	Until time.Time `json:"until,omitzero"`
+
+	Part      string `json:"-"`
+	Execution string `json:"-"`
+}
+
+// Arrival is the value of a wait step.
+type Arrival struct {
+	Received bool `json:"received"`
+	Data     any  `json:"data"`
+}

@@ -1,0 +1,142 @@
+package wire
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bridle/bridle/internal/schema"
+	"github.com/bridle/bridle/internal/value"
+)
+
+// TaskKind says why a person is needed.
+type TaskKind string
+
+// The kinds of task.
+const (
+	ApprovalTask     TaskKind = "approval"
+	QuestionTask     TaskKind = "question"
+	UnknownWriteTask TaskKind = "unknown_write"
+	BlockedTask      TaskKind = "blocked"
+)
+
+// Action is what a person does about a task.
+type Action string
+
+// The actions.
+const (
+	Approve        Action = "approve"
+	Reject         Action = "reject"
+	Answer         Action = "answer"
+	MarkApplied    Action = "applied"
+	MarkNotApplied Action = "not-applied"
+)
+
+// TaskState is open, or how a task ended.
+type TaskState string
+
+// The states of a task.
+const (
+	TaskOpen      TaskState = "open"
+	TaskDecided   TaskState = "decided"
+	TaskExpired   TaskState = "expired"
+	TaskWithdrawn TaskState = "withdrawn"
+)
+
+// Task waits for a person.
+type Task struct {
+	ID      string    `json:"id"`
+	Run     string    `json:"run"`
+	Step    string    `json:"step,omitempty"`
+	Kind    TaskKind  `json:"kind"`
+	State   TaskState `json:"state"`
+	Title   string    `json:"title"`
+	Reason  string    `json:"reason,omitempty"`
+	Roles   []string  `json:"roles,omitempty"`
+	Actions []Action  `json:"actions"`
+
+	Tool     string       `json:"tool,omitempty"`
+	Args     value.Object `json:"args,omitempty"`
+	Show     any          `json:"show,omitempty"`
+	Evidence *Evidence    `json:"evidence,omitempty"`
+	// Schema is what the decision's input must fit: an answer, edited arguments or a result.
+	Schema schema.Schema `json:"schema,omitempty"`
+
+	CreatedAt time.Time `json:"created_at"`
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+	Decision  *Decision `json:"decision,omitempty"`
+	// Standalone is set if no run waits for the task.
+	Standalone bool `json:"standalone,omitempty"`
+}
+
+// TaskID derives a short id from what makes a task unique.
+func TaskID(identity ...any) string { return "t-" + value.Hash(identity...)[:12] }
+
+// Evidence is what is known of a write whose outcome is not.
+type Evidence struct {
+	Key            string    `json:"key"`
+	IdempotencyKey string    `json:"idempotency_key"`
+	Version        int       `json:"version"`
+	SentBy         string    `json:"sent_by"`
+	SettledAt      time.Time `json:"settled_at"`
+	Send           string    `json:"send,omitempty"`
+	Check          string    `json:"check,omitempty"`
+}
+
+// Decision is a person's word on a task.
+type Decision struct {
+	Task   string `json:"task"`
+	Action Action `json:"action"`
+	By     string `json:"by"`
+	Reason string `json:"reason,omitempty"`
+	Input  any    `json:"input,omitempty"`
+}
+
+// Error types with which a run refuses a decision.
+const (
+	TaskClosed  = "bridle.TaskClosed"
+	BadDecision = "bridle.BadDecision"
+)
+
+// Fit checks a decision against the task and returns it with its input
+// complete: the whole answer, all arguments after an edit, or the result.
+func (t Task) Fit(d Decision) (Decision, error) {
+	if !slices.Contains(t.Actions, d.Action) {
+		words := make([]string, len(t.Actions))
+		for i, action := range t.Actions {
+			words[i] = string(action)
+		}
+		return d, fmt.Errorf("task %s (%s) cannot take %q; it takes %s", t.ID, t.Kind, d.Action, strings.Join(words, " or "))
+	}
+	what := "answer"
+	switch {
+	case t.Kind == QuestionTask && d.Action != Answer && t.Schema.IsYesOrNo():
+		answer := value.Object{"approved": d.Action == Approve}
+		if t.Schema.Property("reason") != nil {
+			answer["reason"] = strings.TrimSpace(fmt.Sprintf("%s by %s. %s", pastTense[d.Action], d.By, d.Reason))
+		}
+		d.Action, d.Input = Answer, answer
+	case d.Action == Answer:
+	case d.Action == MarkApplied:
+		what = "result"
+	case d.Input == nil:
+		return d, nil
+	case t.Kind == ApprovalTask && d.Action == Approve:
+		edit, ok := d.Input.(value.Object)
+		if !ok {
+			return d, fmt.Errorf("the edit for task %s must be a JSON object of the arguments to change", t.ID)
+		}
+		what, d.Input = "edit", value.Merge(t.Args, edit)
+	default:
+		return d, fmt.Errorf("task %s (%s) takes no input with %q", t.ID, t.Kind, d.Action)
+	}
+	fitted, err := t.Schema.Fit(d.Input)
+	if err != nil {
+		return d, fmt.Errorf("the %s does not fit task %s: %w; it should look like %s", what, t.ID, err, t.Schema.Sketch())
+	}
+	d.Input = fitted
+	return d, nil
+}
+
+var pastTense = map[Action]string{Approve: "Approved", Reject: "Rejected"}
