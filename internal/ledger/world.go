@@ -1,8 +1,10 @@
 package ledger
 
 import (
+	"fmt"
 	"time"
 
+	"github.com/bridle/bridle/internal/schema"
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
@@ -56,8 +58,8 @@ type Doubt struct {
 	Send, Check *wire.Failure
 }
 
-// EvidenceOf gathers what a person needs to look for row's write.
-func EvidenceOf(row wire.Row, doubt Doubt) *wire.Evidence {
+// UnknownWrite returns the task that asks a person whether row's write happened.
+func UnknownWrite(row wire.Row, returns schema.Schema, doubt Doubt) wire.Task {
 	evidence := &wire.Evidence{
 		Key: row.Key, IdempotencyKey: IdempotencyKey(row), Version: row.Version, SentBy: row.Owner, SettledAt: row.SettledAt,
 	}
@@ -67,7 +69,12 @@ func EvidenceOf(row wire.Row, doubt Doubt) *wire.Evidence {
 	if doubt.Check != nil {
 		evidence.Check = doubt.Check.Message
 	}
-	return evidence
+	return wire.Task{
+		Kind: wire.UnknownWriteTask, Tool: row.Tool, Args: row.Args, Evidence: evidence, Schema: returns,
+		Title:   fmt.Sprintf("Did %s happen? Look for it in the target system", row.Tool),
+		Reason:  "It was sent and got no clear answer, and no check can tell. It is not repeated until you say.",
+		Actions: []wire.Action{wire.MarkApplied, wire.MarkNotApplied},
+	}
 }
 
 // Resolved returns a claimed row as a person has decided it.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/bridle/bridle/internal/expr"
 	"github.com/bridle/bridle/internal/schema"
@@ -29,6 +30,102 @@ type Agent struct {
 	Goal  expr.Text    `json:"goal" syntax:"required" doc:"What the agent is to achieve."`
 	Tools []*AgentTool `json:"tools,omitempty" doc:"The only tools it can call."`
 	OpenEnded
+	Skills    []string             `json:"skills,omitempty" doc:"Folders under skills/ that it can load."`
+	Subagents map[string]*Subagent `json:"subagents,omitempty" doc:"Helpers that it can hand a task to."`
+	Notes     bool                 `json:"notes,omitempty" doc:"It can keep notes for the length of the step."`
+	Memory    expr.Text            `json:"memory,omitempty" doc:"A key under which its notes outlive the run."`
+	Ask       bool                 `json:"ask,omitempty" doc:"It can put a question to a person."`
+	Review    bool                 `json:"review,omitempty" doc:"Remind it once to compare its answer with the task."`
+	Hooks     []*Hook              `json:"hooks,omitempty" doc:"Rules that watch the loop."`
+	Shifts    *Shifts              `json:"shifts,omitempty" doc:"For work that fits no window: a checklist, and a fresh context per item."`
+	Without   []Aid                `json:"without,omitempty" enum:"agents_md,compaction,previews,parallel_reads,loop_detection" doc:"Parts of the harness to switch off."`
+
+	Guide   string            `json:"guide,omitempty" syntax:"-"` // AGENTS.md
+	Library map[string]*Skill `json:"library,omitempty" syntax:"-"`
+}
+
+// Aid is a part of the harness that is on unless a step says otherwise.
+type Aid string
+
+// The aids.
+const (
+	AgentsMD      Aid = "agents_md"
+	Compaction    Aid = "compaction"
+	Previews      Aid = "previews"
+	ParallelReads Aid = "parallel_reads"
+	LoopDetection Aid = "loop_detection"
+)
+
+// Has reports whether the aid is on.
+func (a *Agent) Has(aid Aid) bool { return !slices.Contains(a.Without, aid) }
+
+// The tools of the harness itself, as models see them.
+const (
+	ReadResultTool   = "read_result"
+	SearchResultTool = "search_result"
+	LoadSkillTool    = "load_skill"
+	WriteNoteTool    = "write_note"
+	AskPersonTool    = "ask_person"
+	DelegateTool     = "delegate"
+)
+
+// HarnessTools are names that no tool of a project may take.
+var HarnessTools = []string{ReadResultTool, SearchResultTool, LoadSkillTool, WriteNoteTool, AskPersonTool, DelegateTool}
+
+// Skill is a folder under skills/.
+type Skill struct {
+	Description string            `json:"description"`
+	Body        string            `json:"body"`
+	Files       map[string]string `json:"files,omitempty"`
+}
+
+// Subagent works in a context of its own, on its parent's budget.
+type Subagent struct {
+	Goal  expr.Text `json:"goal" syntax:"required" doc:"What it is for. Its parent reads this too."`
+	Tools []string  `json:"tools,omitempty" doc:"Which of its parent's tools it can call."`
+	Use   expr.Text `json:"use,omitempty" doc:"An entry of models. Default: its parent's."`
+	Turns int       `json:"turns,omitempty" doc:"The most model calls for one task. Default: 10."`
+}
+
+// Moment is a place in the loop.
+type Moment string
+
+// The moments.
+const (
+	BeforeModel  Moment = "before_model"
+	AfterModel   Moment = "after_model"
+	BeforeTool   Moment = "before_tool"
+	AfterTool    Moment = "after_tool"
+	BeforeFinish Moment = "before_finish"
+)
+
+// Reaction is what a hook does besides speaking.
+type Reaction string
+
+// The reactions.
+const (
+	Refuse   Reaction = "refuse"
+	HandOver Reaction = "hand_over"
+)
+
+// Hook is a rule that watches the loop.
+type Hook struct {
+	At   Moment    `json:"at" syntax:"required" enum:"before_model,after_model,before_tool,after_tool,before_finish" doc:"When it is looked at."`
+	When expr.Expr `json:"when,omitempty" doc:"CEL over turn, usage and calls, and by moment text, call or result."`
+	Once bool      `json:"once,omitempty" doc:"It acts once per step at most."`
+	Say  expr.Text `json:"say" syntax:"required" doc:"What the model is told, or the person who takes over."`
+	Then Reaction  `json:"then,omitempty" enum:"refuse,hand_over" doc:"Refuse the call (before_tool), or hand the step to a person."`
+	// EndsShift makes a hand-over in a shift end just that shift, since a fresh context may do better.
+	EndsShift bool `json:"ends_shift,omitempty" syntax:"-"`
+}
+
+// Shifts splits work into items, each done in a fresh context.
+type Shifts struct {
+	Max    int         `json:"max" syntax:"required" doc:"The most shifts, not counting the first and the last."`
+	Turns  int         `json:"turns,omitempty" doc:"The most model calls in one shift. Default: 20."`
+	Start  *Invocation `json:"start,omitempty" doc:"Called before each shift, which is shown the result."`
+	Passes *Guard      `json:"passes" syntax:"required" doc:"The check that alone can pass an item; it sees item."`
+	Done   *Invocation `json:"done,omitempty" doc:"Called when an item has passed; it sees item."`
 }
 
 // AgentTool is a tool that an agent may call.

@@ -58,7 +58,7 @@ func (p *Plan) addTool(from *Plan, name string) {
 	tool := from.Tools[name]
 	p.Tools[name] = tool
 	if tool.Check != nil {
-		p.addTool(from, tool.Check.Call.Call)
+		p.addTool(from, tool.Check.Call)
 	}
 	if tool.Undo != nil {
 		p.addTool(from, tool.Undo.Call)

@@ -60,19 +60,24 @@ const (
 
 // Model is a server that speaks OpenAI's protocol.
 type Model struct {
-	BaseURL       expr.Text      `json:"base_url,omitempty" doc:"Where the API is. Default: OpenAI."`
-	APIKey        expr.Text      `json:"api_key,omitempty" doc:"The key, as ${env.NAME}."`
-	Model         expr.Text      `json:"model" syntax:"required" doc:"The provider's name for the model."`
-	API           string         `json:"api,omitempty" enum:"chat" doc:"The API to use. Default: chat."`
-	ContextWindow int            `json:"context_window,omitempty" doc:"How many tokens the model takes."`
-	Timeout       value.Duration `json:"timeout,omitempty" doc:"How long one turn may take. Default: 5m."`
-	Price         *Price         `json:"price,omitempty" doc:"What a million tokens cost."`
+	BaseURL       expr.Text            `json:"base_url,omitempty" doc:"Where the API is. Default: OpenAI."`
+	APIKey        expr.Text            `json:"api_key,omitempty" doc:"The key, as ${env.NAME}."`
+	Model         expr.Text            `json:"model" syntax:"required" doc:"The provider's name for the model."`
+	API           string               `json:"api,omitempty" enum:"chat,responses" doc:"The API to use. Default: chat."`
+	ContextWindow int                  `json:"context_window,omitempty" doc:"How many tokens the model takes. Default: 128000."`
+	Timeout       value.Duration       `json:"timeout,omitempty" doc:"How long one turn may take. Default: 5m."`
+	Price         *Price               `json:"price,omitempty" doc:"What a million tokens cost."`
+	Fallback      string               `json:"fallback,omitempty" doc:"The model that takes over when this one keeps failing."`
+	Structured    bool                 `json:"structured,omitempty" doc:"The server can hold an answer to a JSON Schema. Used where there are no tools."`
+	Headers       map[string]expr.Text `json:"headers,omitempty" doc:"Sent with every request."`
+	Params        value.Object         `json:"params,omitempty" doc:"More fields for every request, such as temperature."`
 }
 
 // Price is per million tokens.
 type Price struct {
 	Input  json.Number `json:"input" syntax:"required" doc:"For tokens sent."`
 	Output json.Number `json:"output" syntax:"required" doc:"For tokens received."`
+	Cached json.Number `json:"cached,omitempty" doc:"For tokens sent that the provider had cached. Default: input."`
 }
 
 // Connection is one outside system.

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"strings"
+
 	"github.com/bridle/bridle/internal/expr"
 	"github.com/bridle/bridle/internal/schema"
 	"github.com/bridle/bridle/internal/value"
@@ -20,7 +22,7 @@ type Tool struct {
 	Name        string         `json:"name" syntax:"-"`
 	Description string         `json:"description,omitempty" doc:"What it does, for models and approvers."`
 	Effect      Effect         `json:"effect" syntax:"required" enum:"read,write" doc:"Whether it changes anything."`
-	Connection  string         `json:"connection,omitempty" syntax:"required" doc:"An entry of connections."`
+	Connection  string         `json:"connection,omitempty" doc:"An entry of connections."`
 	Input       schema.Schema  `json:"input,omitempty" syntax:"fields" doc:"Its arguments."`
 	Returns     schema.Schema  `json:"returns,omitempty" doc:"The schema of its result."`
 	HTTP        *HTTPCall      `json:"http,omitempty" doc:"The request."`
@@ -30,7 +32,16 @@ type Tool struct {
 	Key         expr.Text      `json:"key,omitempty" doc:"A business key: one write per key, across all runs."`
 	Check       *Check         `json:"check,omitempty" doc:"How to find out whether the write happened."`
 	Idempotent  bool           `json:"idempotent,omitempty" doc:"The target makes a repeat harmless."`
-	Undo        *Call          `json:"undo,omitempty" doc:"The write that takes this one back."`
+	Undo        *Invocation    `json:"undo,omitempty" doc:"The write that takes this one back."`
+}
+
+// Title names the tool to a person.
+func (t *Tool) Title() string {
+	if t.Description == "" {
+		return t.Name
+	}
+	sentence, _, _ := strings.Cut(strings.TrimSpace(t.Description), ". ")
+	return t.Name + ": " + strings.TrimSuffix(sentence, ".")
 }
 
 // HTTPCall is a request.
@@ -57,15 +68,15 @@ type SQLCall struct {
 	Rows  Rows     `json:"rows,omitempty" enum:"one,many" doc:"The last statement gives one row (none is not_found) or a list. Default: many."`
 }
 
-// Call names a tool and its arguments.
-type Call struct {
+// Invocation names a tool and its arguments.
+type Invocation struct {
 	Call string        `json:"call,omitempty" doc:"The tool."`
 	With expr.Template `json:"with,omitempty" doc:"Its arguments."`
 }
 
 // Check looks for a write in its target.
 type Check struct {
-	Call
+	Invocation
 	Found  expr.Expr     `json:"found,omitempty" doc:"CEL over args and result: is the write there?"`
 	Result expr.Template `json:"result,omitempty" doc:"Stands in for the write's result. Default: the check's result."`
 	First  bool          `json:"first,omitempty" doc:"Also look before the first send."`

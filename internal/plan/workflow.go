@@ -58,7 +58,7 @@ type Step struct {
 	Description string    `json:"description,omitempty" doc:"What it is for."`
 	If          expr.Expr `json:"if,omitempty" doc:"CEL; the step is skipped unless it holds."`
 
-	Call
+	Invocation
 	Set      expr.Template     `json:"set,omitempty" doc:"Computes values."`
 	Switch   []*Case           `json:"switch,omitempty" doc:"Runs the first case whose when holds."`
 	ForEach  *ForEach          `json:"for_each,omitempty" doc:"Runs a block per item, and gives the results in order."`
@@ -147,13 +147,13 @@ type Retry struct {
 
 // Guard is a condition on the world, read by a tool.
 type Guard struct {
-	Call
+	Invocation
 	Holds expr.Expr `json:"holds" syntax:"required,short" doc:"CEL over the tool's result, and the write's args."`
 }
 
 // Verify is a condition on a step's result, or on what a tool reads back.
 type Verify struct {
-	Call
+	Invocation
 	Holds  expr.Expr      `json:"holds" syntax:"required,short" doc:"CEL over result."`
 	Within value.Duration `json:"within,omitempty" doc:"How long to keep reading back."`
 }

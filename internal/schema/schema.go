@@ -30,6 +30,28 @@ func File() Schema {
 	}
 }
 
+// Object returns the schema of an object with just these properties.
+func Object(properties value.Object, required ...string) Schema {
+	names := []any{}
+	for _, name := range required {
+		names = append(names, name)
+	}
+	return Schema{"type": "object", "properties": value.Merge(properties, nil), "required": names, "additionalProperties": false}
+}
+
+// Without returns the schema of an object that lacks some of the properties of s.
+func (s Schema) Without(names []string) Schema {
+	if len(names) == 0 {
+		return s
+	}
+	dropped := func(name string) bool { return slices.Contains(names, name) }
+	properties := value.Object{}
+	for _, name := range slices.DeleteFunc(s.Names(), dropped) {
+		properties[name] = s.child("properties")[name]
+	}
+	return Object(properties, slices.DeleteFunc(s.Required(), dropped)...)
+}
+
 // Types lists the JSON types that s allows; none means any.
 func (s Schema) Types() []string {
 	if name, ok := s["type"].(string); ok {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/activity"
-	"go.temporal.io/sdk/worker"
 
 	"github.com/bridle/bridle/internal/expr"
 	"github.com/bridle/bridle/internal/plan"
@@ -25,9 +24,32 @@ const (
 // Activity is an activity's name, typed so that both sides must agree.
 type Activity[In, Out any] string
 
-// Register serves the activity on a worker.
-func (a Activity[In, Out]) Register(w worker.ActivityRegistry, do func(context.Context, In) (Out, error)) {
-	w.RegisterActivityWithOptions(do, activity.RegisterOptions{Name: string(a)})
+// Registry is a worker or a test environment.
+type Registry interface {
+	RegisterActivityWithOptions(a any, options activity.RegisterOptions)
+}
+
+// Register serves the activity, with heartbeats if its caller expects them.
+func (a Activity[In, Out]) Register(w Registry, do func(context.Context, In) (Out, error)) {
+	w.RegisterActivityWithOptions(func(ctx context.Context, in In) (Out, error) {
+		if timeout := activity.GetInfo(ctx).HeartbeatTimeout; timeout > 0 {
+			beating, stop := context.WithCancel(ctx)
+			defer stop()
+			go beat(beating, timeout/5)
+		}
+		return do(ctx, in)
+	}, activity.RegisterOptions{Name: string(a)})
+}
+
+func beat(ctx context.Context, interval time.Duration) {
+	for ticks := time.Tick(interval); ; {
+		select {
+		case <-ticks:
+			activity.RecordHeartbeat(ctx)
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 // None is the result of an activity that has none.
@@ -35,17 +57,18 @@ type None struct{}
 
 // The activities.
 const (
-	Authorize  Activity[Proposal, Verdict] = "bridle.Authorize"
-	Read       Activity[Request, Reply]    = "bridle.Read"
-	Send       Activity[Sending, Receipt]  = "bridle.Send"
-	ReadRow    Activity[RowID, Row]        = "bridle.ReadRow"
-	SwapRow    Activity[Row, bool]         = "bridle.SwapRow"
-	FindUndone Activity[[]Effect, []int]   = "bridle.FindUndone"
-	Record     Activity[Progress, None]    = "bridle.Record"
-	TakeEvent  Activity[Wait, Arrival]     = "bridle.TakeEvent"
-	RunExists  Activity[string, bool]      = "bridle.RunExists"
-	Remember   Activity[Passage, string]   = "bridle.Remember"
-	AgentStep  Activity[TurnRequest, Turn] = "AgentStep"
+	Authorize  Activity[Proposal, Verdict]    = "bridle.Authorize"
+	Read       Activity[Request, Reply]       = "bridle.Read"
+	Send       Activity[Sending, Receipt]     = "bridle.Send"
+	ReadRow    Activity[RowID, Row]           = "bridle.ReadRow"
+	SwapRow    Activity[Row, bool]            = "bridle.SwapRow"
+	FindUndone Activity[[]Effect, []int]      = "bridle.FindUndone"
+	Record     Activity[Progress, None]       = "bridle.Record"
+	TakeEvent  Activity[Wait, Arrival]        = "bridle.TakeEvent"
+	RunExists  Activity[string, bool]         = "bridle.RunExists"
+	Remember   Activity[Addition, Remembered] = "bridle.Remember"
+	LookUp     Activity[Lookup, string]       = "bridle.LookUp"
+	AgentStep  Activity[TurnRequest, Turn]    = "AgentStep"
 )
 
 // Caller says what kind of step wants a call.
@@ -127,10 +150,3 @@ type Reply struct {
 
 // MaxQueueing is how long an activity waits for room under a connection's rate.
 const MaxQueueing = 3 * time.Second
-
-// File is a handle to a stored file.
-type File struct {
-	Name   string `json:"name"`
-	Size   int    `json:"size"`
-	SHA256 string `json:"sha256"`
-}

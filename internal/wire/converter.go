@@ -13,7 +13,7 @@ import (
 
 const (
 	// maxInline is the largest payload that history holds itself.
-	maxInline = 32 << 10
+	maxInline = 16 << 10
 	// blobKey marks a payload whose JSON is in the blob that it names.
 	blobKey = "bridle-blob"
 )

@@ -9,23 +9,27 @@ import (
 // Progress brings the store's picture of a run up to date. Recording it twice
 // changes nothing.
 type Progress struct {
-	Run       string `json:"run"`
-	Execution string `json:"execution"` // the workflow id that decisions and events go to
+	Run         string `json:"run"`
+	Round       int    `json:"round,omitempty"`
+	Part        Part   `json:"part"`        // the sender
+	Execution   string `json:"execution"`   // its workflow id, which decisions and events go to
+	Incarnation string `json:"incarnation"` // its run id in Temporal, which a reset changes
 
 	State   *Run     `json:"state,omitempty"`
 	Started []Run    `json:"started,omitempty"` // detached runs
-	Parts   []Part   `json:"parts,omitempty"`
-	Ended   []string `json:"ended,omitempty"` // parts that are over, with all below them
+	Busy    []string `json:"busy,omitempty"`    // parts that are being started or cancelled
+	Ended   []string `json:"ended,omitempty"`   // parts that are over, with all below them
 	Waits   []Wait   `json:"waits,omitempty"`
 	Woken   []string `json:"woken,omitempty"` // steps that no longer wait
 	Tasks   []Task   `json:"tasks,omitempty"`
+	Notes   []Note   `json:"notes,omitempty"`
 	Entries []Entry  `json:"entries,omitempty"`
 }
 
 // Part is one of the Temporal executions that make up a run. The run is
 // waiting when none of its parts has anything to do.
 type Part struct {
-	Path string `json:"path"`
+	Name string `json:"name"`
 	Idle bool   `json:"idle,omitempty"`
 	// WakeAt is when the next timer of an idle part fires, if it has one.
 	WakeAt time.Time `json:"wake_at,omitzero"`
@@ -46,6 +50,10 @@ const (
 	EventLedger   Event = "ledger"
 	EventRetry    Event = "retry"
 	EventTurn     Event = "turn"
+	EventCall     Event = "call"
+	EventHook     Event = "hook"
+	EventCompact  Event = "compact"
+	EventShift    Event = "shift"
 	EventTask     Event = "task"
 	EventDecision Event = "decision"
 	EventWait     Event = "wait"

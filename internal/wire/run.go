@@ -48,6 +48,18 @@ const (
 	RunCancelled Status = "cancelled"
 )
 
+// StatusAfter returns the status of a run that has ended with the failure, or with none.
+func StatusAfter(failure *Failure) Status {
+	switch {
+	case failure == nil:
+		return Completed
+	case failure.Kind == Cancelled:
+		return RunCancelled
+	default:
+		return RunFailed
+	}
+}
+
 // Ended reports whether the run is over.
 func (s Status) Ended() bool { return s != Running && s != Waiting }
 
@@ -76,13 +88,38 @@ type Wait struct {
 	Event string    `json:"event,omitempty"`
 	Key   string    `json:"key,omitempty"`
 	Until time.Time `json:"until,omitzero"`
+}
 
-	Part      string `json:"-"`
-	Execution string `json:"-"`
+// Describe says what is waited for.
+func (w Wait) Describe(zone *time.Location) string {
+	text := "sleeps"
+	if w.Event != "" {
+		text = fmt.Sprintf("waits for event %s with key %q", w.Event, w.Key)
+	}
+	if !w.Until.IsZero() {
+		text += " until " + w.Until.In(zone).Format("2006-01-02 15:04:05 MST")
+	}
+	return text
 }
 
 // Arrival is the value of a wait step.
 type Arrival struct {
 	Received bool `json:"received"`
 	Data     any  `json:"data"`
+}
+
+// Notice is an event from outside.
+type Notice struct {
+	// ID lets a sender repeat itself without making a second event.
+	ID   string `json:"id,omitempty"`
+	Name string `json:"event"`
+	Key  string `json:"key"`
+	Data any    `json:"data,omitempty"`
+}
+
+// RunFilter selects runs. An empty field selects all.
+type RunFilter struct {
+	Status           Status
+	Workflow, Parent string
+	Limit            int
 }

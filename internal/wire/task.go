@@ -68,6 +68,8 @@ type Task struct {
 	Decision  *Decision `json:"decision,omitempty"`
 	// Standalone is set if no run waits for the task.
 	Standalone bool `json:"standalone,omitempty"`
+	// Execution is the workflow id that takes the decision.
+	Execution string `json:"-"`
 }
 
 // TaskID derives a short id from what makes a task unique.
@@ -93,6 +95,19 @@ type Decision struct {
 	Input  any    `json:"input,omitempty"`
 }
 
+// Describe says who did what, and why: "rejected by anna: wrong account".
+func (d Decision) Describe() string {
+	text := pastTense[d.Action] + " by " + d.By
+	if d.Reason != "" {
+		text += ": " + d.Reason
+	}
+	return text
+}
+
+var pastTense = map[Action]string{
+	Approve: "approved", Reject: "rejected", Answer: "answered", MarkApplied: "marked applied", MarkNotApplied: "marked not applied",
+}
+
 // Error types with which a run refuses a decision.
 const (
 	TaskClosed  = "bridle.TaskClosed"
@@ -114,7 +129,7 @@ func (t Task) Fit(d Decision) (Decision, error) {
 	case t.Kind == QuestionTask && d.Action != Answer && t.Schema.IsYesOrNo():
 		answer := value.Object{"approved": d.Action == Approve}
 		if t.Schema.Property("reason") != nil {
-			answer["reason"] = strings.TrimSpace(fmt.Sprintf("%s by %s. %s", pastTense[d.Action], d.By, d.Reason))
+			answer["reason"] = d.Describe()
 		}
 		d.Action, d.Input = Answer, answer
 	case d.Action == Answer:
@@ -138,5 +153,3 @@ func (t Task) Fit(d Decision) (Decision, error) {
 	d.Input = fitted
 	return d, nil
 }
-
-var pastTense = map[Action]string{Approve: "Approved", Reject: "Rejected"}

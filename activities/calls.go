@@ -1,0 +1,112 @@
+package activities
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/bridle/bridle/internal/ledger"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/tools/httptool"
+	"github.com/bridle/bridle/internal/tools/sqltool"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// A line is a connection with its rate.
+type line struct {
+	tools.Connection
+	serves func(*plan.Tool) bool
+	rate   *rate.Limiter
+}
+
+func newLine(name string, settings *plan.Connection, folders tools.Folders) line {
+	var l line
+	switch {
+	case settings.HTTP != nil:
+		l.Connection, l.serves = httptool.New(name, settings.HTTP), func(t *plan.Tool) bool { return t.HTTP != nil }
+	case settings.SQL != nil:
+		l.Connection, l.serves = sqltool.New(name, settings.SQL, folders), func(t *plan.Tool) bool { return t.SQL != nil }
+	}
+	if r := settings.Rate; r != nil {
+		l.rate = rate.NewLimiter(rate.Every(r.Per.Std()/time.Duration(r.Calls)), 1)
+	}
+	return l
+}
+
+// queue waits for room under the rate of the tool's connection, unless that would take long.
+func (a *Activities) queue(ctx context.Context, tool *plan.Tool) bool {
+	ctx, cancel := context.WithTimeout(ctx, wire.MaxQueueing)
+	defer cancel()
+	limiter := a.lines[tool.Connection].rate
+	return limiter == nil || limiter.Wait(ctx) == nil
+}
+
+func (a *Activities) call(ctx context.Context, request wire.Request, idempotencyKey string) (any, *wire.Failure) {
+	tool := request.Tool
+	l, ok := a.lines[tool.Connection]
+	if !ok || l.serves != nil && !l.serves(tool) {
+		return nil, wire.Failf(wire.Forbidden, "the project no longer has the connection %q that this run's %s needs; put it back", tool.Connection, tool.Name)
+	}
+	result, failure := l.Call(ctx, request, idempotencyKey)
+	if failure != nil {
+		return nil, failure
+	}
+	result, err := tool.Returns.Fit(result)
+	if err != nil {
+		return nil, wire.Failf(wire.Invalid, "the reply of %s does not fit its returns: %v", tool.Name, err).Maybe()
+	}
+	return result, nil
+}
+
+func (a *Activities) read(ctx context.Context, request wire.Request) (wire.Reply, error) {
+	if !a.queue(ctx, request.Tool) {
+		return wire.Reply{Throttled: true}, ctx.Err()
+	}
+	window, cancel := context.WithTimeout(ctx, request.Tool.Timeout.Std())
+	defer cancel()
+	result, failure := a.call(window, request, "")
+	if failure != nil {
+		failure.Unsure = false
+	}
+	// If the worker is stopping, that is no failure of the tool, and uses up no attempt.
+	return wire.Reply{Result: result, Failure: failure}, ctx.Err()
+}
+
+func (a *Activities) send(ctx context.Context, sending wire.Sending) (wire.Receipt, error) {
+	if !a.queue(ctx, sending.Request.Tool) {
+		return wire.Receipt{Throttled: true}, nil
+	}
+	return ledger.Send(ctx, a.store, sending.Claim, func(ctx context.Context, idempotencyKey string) (any, *wire.Failure) {
+		return a.call(ctx, sending.Request, idempotencyKey)
+	})
+}
+
+// Try calls a read tool outside any run, as far as its schema and the policy allow.
+func (a *Activities) Try(ctx context.Context, name string, args map[string]any) (any, error) {
+	tool := a.project.Tools[name]
+	if tool == nil || tool.Effect != plan.Read {
+		return nil, fmt.Errorf("%s is not a read tool; only a run can write", name)
+	}
+	args, err := tool.Input.FitObject(args)
+	if err != nil {
+		return nil, fmt.Errorf("the arguments do not fit %s: %w; they should look like %s", name, err, tool.Input.Sketch())
+	}
+	verdict := a.authorize(wire.Proposal{Tool: name, Effect: plan.Read, Args: args, Caller: wire.ByStep, Run: wire.RunFacts{StartedAt: time.Now()}})
+	if verdict.Denial != nil {
+		return nil, verdict.Denial
+	} else if len(verdict.Approvals) > 0 {
+		return nil, wire.Failf(wire.Denied, "%s needs an approval, which only a run can ask for", name)
+	}
+	reply, err := a.read(ctx, wire.Request{Tool: tool, Args: args, Vars: a.project.Vars, Calendar: a.project.Calendar()})
+	switch {
+	case reply.Throttled:
+		return nil, wire.Failf(wire.RateLimited, "connection %s is at its rate; try again later", tool.Connection)
+	case reply.Failure != nil:
+		return nil, reply.Failure
+	default:
+		return reply.Result, err
+	}
+}

@@ -1,0 +1,82 @@
+package activities
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/store"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// inGo is the connection of a tool that has none.
+const inGo = ""
+
+// GoTool is a tool written in Go.
+type GoTool struct {
+	definitions.GoTool
+	// Do returns a value that encoding/json can write. Its error is a failure of
+	// the kind invalid, and leaves the outcome of a write open.
+	Do func(ctx context.Context, call Call) (any, error)
+}
+
+// Call is one use of a GoTool.
+type Call struct {
+	args  value.Object
+	store *store.Store
+}
+
+// Decode copies the arguments into a struct.
+func (c Call) Decode(into any) error { return value.Convert(c.args, into) }
+
+// File is an argument of the type file.
+type File struct {
+	Name   string `json:"name"`
+	Size   int    `json:"size"`
+	SHA256 string `json:"sha256"`
+}
+
+// ReadFile returns a file's contents.
+func (c Call) ReadFile(ctx context.Context, file File) ([]byte, error) {
+	data, err := c.store.Blob(ctx, file.SHA256)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, fmt.Errorf("the file %q was never uploaded", file.Name)
+	} else if err != nil {
+		return nil, wire.Failf(wire.Unavailable, "cannot read %s from the store: %v", file.Name, err)
+	}
+	return data, nil
+}
+
+type goTools struct {
+	tools []GoTool
+	store *store.Store
+}
+
+func (goTools) Close() error { return nil }
+
+func (g goTools) Call(ctx context.Context, request wire.Request, _ string) (result any, failure *wire.Failure) {
+	name := request.Tool.Name
+	i := slices.IndexFunc(g.tools, func(tool GoTool) bool { return tool.Name == name })
+	if i < 0 {
+		return nil, wire.Failf(wire.Forbidden, "this worker was built without the tool %s; run one that has it", name)
+	}
+	// Temporal would retry a panic for ever.
+	defer func() {
+		if cause := recover(); cause != nil {
+			result, failure = nil, wire.Failf(wire.Invalid, "%s crashed: %v", name, cause).Maybe()
+		}
+	}()
+	made, err := g.tools[i].Do(ctx, Call{request.Args, g.store})
+	if err == nil {
+		err = value.Convert(made, &result)
+	}
+	if failure, ok := errors.AsType[*wire.Failure](err); ok {
+		return nil, failure
+	} else if err != nil {
+		return nil, wire.Failf(wire.Invalid, "%v", err).Maybe()
+	}
+	return result, nil
+}

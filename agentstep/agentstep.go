@@ -1,0 +1,105 @@
+// Package agentstep is the AgentStep activity: one turn of a model, with the
+// context in and tool calls or an answer out. The loop around it is workflow code.
+package agentstep
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"go.temporal.io/sdk/activity"
+
+	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/store"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// Models serves one worker.
+type Models struct {
+	models map[string]*plan.Model
+	store  *store.Store
+	client *http.Client
+}
+
+// New uses the project's models, and keeps transcripts in Bridle's own database.
+func New(project *definitions.Project, db *sql.DB) (*Models, error) {
+	compiled, err := plan.Of(project)
+	if err != nil {
+		return nil, err
+	}
+	// A redirect would carry the key elsewhere.
+	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return &Models{models: compiled.Models, store: store.New(db), client: client}, nil
+}
+
+// Registry is a worker or a test environment.
+type Registry interface {
+	RegisterActivityWithOptions(a any, options activity.RegisterOptions)
+}
+
+// Register adds AgentStep, and the activities that keep its transcripts.
+func (m *Models) Register(w Registry) {
+	wire.AgentStep.Register(w, m.step)
+	wire.Remember.Register(w, m.remember)
+	wire.LookUp.Register(w, m.lookUp)
+}
+
+func (m *Models) step(ctx context.Context, request wire.TurnRequest) (wire.Turn, error) {
+	model := m.models[request.Model]
+	if model == nil && request.Model != plan.DefaultModel {
+		return wire.Turn{Failure: wire.Failf(wire.Invalid, "unknown model %q; the project has %s", request.Model, value.Choices(value.Keys(m.models)))}, nil
+	}
+	if model == nil || !configured(model) {
+		return m.unconfigured(request.Model), nil
+	}
+	t, err := m.load(ctx, request.Transcript)
+	if err != nil {
+		return wire.Turn{}, err
+	}
+	s := session{Models: m, name: request.Model, model: model, window: m.window(request.Reader), deadline: request.Deadline}
+	var turn wire.Turn
+	if request.Compact {
+		turn, err = s.compact(ctx, t, request.Notes)
+	} else {
+		turn, err = s.turn(ctx, t, request.MayCompact)
+	}
+	if turn.Failure != nil {
+		turn.Fallback = model.Fallback
+		err = ctx.Err() // a worker that stops uses up no attempt
+	}
+	return turn, err
+}
+
+func (m *Models) unconfigured(name string) wire.Turn {
+	if model := m.models[name]; model != nil && model.Fallback != "" {
+		return wire.Turn{Failure: wire.Failf(wire.NotFound, "model %s is not configured", name), Fallback: model.Fallback}
+	}
+	return wire.Turn{GivesUp: "No model is configured."}
+}
+
+func (s session) turn(ctx context.Context, t transcript, mayCompact bool) (wire.Turn, error) {
+	if mayCompact && t.filling(s.window) {
+		return wire.Turn{Full: true}, nil
+	}
+	// Some servers would silently drop what does not fit.
+	if t.size() > s.window.surelyFull() {
+		return wire.Turn{Full: true}, nil
+	}
+	reply := s.ask(ctx, prompt{t.head.Offers, t.head.Answer, slices.Concat(t.head.Messages, t.tail)})
+	if reply.Full {
+		reply.Window = s.window.below(t.size()).tokens()
+	}
+	if reply.message == nil {
+		return reply.Turn, nil
+	}
+	var err error
+	reply.Text, reply.Calls = reply.message.Text, reply.message.Calls
+	if reply.Transcript, err = s.keep(ctx, wire.Passage{After: t.hash, Messages: []wire.Message{*reply.message}}); err != nil {
+		return wire.Turn{}, fmt.Errorf("store the model's reply: %w", err)
+	}
+	return reply.Turn, nil
+}

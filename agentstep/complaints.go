@@ -1,0 +1,67 @@
+package agentstep
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// Providers share no error codes, so these look at code, type and message alike.
+var (
+	overflow     = regexp.MustCompile(`(?i)context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|exceeds the (available )?context|context size has been exceeded`)
+	outOfCredit  = regexp.MustCompile(`insufficient_quota|credit_balance_exhausted|(usage|spend)_limit_exceeded`)
+	noSystemRole = regexp.MustCompile(`(?i)does not support 'system'|system role (is )?not supported`)
+)
+
+// A problem is the body of an error, in any of the shapes that servers use.
+type problem struct {
+	Error   any `json:"error"` // text, or an object with code, type and message
+	Detail  any `json:"detail"`
+	Message any `json:"message"`
+}
+
+func (p problem) describe() (codes, message string) {
+	text := func(v any) string {
+		if v == nil {
+			return ""
+		}
+		return value.Text(v)
+	}
+	if object, ok := p.Error.(value.Object); ok {
+		return text(object["code"]) + " " + text(object["type"]), cmp.Or(text(object["message"]), text(object))
+	}
+	return "", cmp.Or(text(p.Error), text(p.Detail), text(p.Message))
+}
+
+// complaint makes sense of a response that holds no reply.
+func complaint(response *http.Response, body []byte, who string) (r reply) {
+	var p problem
+	_ = value.Unmarshal(body, &p) // what is not JSON is quoted as it is
+	codes, message := p.describe()
+	stated := message != ""
+	message = value.Shorten(strings.Join(strings.Fields(cmp.Or(message, string(body))), " "), 500)
+
+	switch all := codes + " " + message; {
+	case overflow.MatchString(all):
+		r.Full = true
+	case strings.Contains(codes, "content_filter"):
+		r.GivesUp = "The provider's content filter refused the request: " + message
+	case strings.Contains(codes, "tool_use_failed"):
+		r.Fumble, r.Usage.Turns = "Your tool call was not carried out: "+message, 1
+	case response.StatusCode == http.StatusOK && stated: // gateways pass on an upstream's error so
+		r.Failure = wire.Failf(wire.Unavailable, "%s reported an error: %s", who, message)
+	case response.StatusCode == http.StatusOK:
+		r.Failure = wire.Failf(wire.Invalid, "the reply of %s is not that of a model; check its base_url and api. It was: %s", who, message)
+	default:
+		r.Failure, r.noSystemRole = tools.Refusal(response, who, message), noSystemRole.MatchString(message)
+		if outOfCredit.MatchString(codes) || response.StatusCode == http.StatusPaymentRequired {
+			r.Failure.Kind = wire.Forbidden // waiting will not help
+		}
+	}
+	return r
+}

@@ -1,0 +1,230 @@
+package agentstep
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/openai/openai-go/v3/option"
+	"github.com/shopspring/decimal"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/schema"
+	"github.com/bridle/bridle/internal/secrets"
+	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+const openAI = "https://api.openai.com/v1"
+
+// A session is one activity's use of one model.
+type session struct {
+	*Models
+	name     string
+	model    *plan.Model
+	window   window
+	deadline time.Duration
+}
+
+type prompt struct {
+	offers   []wire.Offer
+	answer   schema.Schema
+	messages []wire.Message
+}
+
+// A reply has a message if the transcript is to grow by one.
+type reply struct {
+	wire.Turn
+	message *wire.Message
+	// noSystemRole is set if the model takes no system message.
+	noSystemRole bool
+}
+
+// An api is one of OpenAI's protocols. Compatible servers bend them, so replies are read leniently.
+type api interface {
+	send(ctx context.Context, model string, p prompt, options []option.RequestOption) error
+	// read reports false if the body is not a reply of this API.
+	read(body []byte) (said, bool)
+}
+
+// said is a reply in the terms that both APIs share.
+type said struct {
+	wire.Message
+	usage    wire.Usage
+	refusal  string
+	cutOff   bool
+	filtered bool
+}
+
+// configured reports whether the model has a URL or a key.
+func configured(model *plan.Model) bool {
+	var keeper secrets.Keeper
+	return keeper.Text(model.BaseURL, "") != "" || keeper.Text(model.APIKey, "") != ""
+}
+
+func (s session) ask(ctx context.Context, p prompt) reply {
+	timeout := min(s.model.Timeout.Std(), cmp.Or(s.deadline, s.model.Timeout.Std()))
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	if !s.model.Structured || len(p.offers) > 0 { // on some servers a schema suppresses tool calls
+		p.answer = nil
+	}
+	var keeper secrets.Keeper
+	r := s.exchange(ctx, p, &keeper)
+	if r.noSystemRole {
+		p.messages = slices.Clone(p.messages)
+		p.messages[0].Role = wire.UserRole
+		r = s.exchange(ctx, p, &keeper)
+	}
+	if r.Failure != nil {
+		_, r.Failure = keeper.Hide(nil, r.Failure)
+		r.Failure.Unsure = false
+	}
+	return r
+}
+
+func (s session) exchange(ctx context.Context, p prompt, keeper *secrets.Keeper) reply {
+	who := "model " + s.name
+	options, address, failure := s.options(keeper, who)
+	id := keeper.Text(s.model.Model, who)
+	if failure = cmp.Or(keeper.Failure(), failure); failure != nil {
+		return reply{Turn: wire.Turn{Failure: failure}}
+	}
+	var protocol api = chat{}
+	if s.model.API == "responses" {
+		protocol = responsesAPI{}
+	}
+	author := value.Hash(s.model.API, address, id)[:12]
+	p.messages = slices.Clone(p.messages)
+	for i := range p.messages {
+		if p.messages[i].Author != author {
+			p.messages[i].Native = nil
+		}
+	}
+
+	var response *http.Response
+	err := protocol.send(ctx, id, p, append(options, option.WithResponseBodyInto(&response)))
+	if response == nil {
+		return reply{Turn: wire.Turn{Failure: tools.NoAnswer(err, who)}}
+	}
+	defer response.Body.Close()
+	raw, err := io.ReadAll(io.LimitReader(response.Body, tools.MaxReply))
+	if err != nil {
+		return reply{Turn: wire.Turn{Failure: tools.NoAnswer(err, who)}}
+	}
+	body := []byte(keeper.HideIn(string(raw)))
+	heard, ok := protocol.read(body)
+	if response.StatusCode != http.StatusOK || !ok {
+		return complaint(response, body, who)
+	}
+	heard.Author = author
+	return s.understand(heard, p)
+}
+
+// options are complete, since openai.NewClient would add OPENAI_API_KEY whatever the server.
+func (s session) options(keeper *secrets.Keeper, who string) ([]option.RequestOption, string, *wire.Failure) {
+	// Either may be unset: OpenAI needs no URL, and a local server no key.
+	var lenient secrets.Keeper
+	address, key := cmp.Or(lenient.Text(s.model.BaseURL, who), openAI), lenient.Text(s.model.APIKey, who)
+	if address != openAI {
+		keeper.Text(s.model.BaseURL, who)
+	}
+	options := []option.RequestOption{option.WithBaseURL(address), option.WithMaxRetries(0), option.WithHTTPClient(s.client)}
+	if key != "" {
+		options = append(options, option.WithAPIKey(keeper.Credential(s.model.APIKey, who)))
+	}
+	for _, name := range value.Keys(s.model.Headers) {
+		options = append(options, option.WithHeader(name, keeper.Credential(s.model.Headers[name], who)))
+	}
+	for _, name := range value.Keys(s.model.Params) {
+		options = append(options, option.WithJSONSet(name, s.model.Params[name]))
+	}
+	if u, err := url.Parse(address); err != nil || u.Host == "" || !strings.HasPrefix(u.Scheme, "http") {
+		return nil, "", wire.Failf(wire.Forbidden, "the base_url of %s is not an address like http://127.0.0.1:8081/v1; correct it", who)
+	}
+	return options, address, nil
+}
+
+var thinking = regexp.MustCompile(`(?s)^\s*<think>.*?(</think>|$)`)
+
+func (s session) understand(heard said, p prompt) reply {
+	heard.Role, heard.Text = wire.AssistantRole, strings.TrimSpace(thinking.ReplaceAllString(heard.Text, ""))
+	if heard.usage.Input == 0 { // the server does not count, but limits must still hold
+		heard.usage.Input, heard.usage.Output = sizeOf(p.messages)/bytesPerToken, sizeOf([]wire.Message{heard.Message})/bytesPerToken
+	}
+	r := reply{Turn: wire.Turn{Usage: s.priced(heard.usage)}}
+	switch {
+	case heard.filtered:
+		r.GivesUp = "The provider's content filter stopped the model's reply."
+	case heard.refusal != "":
+		r.GivesUp = "The model refused: " + heard.refusal
+	case heard.cutOff:
+		// Calls that were cut short are not made.
+		r.Fumble = "Your reply was cut off at the length limit, and nothing in it was carried out. Be briefer."
+		r.message = &wire.Message{Role: wire.AssistantRole, Text: cmp.Or(value.Shorten(heard.Text, s.window.page()), "…")}
+	case heard.Text == "" && len(heard.Calls) == 0:
+		r.Fumble = "Your reply was empty. Call a tool, or give the answer."
+	default:
+		nameCalls(heard.Calls, p.messages)
+		r.message = &heard.Message
+	}
+	return r
+}
+
+// nameCalls gives an id to each call that has none of its own.
+func nameCalls(calls []wire.ToolCall, earlier []wire.Message) {
+	taken := map[string]bool{"": true}
+	for _, message := range earlier {
+		for _, call := range message.Calls {
+			taken[call.ID] = true
+		}
+	}
+	for i := range calls {
+		for n := len(taken); taken[calls[i].ID]; n++ {
+			calls[i].ID = fmt.Sprintf("call%05d", n) // Mistral takes nine letters and digits, and nothing else
+		}
+		taken[calls[i].ID] = true
+	}
+}
+
+func (s session) priced(usage wire.Usage) wire.Usage {
+	usage.Turns = 1
+	if price := s.model.Price; price != nil {
+		cost := func(tokens int, perMillion decimal.Decimal) decimal.Decimal {
+			return perMillion.Mul(decimal.NewFromInt(int64(tokens))).Shift(-6)
+		}
+		usage.Cost = json.Number(decimal.Sum(
+			cost(usage.Input-usage.Cached, wire.Amount(price.Input)),
+			cost(usage.Cached, wire.Amount(cmp.Or(price.Cached, price.Input))),
+			cost(usage.Output, wire.Amount(price.Output)),
+		).String())
+	}
+	return usage
+}
+
+// argumentsText reads a call's arguments, which some servers send as an object, or not at all.
+func argumentsText(arguments any) string {
+	if arguments == nil || arguments == "" {
+		return "{}"
+	}
+	return value.Text(arguments)
+}
+
+// sendable returns arguments that a server will take back. Some fail on the
+// broken JSON that their own model wrote; the model reads it in the call's error.
+func sendable(arguments string) string {
+	var object value.Object
+	if value.Unmarshal([]byte(arguments), &object) != nil || object == nil {
+		return "{}"
+	}
+	return arguments
+}

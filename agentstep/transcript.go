@@ -1,0 +1,107 @@
+package agentstep
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// A transcript is a chain of passages, read from its end.
+type transcript struct {
+	hash, headHash string
+	head           wire.Passage
+	tail           []wire.Message
+}
+
+func (m *Models) keep(ctx context.Context, passage wire.Passage) (string, error) {
+	return m.store.PutBlob(context.WithoutCancel(ctx), []byte(value.JSON(passage)))
+}
+
+func (m *Models) load(ctx context.Context, hash string) (transcript, error) {
+	t := transcript{hash: hash}
+	var later [][]wire.Message
+	for {
+		var passage wire.Passage
+		data, err := m.store.Blob(ctx, hash)
+		if err == nil {
+			err = value.Unmarshal(data, &passage)
+		}
+		if err != nil {
+			return t, fmt.Errorf("load the transcript: %w", err)
+		}
+		if passage.After == "" {
+			slices.Reverse(later)
+			t.head, t.headHash, t.tail = passage, hash, slices.Concat(later...)
+			return t, nil
+		}
+		later, hash = append(later, passage.Messages), passage.After
+	}
+}
+
+// A window is a model's context window, in bytes of text. Tokenizers differ,
+// so it assumes few bytes to a token, and an overflow error corrects it.
+type window int
+
+const (
+	bytesPerToken = 3
+	// perMessage covers a message's role and brackets.
+	perMessage = 20
+)
+
+func (m *Models) window(reader wire.Reader) window {
+	tokens := 128_000
+	if model := m.models[reader.Model]; model != nil {
+		tokens = model.ContextWindow
+	}
+	if reader.Window > 0 {
+		tokens = min(tokens, reader.Window)
+	}
+	return window(tokens * bytesPerToken)
+}
+
+func (w window) tokens() int           { return int(w) / bytesPerToken }
+func (w window) share(percent int) int { return int(w) * percent / 100 }
+
+// surelyFull is a size that not even plain English prose would fit in.
+func (w window) surelyFull() int { return w.share(170) }
+
+// below returns the window to assume after text of the size did not fit.
+func (w window) below(size int) window {
+	const smallest = 500 * bytesPerToken
+	return window(max(min(int(w), size)*4/5, smallest))
+}
+
+func sizeOf(messages []wire.Message) int {
+	size := 0
+	for _, m := range messages {
+		size += perMessage + len(m.Text)
+		for _, call := range m.Calls {
+			size += perMessage + len(call.ID) + len(call.Name) + len(call.Arguments)
+		}
+	}
+	return size
+}
+
+func (t transcript) headSize() int { return sizeOf(t.head.Messages) + len(value.JSON(t.head.Offers)) }
+func (t transcript) size() int     { return t.headSize() + sizeOf(t.tail) }
+
+// room is what the turns may take before they are compacted. The rest of the window is for the reply.
+func (t transcript) room(w window) int { return max(w.share(70)-t.headSize(), w.share(20)) }
+
+func (t transcript) filling(w window) bool {
+	return sizeOf(t.tail) > t.room(w) && len(turnStarts(t.tail)) > 1
+}
+
+// turnStarts lists where an assistant speaks. A cut there parts no call from its result.
+func turnStarts(messages []wire.Message) []int {
+	var starts []int
+	for i, m := range messages {
+		if m.Role == wire.AssistantRole {
+			starts = append(starts, i)
+		}
+	}
+	return starts
+}

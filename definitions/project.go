@@ -1,0 +1,159 @@
+// Package definitions is Bridle's language: it loads a project's YAML, checks
+// it, and compiles it to the plans that runs are started with.
+package definitions
+
+import (
+	"embed"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+)
+
+// ProjectFile is the file that makes a folder a project.
+const ProjectFile = "bridle.yaml"
+
+//go:embed backoffice
+var builtIn embed.FS
+
+// BuiltIn returns the project that ships with Bridle.
+func BuiltIn() fs.FS {
+	project, _ := fs.Sub(builtIn, "backoffice")
+	return project
+}
+
+// GoTool declares a tool that the worker implements in Go.
+type GoTool struct {
+	Name string
+	// Declaration is YAML, as under tools in bridle.yaml but without a connection.
+	Declaration string
+}
+
+// Project is a project that has passed the check.
+type Project struct {
+	compiled *plan.Project
+	warnings Diagnostics
+}
+
+// Warnings lists what is allowed but probably not meant.
+func (p *Project) Warnings() Diagnostics { return p.warnings }
+
+// MarshalJSON returns the compiled project. Its shape is no promise.
+func (p *Project) MarshalJSON() ([]byte, error) { return value.Marshal(p.compiled) }
+
+// Load reads and checks a project. Its error is Diagnostics, with every fault once.
+func Load(files fs.FS, goTools ...GoTool) (*Project, error) {
+	l := &loader{files: files, schemas: map[string]*namedSchema{}, tools: map[string]*node{}, workflows: map[string]*node{}}
+	l.load(goTools)
+	slices.SortStableFunc(l.diagnostics, compareDiagnostics)
+	if slices.ContainsFunc(l.diagnostics, func(d Diagnostic) bool { return !d.Warning }) {
+		return nil, l.diagnostics
+	}
+	return &Project{&l.project, l.diagnostics}, nil
+}
+
+// A loader holds a project beside the YAML that each part came from.
+type loader struct {
+	reporter
+	files   fs.FS
+	project plan.Project
+
+	root             *node
+	schemas          map[string]*namedSchema
+	tools, workflows map[string]*node
+	skills           map[string]*plan.Skill
+	// incomplete is set if a file could not be read, so a missing name may be in it.
+	incomplete bool
+}
+
+func (l *loader) load(goTools []GoTool) {
+	l.root = l.read(ProjectFile)
+	toolFiles, workflowFiles := l.readAll("tools"), l.readAll("workflows")
+	if l.root.broken() {
+		return
+	}
+	for _, file := range append([]*node{l.root}, toolFiles...) {
+		l.declareSchemas(file.get("schemas"))
+	}
+	l.decode(l.root, &l.project, ProjectFile)
+
+	tools := l.project.Tools
+	l.project.Tools, l.project.Workflows = map[string]*plan.Tool{}, map[string]*plan.Workflow{}
+	for _, tool := range goTools {
+		l.addGoTool(tool)
+	}
+	l.addTools(tools, l.root.get("tools"))
+	for _, file := range toolFiles {
+		var decoded plan.ToolFile
+		l.decode(file, &decoded, "a file of tools")
+		l.addTools(decoded.Tools, file.get("tools"))
+	}
+	for _, file := range workflowFiles {
+		l.addWorkflow(file)
+	}
+	l.readSkills()
+	l.check()
+}
+
+func (l *loader) read(name string) *node {
+	text, ok := l.text(name, position{file: &source{name: name}, line: 1, column: 1})
+	if !ok {
+		return &node{bad: true}
+	}
+	return l.parse(name, text)
+}
+
+// text reads a file of the project that is wanted at a place.
+func (l *loader) text(name string, wanted position) (string, bool) {
+	data, err := fs.ReadFile(l.files, name)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	if err != nil {
+		l.fault(wanted, "cannot read %s in the project: %v", name, err)
+	}
+	return string(data), err == nil
+}
+
+func (l *loader) readAll(folder string) []*node {
+	names, _ := fs.Glob(l.files, folder+"/[^.]*.y*ml")
+	var roots []*node
+	for _, name := range names {
+		if ext := path.Ext(name); ext == ".yaml" || ext == ".yml" {
+			root := l.read(name)
+			roots, l.incomplete = append(roots, root), l.incomplete || root.broken()
+		}
+	}
+	return roots
+}
+
+func (l *loader) addGoTool(tool GoTool) {
+	declaration := l.parse("built-in "+tool.Name, tool.Declaration)
+	declaration.inGo = true
+	var decoded plan.Tool
+	l.decode(declaration, &decoded, "a tool")
+	l.project.Tools[tool.Name], l.tools[tool.Name] = &decoded, declaration
+}
+
+func (l *loader) addTools(tools map[string]*plan.Tool, n *node) {
+	for name, declaration := range n.entries() {
+		if earlier := l.tools[name]; earlier != nil {
+			l.fault(declaration.key, "tool %q is already defined at %s; rename one", name, earlier.at)
+		} else {
+			l.project.Tools[name], l.tools[name] = tools[name], declaration
+		}
+	}
+}
+
+func (l *loader) addWorkflow(file *node) {
+	var workflow plan.Workflow
+	l.decode(file, &workflow, "a workflow")
+	if earlier := l.workflows[workflow.Name]; earlier != nil {
+		l.fault(file.get("name").at, "workflow %q is already defined in %s; rename one", workflow.Name, earlier.at.file.name)
+	} else if workflow.Name != "" {
+		l.project.Workflows[workflow.Name], l.workflows[workflow.Name] = &workflow, file
+	}
+}

@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// AddEvent keeps an event for every run that waits for it, now or later.
+// One with an id that is known changes nothing.
+func (s *Store) AddEvent(ctx context.Context, event wire.Notice) error {
+	return s.write(ctx, func(t *tx) {
+		t.exec(`insert into events (id, name, key, data, sent_at) values ($1, $2, $3, $4, `+now+`) on conflict do nothing`,
+			event.ID, event.Name, event.Key, value.JSON(event.Data))
+	})
+}
+
+// TakeEvent gives a step the oldest event that its run has not had, and the same one if it asks again.
+func (s *Store) TakeEvent(ctx context.Context, w wire.Wait) (arrival wire.Arrival, err error) {
+	err = s.write(ctx, func(t *tx) {
+		var seq int64
+		found := each(t, func(a *wire.Arrival) []any { return []any{&seq, doc{&a.Data}} },
+			`select seq, data from events left join deliveries on event = seq and run = $3
+			where name = $1 and key = $2 and (step is null or step = $4) order by step is null, seq limit 1`, w.Event, w.Key, w.Run, w.Step)
+		if len(found) > 0 {
+			arrival = wire.Arrival{Received: true, Data: found[0].Data}
+			t.exec(`insert into deliveries (run, event, step) values ($1, $2, $3) on conflict do nothing`, w.Run, seq, w.Step)
+		}
+	})
+	return arrival, err
+}
+
+// Sleeper is an execution that has an event to take.
+type Sleeper struct{ Run, Part, Execution string }
+
+// Wake marks the executions busy that have an event to take, and returns them
+// to be signalled. With no name it looks at all events.
+func (s *Store) Wake(ctx context.Context, name, key string) (sleepers []Sleeper, err error) {
+	query := `select distinct run, part, execution from waits where exists (
+		select 1 from events where name = waits.event and events.key = waits.key
+		and not exists (select 1 from deliveries where deliveries.run = waits.run and deliveries.event = seq))`
+	var args []any
+	if name != "" {
+		query, args = query+` and event = $1 and key = $2`, []any{name, key}
+	}
+	err = s.write(ctx, func(t *tx) {
+		sleepers = each(t, func(s *Sleeper) []any { return []any{&s.Run, &s.Part, &s.Execution} }, query, args...)
+		for _, sleeper := range sleepers {
+			t.markBusy(sleeper.Run, sleeper.Part)
+		}
+	})
+	return sleepers, err
+}
+
+// Awaited reports whether a run waits for an event of this name.
+func (s *Store) Awaited(ctx context.Context, name string) (awaited bool, err error) {
+	err = s.read(ctx, func(t *tx) {
+		awaited = len(each(t, column[int], `select 1 from waits where event = $1 limit 1`, name)) > 0
+	})
+	return awaited, err
+}

@@ -1,0 +1,102 @@
+-- +goose Up
+-- Times are milliseconds since 1970. Columns named doc, and users' values, hold JSON.
+
+create table blobs (
+    hash text primary key,
+    data blob not null
+);
+
+create table ledger (
+    tool       text not null,
+    key        text not null,
+    state      text not null,
+    version    integer not null,
+    generation integer not null,
+    owner      text not null,
+    args       text not null,
+    result     text not null,
+    settled_at integer not null,
+    shared     boolean not null,
+    primary key (tool, key)
+);
+create index ledger_claimed on ledger (owner) where state = 'claimed';
+
+create table runs (
+    seq         integer primary key,
+    id          text not null unique,
+    workflow    text not null,
+    parent      text not null,
+    status      text not null,
+    round       integer not null,
+    incarnation text not null default '',
+    cancelling  boolean not null default false,
+    doc         text not null
+);
+create index runs_by_status on runs (status);
+create index runs_by_parent on runs (parent);
+
+create table parts (
+    run     text not null,
+    name    text not null,
+    idle    boolean not null default false,
+    wake_at integer not null default 0,
+    primary key (run, name)
+);
+
+create table waits (
+    run       text not null,
+    step      text not null,
+    part      text not null,
+    execution text not null,
+    event     text not null,
+    key       text not null,
+    doc       text not null,
+    primary key (run, step)
+);
+create index waits_by_event on waits (event, key);
+
+create table events (
+    seq     integer primary key,
+    id      text not null unique,
+    name    text not null,
+    key     text not null,
+    data    text not null,
+    sent_at integer not null
+);
+create index events_by_name on events (name, key);
+
+create table deliveries (
+    run   text not null,
+    event integer not null,
+    step  text not null,
+    primary key (run, event)
+);
+
+create table tasks (
+    seq        integer primary key,
+    id         text not null unique,
+    run        text not null,
+    part       text not null,
+    execution  text not null,
+    state      text not null,
+    standalone boolean not null,
+    doc        text not null
+);
+create index tasks_by_run on tasks (run, state);
+create index tasks_by_state on tasks (state);
+
+create table entries (
+    seq integer primary key,
+    id  text not null unique,
+    run text not null,
+    doc text not null
+);
+create index entries_by_run on entries (run);
+
+create table notes (
+    seq integer primary key,
+    id  text not null unique,
+    key text not null,
+    doc text not null
+);
+create index notes_by_key on notes (key);

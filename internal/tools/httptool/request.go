@@ -1,0 +1,121 @@
+package httptool
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+var credentialHeader = regexp.MustCompile(`(?i)auth|key|token|secret|cookie|pass`)
+
+func (x *exchange) request(ctx context.Context) (*http.Request, *wire.Failure) {
+	owner := "connection " + x.name
+	base, err := url.Parse(x.secrets.Text(x.settings.BaseURL, owner))
+	header := http.Header{"Accept": {"application/json"}}
+	for _, name := range value.Keys(x.settings.Headers) {
+		if credentialHeader.MatchString(name) {
+			header.Set(name, x.secrets.Credential(x.settings.Headers[name], owner))
+		} else {
+			header.Set(name, x.secrets.Text(x.settings.Headers[name], owner))
+		}
+	}
+	if failure := x.secrets.Failure(); failure != nil {
+		return nil, failure
+	}
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+		return nil, wire.Failf(wire.Forbidden, "the base_url of %s is not an address like https://erp.example.com/api; correct it", owner)
+	}
+	if err := checkHeader(header); err != nil {
+		return nil, wire.Failf(wire.Forbidden, "%s: %v", owner, err)
+	}
+	request, err := x.fill(ctx, base, header)
+	if err != nil {
+		return nil, wire.Failf(wire.Invalid, "cannot build the request of %s: %v", x.call.Tool.Name, err)
+	}
+	return request, nil
+}
+
+// fill adds what the tool says. Arguments go only where they cannot change the host.
+func (x *exchange) fill(ctx context.Context, base *url.URL, header http.Header) (*http.Request, error) {
+	spec := x.call.Tool.HTTP
+	path, err := spec.Path.EvalEscaped(x.env, pathSegment)
+	if err != nil {
+		return nil, err
+	}
+	target := base.JoinPath(path)
+	query := target.Query()
+	if err := x.addValues(query, spec.Query); err != nil {
+		return nil, err
+	}
+	target.RawQuery = query.Encode()
+
+	var body []byte
+	if spec.Body != nil {
+		rendered, err := expr.Render(spec.Body, x.env)
+		if err != nil {
+			return nil, err
+		}
+		body = []byte(value.JSON(rendered))
+		header.Set("Content-Type", "application/json")
+	}
+	if x.idempotencyKey != "" {
+		header.Set("Idempotency-Key", x.idempotencyKey)
+	}
+	for _, name := range value.Keys(spec.Headers) {
+		text, err := spec.Headers[name].Eval(x.env)
+		if err != nil {
+			return nil, err
+		}
+		header.Set(name, text)
+	}
+	request, err := http.NewRequestWithContext(ctx, spec.Method, target.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = header
+	return request, checkHeader(header)
+}
+
+func pathSegment(text string) (string, error) {
+	if strings.Trim(text, ".") == "" {
+		return "", fmt.Errorf("%q would change which resource the path names", text)
+	}
+	return url.PathEscape(text), nil
+}
+
+func (x *exchange) addValues(values url.Values, templates map[string]expr.Template) error {
+	for _, name := range value.Keys(templates) {
+		rendered, err := expr.Render(templates[name], x.env)
+		if err != nil {
+			return err
+		}
+		items, isList := rendered.([]any)
+		if !isList && rendered != nil {
+			items = []any{rendered}
+		}
+		for _, item := range items {
+			values.Add(name, value.Text(item))
+		}
+	}
+	return nil
+}
+
+func checkHeader(header http.Header) error {
+	for _, name := range value.Keys(header) {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(header.Get(name)) {
+			return errors.New("the header " + value.JSON(name) + " holds a line break or another character that HTTP forbids")
+		}
+	}
+	return nil
+}

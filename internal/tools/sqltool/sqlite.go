@@ -1,0 +1,92 @@
+package sqltool
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+func (c *Connection) openSQLite(ctx context.Context, address string) (*database, error) {
+	path, ok := strings.CutPrefix(address, "sqlite:")
+	if !ok {
+		return nil, errors.New("its url must start with sqlite:")
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.folders.Project, path)
+	}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if c.settings.Script == "" {
+			return nil, fmt.Errorf("there is no database %s; create it, or name a script that does under setup", path)
+		}
+		if err := create(ctx, path, c.settings.Script); err != nil {
+			return nil, fmt.Errorf("cannot create %s from %s: %w", path, c.settings.Setup, err)
+		}
+	}
+	db := &database{reader: sqlitePool(path, "query_only(1)"), writer: sqlitePool(path, "foreign_keys(1)"), bind: bindByName, kind: sqliteKind}
+	db.writer.SetMaxOpenConns(1)
+	db.reader.SetMaxOpenConns(4)
+	return db, nil
+}
+
+func sqlitePool(path, pragma string) *sql.DB {
+	options := url.Values{"_txlock": {"immediate"}, "_pragma": {"busy_timeout(5000)", pragma}}
+	db, _ := sql.Open("sqlite", "file:"+(&url.URL{Path: path}).EscapedPath()+"?"+options.Encode()) // fails only without the driver
+	return db
+}
+
+// create builds the database aside, so that it appears whole or not at all.
+func create(ctx context.Context, path, script string) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	db := sqlitePool(draft.Name(), "synchronous(off)")
+	_, err = db.ExecContext(ctx, script+"\n;pragma journal_mode = wal")
+	if err := errors.Join(err, db.Close(), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	if err := os.Link(draft.Name(), path); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func bindByName(query string, args value.Object) (string, []any) {
+	var parameters []any
+	for _, p := range plan.Parameters(query) {
+		parameters = append(parameters, sql.Named(p.Name, parameter(args[p.Name])))
+	}
+	return query, parameters
+}
+
+func sqliteKind(err error) wire.Kind {
+	failed, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return wire.Unavailable
+	}
+	const primaryCode = 0xff
+	switch code := failed.Code(); {
+	case code == sqlite3.SQLITE_CONSTRAINT_UNIQUE || code == sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY:
+		return wire.Conflict
+	case code&primaryCode == sqlite3.SQLITE_BUSY || code&primaryCode == sqlite3.SQLITE_LOCKED || code&primaryCode == sqlite3.SQLITE_IOERR:
+		return wire.Unavailable
+	case code&primaryCode == sqlite3.SQLITE_CANTOPEN || code&primaryCode == sqlite3.SQLITE_FULL:
+		return wire.Forbidden
+	default:
+		return wire.Rejected
+	}
+}

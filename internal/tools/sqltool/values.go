@@ -1,0 +1,120 @@
+package sqltool
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/schema"
+	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/value"
+)
+
+var errTooMuch = errors.New("too many rows")
+
+// parameter converts an argument. A fraction goes as text, which keeps its digits.
+func parameter(v any) any {
+	switch v := v.(type) {
+	case json.Number:
+		if whole, err := v.Int64(); err == nil {
+			return whole
+		}
+		return string(v)
+	case []any, value.Object:
+		return value.JSON(v)
+	default:
+		return v
+	}
+}
+
+func rowSchema(tool *plan.Tool) schema.Schema {
+	if tool.SQL.Rows == plan.OneRow {
+		return tool.Returns
+	}
+	return tool.Returns.Items()
+}
+
+func collect(ctx context.Context, tx *sql.Tx, statement string, parameters []any, row schema.Schema) ([]any, error) {
+	rows, err := tx.QueryContext(ctx, statement, parameters...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	columns, err := rows.ColumnTypes()
+	if err != nil {
+		return nil, err
+	}
+	cells := make([]any, len(columns))
+	for i := range cells {
+		cells[i] = new(any)
+	}
+	all, size := []any{}, 0
+	for rows.Next() {
+		if err := rows.Scan(cells...); err != nil {
+			return nil, err
+		}
+		object := value.Object{}
+		for i, column := range columns {
+			v := fromDriver(*cells[i].(*any), column.DatabaseTypeName())
+			object[column.Name()] = coerce(v, row.Property(column.Name()))
+			size += len(column.Name()) + len(value.Text(v))
+		}
+		if all = append(all, object); size > tools.MaxReply {
+			return nil, errTooMuch
+		}
+	}
+	return all, rows.Err()
+}
+
+func fromDriver(cell any, sqlType string) any {
+	switch v := cell.(type) {
+	case int64:
+		return json.Number(strconv.FormatInt(v, 10))
+	case float64:
+		if math.IsInf(v, 0) || math.IsNaN(v) {
+			return nil
+		}
+		return json.Number(strconv.FormatFloat(v, 'f', -1, 64))
+	case []byte:
+		return strings.ToValidUTF8(string(v), "\uFFFD")
+	case time.Time:
+		if sqlType == "DATE" {
+			return v.Format(time.DateOnly)
+		}
+		return v.Format(time.RFC3339Nano)
+	default:
+		return v
+	}
+}
+
+// coerce gives a cell the type that the tool promises, where SQL has no such type.
+func coerce(v any, want schema.Schema) any {
+	switch v := v.(type) {
+	case json.Number:
+		if want.Is("boolean") {
+			return v != "0"
+		} else if want.Is("string") && !want.Is("number") {
+			return string(v)
+		}
+	case string:
+		var parsed any
+		if len(want.Types()) > 0 && !want.Is("string") && value.Unmarshal([]byte(v), &parsed) == nil {
+			return coerce(parsed, want)
+		}
+	case []any:
+		for i, item := range v {
+			v[i] = coerce(item, want.Items())
+		}
+	case value.Object:
+		for name, field := range v {
+			v[name] = coerce(field, want.Property(name))
+		}
+	}
+	return v
+}

@@ -1,0 +1,85 @@
+// Package tools is what the kinds of tool have in common.
+package tools
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// MaxReply bounds what one call may bring back.
+const MaxReply = 32 << 20
+
+// Connection reaches one outside system.
+type Connection interface {
+	// Call tries once. A write's failure is Unsure unless the write cannot have happened.
+	Call(ctx context.Context, request wire.Request, idempotencyKey string) (any, *wire.Failure)
+	Close() error
+}
+
+// Folders are where a connection's paths start.
+type Folders struct{ Project, Data string }
+
+// Refusal returns the failure that an HTTP status stands for.
+func Refusal(response *http.Response, who, detail string) *wire.Failure {
+	kind, status := wire.Rejected, response.StatusCode
+	switch {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		kind = wire.Forbidden
+	case status == http.StatusNotFound || status == http.StatusGone:
+		kind = wire.NotFound
+	case status == http.StatusConflict || status == http.StatusPreconditionFailed:
+		kind = wire.Conflict
+	case status == http.StatusTooManyRequests:
+		kind = wire.RateLimited
+	case status == http.StatusRequestTimeout || status == http.StatusGatewayTimeout:
+		kind = wire.Timeout
+	case status >= http.StatusInternalServerError:
+		kind = wire.Unavailable
+	}
+	if detail != "" {
+		detail = ": " + detail
+	}
+	failure := wire.Failf(kind, "%s answered %d %s%s", who, status, http.StatusText(status), detail)
+	failure.Status, failure.RetryAfter = status, retryAfter(response.Header)
+	failure.Unsure = status/100 != 4 || status == http.StatusRequestTimeout
+	return failure
+}
+
+func retryAfter(header http.Header) time.Duration {
+	if d, err := time.ParseDuration(header.Get("Retry-After-Ms") + "ms"); err == nil {
+		return max(d, 0)
+	}
+	if seconds, err := strconv.ParseUint(header.Get("Retry-After"), 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		return max(time.Until(at), 0)
+	}
+	return 0
+}
+
+// NoAnswer returns the failure for an error of the network. It leaves out
+// addresses, which may come from the environment.
+func NoAnswer(err error, who string) *wire.Failure {
+	if errors.Is(err, context.DeadlineExceeded) || os.IsTimeout(err) {
+		return wire.Failf(wire.Timeout, "%s did not answer in time", who)
+	}
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		err = request.Err
+	}
+	if operation, ok := errors.AsType[*net.OpError](err); ok {
+		err = operation.Err
+	}
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		err = errors.New(lookup.Err)
+	}
+	return wire.Failf(wire.Unavailable, "%s gave no answer: %v", who, err)
+}

@@ -1,0 +1,179 @@
+package workflows
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// A brief is an open-ended step with its templates filled in. A model step is an agent without tools.
+type brief struct {
+	Spec   *plan.Agent  `json:"spec"`
+	Retry  *plan.Retry  `json:"retry"`
+	Verify *plan.Verify `json:"verify,omitempty"`
+	Vars   value.Object `json:"vars"`
+
+	Model   string                  `json:"model"`
+	Goal    string                  `json:"goal"`
+	System  string                  `json:"system,omitempty"`
+	Data    any                     `json:"data,omitempty"`
+	Memory  string                  `json:"memory,omitempty"`
+	Fixed   map[string]value.Object `json:"fixed,omitempty"` // by tool
+	Helpers map[string]helper       `json:"helpers,omitempty"`
+}
+
+type helper struct {
+	Goal  string `json:"goal"`
+	Model string `json:"model"`
+}
+
+// agentState is all that the loop knows between two turns, so it can continue as new there.
+type agentState struct {
+	brief
+	Usage   wire.Usage    `json:"usage"`
+	Elapsed time.Duration `json:"elapsed,omitempty"` // in earlier executions
+	Talk    *conversation `json:"talk,omitempty"`
+	Shifts  checklist     `json:"shifts,omitzero"`
+
+	Settled map[string]string `json:"settled,omitempty"` // what to say of a write that is asked for again
+	Aside   map[string]string `json:"aside,omitempty"`   // long results, by handle
+	Fired   map[int]bool      `json:"fired,omitempty"`   // hooks
+	Noted   []string          `json:"noted,omitempty"`   // the latest notes
+}
+
+type agent struct {
+	frame
+	*agentState
+	began time.Time
+}
+
+func (f frame) openEnded(step *plan.Step) outcome {
+	spec := step.Agent
+	if step.Model != nil {
+		spec = &plan.Agent{Goal: step.Model.Prompt, OpenEnded: step.Model.OpenEnded}
+	}
+	e := f.evaluate()
+	b := brief{
+		Spec: spec, Retry: step.Retry, Verify: step.Verify, Vars: expr.Prune(f.vars, step.Needs),
+		Model: e.text(spec.Use), Goal: e.text(spec.Goal), System: e.text(spec.System), Data: e.value(spec.With), Memory: e.text(spec.Memory),
+		Fixed: map[string]value.Object{}, Helpers: map[string]helper{},
+	}
+	for _, tool := range spec.Tools {
+		b.Fixed[tool.Tool] = e.object(tool.Fix)
+	}
+	for _, name := range value.Keys(spec.Subagents) {
+		b.Helpers[name] = helper{e.text(spec.Subagents[name].Goal), cmp.Or(e.text(spec.Subagents[name].Use), b.Model)}
+	}
+	switch {
+	case e.failure != nil:
+		return failed(e.failure)
+	case b.Model == plan.Person:
+		return agent{frame: f, agentState: &agentState{brief: b}}.handOver("")
+	default:
+		return f.child(agentWorkflow, agentState{brief: b})
+	}
+}
+
+func runAgent(ctx workflow.Context, p part, state agentState) (report, error) {
+	f := begin(ctx, p)
+	f.vars = state.Vars
+	a := agent{f, &state, f.now()}
+	for {
+		if out, over := a.advance(); over {
+			return f.report(out), nil
+		}
+		if !workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
+			continue
+		}
+		f.sync()
+		f.close()
+		if f.stopped() == nil { // a cancellation would not carry over
+			state.Elapsed = a.elapsed()
+			return report{}, workflow.NewContinueAsNewError(ctx, agentWorkflow, f.part, state)
+		}
+	}
+}
+
+// advance takes one turn, and reports whether the step is over.
+func (a agent) advance() (outcome, bool) {
+	var end *ending
+	if a.Spec.Shifts != nil {
+		end = a.workShift()
+	} else {
+		if a.Talk == nil {
+			a.Talk = a.converse(a.lead(), a.Goal, a.Data)
+		}
+		end = a.turn(a.lead(), a.Talk)
+	}
+	switch {
+	case end == nil:
+		return outcome{}, false
+	case end.givesUp != "":
+		return a.handOver(end.givesUp), true
+	default:
+		return end.outcome, true
+	}
+}
+
+func (a agent) elapsed() time.Duration { return a.Elapsed + a.now().Sub(a.began) - a.awaitedPeople }
+
+// spent says which limit of the step is reached. Subagents and shifts all draw on these.
+func (a agent) spent() string {
+	switch limits, used := a.Spec.Limits, a.Usage; {
+	case used.Turns >= limits.Turns:
+		return fmt.Sprintf("The limit of %d turns is reached.", limits.Turns)
+	case limits.Tokens > 0 && used.Input+used.Output >= limits.Tokens:
+		return fmt.Sprintf("The limit of %d tokens is reached.", limits.Tokens)
+	case limits.Cost != "" && wire.Amount(used.Cost).GreaterThanOrEqual(wire.Amount(limits.Cost)):
+		return fmt.Sprintf("The cost limit of %s is reached.", limits.Cost)
+	case limits.Time > 0 && a.elapsed() >= limits.Time.Std():
+		return fmt.Sprintf("The time limit of %s is reached.", limits.Time)
+	default:
+		return ""
+	}
+}
+
+// handOver has a person finish the step, and shows them what is known so far.
+func (a agent) handOver(why string) outcome {
+	task := wire.Task{Title: a.Goal, Reason: why, Schema: a.Spec.Output, Roles: roles(a.Spec.By), Show: a.Data}
+	if found := a.findings(); len(found) > 0 {
+		task.Show = value.Object{"data": a.Data, "found": found}
+	}
+	return a.question(task, 0, a.Verify)
+}
+
+func (a agent) findings() value.Object {
+	const latest = 20
+	found := value.Object{}
+	if talk := a.Talk; talk != nil && talk.LastWords != "" {
+		found["last_words"] = talk.LastWords
+	}
+	if talk := a.Talk; talk != nil && len(talk.Calls) > 0 {
+		var calls []any
+		for _, c := range talk.Calls[max(len(talk.Calls)-latest, 0):] {
+			calls = append(calls, value.Object{"tool": c.Tool, "args": c.Args, "outcome": c.Excerpt})
+		}
+		found["calls"] = calls
+	}
+	if len(a.Effects) > 0 {
+		var writes []any
+		for _, effect := range a.Effects {
+			writes = append(writes, value.Object{"tool": effect.Tool, "args": effect.Args})
+		}
+		found["writes"] = writes
+	}
+	if len(a.Noted) > 0 {
+		found["notes"] = a.Noted
+	}
+	if len(a.Shifts.Items) > 0 {
+		found["checklist"] = a.Shifts.Items
+	}
+	return found
+}

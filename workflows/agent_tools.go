@@ -1,0 +1,176 @@
+package workflows
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+const (
+	maxCallsPerTurn = 50
+	parallelReads   = 8
+)
+
+// A request is one tool call of a model, and what came of it.
+type request struct {
+	wire.ToolCall
+	tool *plan.Tool // of the project; or
+	own  *ownTool   // of the harness
+	args value.Object
+
+	answered bool
+	outcome
+	remark  string // said before the result
+	changed bool   // a write was made
+}
+
+func (q *request) name() string {
+	if q.tool != nil {
+		return q.tool.Name
+	}
+	return value.Shorten(q.Name, 64)
+}
+
+func (q *request) refuse(kind wire.Kind, format string, args ...any) {
+	q.answered, q.Failure = true, wire.Failf(kind, format, args...)
+}
+
+func (q *request) isRead() bool { return q.answered || q.tool != nil && q.tool.Effect == plan.Read }
+
+// text is what the model is told.
+func (q *request) text() string {
+	if q.Failure != nil {
+		return fmt.Sprintf("%sError (%s): %s", q.remark, q.Failure.Kind, q.Failure.Message)
+	}
+	return q.remark + value.Text(q.Value)
+}
+
+// useTools answers every call of a reply, in order. Reads that follow each other run at once.
+func (a agent) useTools(r role, talk *conversation, calls []wire.ToolCall) *ending {
+	requests := make([]*request, len(calls))
+	for i, call := range calls {
+		if requests[i] = a.parse(r, call); i >= maxCallsPerTurn {
+			requests[i].refuse(wire.Limit, "one reply can make at most %d calls", maxCallsPerTurn)
+		}
+	}
+	var remarks remarks
+	for len(requests) > 0 && remarks.end == nil {
+		size := 1
+		for a.Spec.Has(plan.ParallelReads) && size < len(requests) && requests[0].isRead() && requests[size].isRead() {
+			size++
+		}
+		a.useTogether(r, talk, requests[:size], &remarks)
+		requests = requests[size:]
+	}
+	return remarks.apply(talk)
+}
+
+func (a agent) useTogether(r role, talk *conversation, requests []*request, remarks *remarks) {
+	for _, q := range requests {
+		if !q.answered {
+			before := a.hooks(plan.BeforeTool, talk, value.Object{"call": value.Object{"tool": q.name(), "args": q.args}})
+			if remarks.add(before); before.refusal != "" {
+				q.refuse(wire.Denied, "%s", before.refusal)
+			}
+		}
+	}
+	if remarks.end != nil {
+		return
+	}
+	a.fanOut(len(requests), parallelReads, func(f frame, i int) outcome {
+		branch := a
+		branch.frame = f
+		branch.carryOut(r, talk, requests[i])
+		return outcome{}
+	})
+	for _, q := range requests {
+		talk.Pending = append(talk.Pending, wire.Message{Role: wire.ToolRole, CallID: q.ID, Text: q.text()})
+		made := talk.record(q, a.targetOf(q))
+		remarks.add(a.hooks(plan.AfterTool, talk, value.Object{"call": made.value(), "result": q.Value}))
+	}
+}
+
+// parse checks a call against what the role was given, whatever the model believes it has.
+func (a agent) parse(r role, call wire.ToolCall) *request {
+	q := &request{ToolCall: call}
+	own := a.ownTools(r)
+	if i := slices.IndexFunc(r.tools, func(name string) bool { return plan.ModelName(name) == plan.ModelName(call.Name) }); i >= 0 {
+		q.tool = a.Plan.Tools[r.tools[i]]
+	} else if i := slices.IndexFunc(own, func(tool ownTool) bool { return tool.Name == call.Name }); i >= 0 {
+		q.own = &own[i]
+	} else {
+		var names []string
+		for _, offer := range a.offers(r) {
+			names = append(names, offer.Name)
+		}
+		q.refuse(wire.Denied, "you have no tool %q; you have %s", q.name(), value.Choices(names))
+		return q
+	}
+	if err := value.Unmarshal([]byte(call.Arguments), &q.args); err != nil {
+		q.args = nil
+		q.refuse(wire.Invalid, "the arguments are not a JSON object, so nothing was done. You wrote: %s", value.Shorten(call.Arguments, 300))
+		return q
+	}
+	var err error
+	if q.own != nil {
+		q.args, err = q.own.Input.FitObject(q.args)
+	} else {
+		fixed := a.Fixed[q.tool.Name]
+		if !value.Equal(value.Merge(fixed, q.args), value.Merge(q.args, fixed)) {
+			q.remark = fmt.Sprintf("The step fixes these arguments, so yours were ignored: %s\n", value.JSON(fixed))
+		}
+		q.args, err = q.tool.Input.FitObject(value.Merge(q.args, fixed))
+	}
+	if err != nil {
+		q.refuse(wire.Invalid, "the arguments do not fit %s: %v", call.Name, err)
+	}
+	return q
+}
+
+func (a agent) carryOut(r role, talk *conversation, q *request) {
+	switch {
+	case q.answered:
+		a.log(wire.Entry{Event: wire.EventCall, Tool: q.name(), Args: q.args, Error: q.Failure})
+	case q.own != nil:
+		q.outcome = q.own.do(a, r, talk, q.args)
+		a.log(wire.Entry{Event: wire.EventCall, Tool: q.name(), Args: q.args, Result: value.Shorten(value.Text(q.Value), 500), Error: q.Failure})
+	case q.tool.Effect == plan.Read:
+		q.outcome = a.call(a.agentCall(q))
+	default:
+		a.agentWrite(q)
+	}
+}
+
+func (a agent) agentCall(q *request) *call {
+	return &call{tool: q.tool, args: q.args, fixed: a.Fixed[q.tool.Name], caller: wire.ByAgent, retry: a.Retry}
+}
+
+// agentWrite spares people a second task for a write that was made or declined before.
+func (a agent) agentWrite(q *request) {
+	asked := value.Hash(q.tool.Name, q.args)
+	if said, settled := a.Settled[asked]; settled {
+		q.Value = said
+		a.log(wire.Entry{Event: wire.EventCall, Tool: q.name(), Args: q.args, Result: said})
+		return
+	}
+	c := a.agentCall(q)
+	q.outcome = a.call(c)
+	if !value.Equal(c.args, q.args) {
+		q.remark += fmt.Sprintf("A person changed the arguments to %s. That stands; do not repeat your call.\n", value.JSON(c.args))
+	}
+	switch {
+	case q.Failure == nil:
+		q.changed = true
+		said := "This is already done, and was not done again. " + value.Shorten(q.text(), 1000)
+		set(&a.Settled, asked, said)
+		set(&a.Settled, value.Hash(q.tool.Name, c.args), said)
+	case q.Failure.Kind == wire.Declined:
+		set(&a.Settled, asked, "This was already declined, and nobody was asked again: "+q.Failure.Message)
+	}
+	if q.Failure != nil {
+		a.log(wire.Entry{Event: wire.EventCall, Tool: q.name(), Args: c.args, Error: q.Failure})
+	}
+}

@@ -1,0 +1,193 @@
+package workflows
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+const (
+	maxMisses      = 5
+	maxCompactions = 8 // before one turn
+	// longestTurn is above any model's own timeout; heartbeats notice a lost worker.
+	longestTurn = 24 * time.Hour
+)
+
+// An ending is how a conversation ended.
+type ending struct {
+	outcome
+	givesUp string
+	// stuck is set if another conversation might still succeed where this one gave up.
+	stuck bool
+}
+
+func endIn(failure *wire.Failure) *ending { return &ending{outcome: failed(failure)} }
+
+// turn is the agent loop's body: one reply of the model, and what follows from it.
+// It returns nil while the conversation goes on.
+func (a agent) turn(r role, talk *conversation) *ending {
+	if failure := cmp.Or(a.stopped(), a.outOfRoom()); failure != nil {
+		return endIn(failure)
+	}
+	switch {
+	case a.spent() != "":
+		return &ending{givesUp: a.spent()}
+	case r.turns > 0 && talk.Turns >= r.turns:
+		return &ending{givesUp: fmt.Sprintf("Its %d turns are used up.", r.turns), stuck: true}
+	case talk.Misses >= maxMisses:
+		return &ending{givesUp: fmt.Sprintf("The model gave %d replies in a row that were of no use.", maxMisses), stuck: true}
+	}
+	if end := a.hooks(plan.BeforeModel, talk, nil).apply(talk); end != nil {
+		return end
+	}
+	reply, end := a.consult(r, talk)
+	if end != nil {
+		return end
+	}
+	talk.Turns, talk.LastWords = talk.Turns+1, value.Shorten(cmp.Or(reply.Text, talk.LastWords), 2000)
+	if reply.Fumble != "" {
+		a.miss(talk, reply.Fumble)
+		return nil
+	}
+	remarks := a.hooks(plan.AfterModel, talk, value.Object{"text": reply.Text})
+	switch {
+	case remarks.end != nil:
+		return remarks.end
+	case len(reply.Calls) > 0:
+		talk.Misses = 0
+		return cmp.Or(a.useTools(r, talk, reply.Calls), remarks.apply(talk))
+	case len(remarks.said) > 0:
+		return remarks.apply(talk)
+	default:
+		return a.judge(r, talk, reply.Text)
+	}
+}
+
+func (a agent) miss(talk *conversation, complaint string) {
+	a.note(wire.EventNote, "told the model: %s", complaint)
+	talk.Misses++
+	talk.tell(complaint)
+}
+
+// consult gets the model's next reply, compacting first if the window demands it.
+func (a agent) consult(r role, talk *conversation) (wire.Turn, *ending) {
+	if len(talk.Pending) > 0 {
+		a.remember(r, talk, wire.Addition{Passage: wire.Passage{Messages: talk.Pending}})
+		talk.Pending = nil
+	}
+	mayCompact := a.Spec.Has(plan.Compaction)
+	request := wire.TurnRequest{MayCompact: mayCompact}
+	for range 2 * maxCompactions {
+		reply, end := a.callModel(r, talk, request)
+		switch {
+		case end != nil:
+			return reply, end
+		case reply.Full && !mayCompact:
+			return reply, &ending{givesUp: "The model's window is full.", stuck: true}
+		case reply.Full:
+			if request = (wire.TurnRequest{Compact: true, Notes: a.noteKeys(r)}); request.Notes != nil {
+				a.sync()
+			}
+		case request.Compact:
+			request = wire.TurnRequest{}
+		default:
+			return reply, nil
+		}
+	}
+	return wire.Turn{}, &ending{givesUp: "The model's window stays full, however much is summarised.", stuck: true}
+}
+
+// callModel runs AgentStep, with the step's retry gate and the model's fallbacks.
+func (a agent) callModel(r role, talk *conversation, request wire.TurnRequest) (wire.Turn, *ending) {
+	tries := a.tries(a.Retry, "model "+talk.Model)
+	for {
+		if spent := a.spent(); spent != "" {
+			return wire.Turn{}, &ending{givesUp: spent}
+		}
+		request.Reader, request.Transcript = talk.Reader, talk.Transcript
+		if limit := a.Spec.Limits.Time; limit > 0 {
+			request.Deadline = limit.Std() - a.elapsed()
+		}
+		reply, err := remote(a.frame, workflow.ActivityOptions{StartToCloseTimeout: longestTurn, RetryPolicy: untilDone}, wire.AgentStep, request)
+		if err != nil {
+			return reply, endIn(cmp.Or(a.stopped(), wire.Failf(wire.Unavailable, "the model's turn broke off: %v", err)))
+		}
+		a.account(r, talk, request, reply, tries.attempt)
+		tries.unattended = reply.Fallback != ""
+		switch {
+		case reply.GivesUp != "":
+			return reply, &ending{givesUp: reply.GivesUp}
+		case reply.Failure == nil:
+			return reply, nil
+		case a.spent() != "" || tries.again(reply.Failure):
+		case reply.Fallback != "" && a.stopped() == nil:
+			a.note(wire.EventRetry, "model %s takes over from %s", reply.Fallback, talk.Model)
+			talk.Reader, tries = wire.Reader{Model: reply.Fallback}, a.tries(a.Retry, "model "+reply.Fallback)
+		default:
+			return reply, endIn(cmp.Or(a.stopped(), reply.Failure))
+		}
+	}
+}
+
+func (a agent) account(r role, talk *conversation, request wire.TurnRequest, reply wire.Turn, attempt int) {
+	talk.Transcript, talk.Window = cmp.Or(reply.Transcript, talk.Transcript), cmp.Or(reply.Window, talk.Window)
+	a.Usage = a.Usage.Plus(reply.Usage)
+	a.Run.UsedModel = a.Run.UsedModel || reply.Transcript != ""
+	entry := wire.Entry{Event: wire.EventTurn, By: talk.Model + r.label, Text: value.Shorten(reply.Text, 2000), Usage: &reply.Usage}
+	for _, call := range reply.Calls {
+		entry.Text = strings.TrimSpace(entry.Text + " → " + value.Shorten(call.Name, 64))
+	}
+	switch {
+	case reply.Failure != nil:
+		entry.Error, entry.Attempt, entry.Usage = reply.Failure, attempt, nil
+	case reply.Window > 0:
+		entry.Event, entry.Text, entry.Usage = wire.EventCompact, fmt.Sprintf("the window overflowed; now assuming %d tokens", reply.Window), nil
+	case reply.Usage.Turns == 0 && reply.Transcript == "":
+		return
+	case request.Compact:
+		entry.Event = wire.EventCompact
+	}
+	a.log(entry)
+}
+
+var codeFence = regexp.MustCompile("(?s)```(?i:json)?\\s*(.*)```")
+
+// judge ends the conversation with an answer that fits, or sends it back.
+func (a agent) judge(r role, talk *conversation, text string) *ending {
+	if r.answer == nil {
+		return &ending{outcome: outcome{Value: text}}
+	}
+	var answer any
+	err := value.Unmarshal([]byte(text), &answer)
+	if fenced := codeFence.FindStringSubmatch(text); err != nil && fenced != nil {
+		err = value.Unmarshal([]byte(fenced[1]), &answer)
+	}
+	if err != nil {
+		a.miss(talk, fmt.Sprintf("That is not JSON (%v). Reply with nothing but one JSON object like %s", err, r.answer.Sketch()))
+		return nil
+	}
+	if answer, err = r.answer.Fit(answer); err != nil {
+		a.miss(talk, fmt.Sprintf("Your answer does not fit: %v. Reply with one JSON object like %s", err, r.answer.Sketch()))
+		return nil
+	}
+	if !r.final {
+		return &ending{outcome: outcome{Value: answer}}
+	}
+	if remarks := a.hooks(plan.BeforeFinish, talk, value.Object{"result": answer}); remarks.end != nil || len(remarks.said) > 0 {
+		return remarks.apply(talk)
+	}
+	out := a.verified(a.Verify, outcome{Value: answer})
+	if out.Failure != nil && out.Failure.Kind == wire.VerifyFailed {
+		a.miss(talk, "Your answer was not accepted: "+out.Failure.Message)
+		return nil
+	}
+	return &ending{outcome: out}
+}

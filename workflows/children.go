@@ -1,0 +1,114 @@
+package workflows
+
+import (
+	"cmp"
+	"fmt"
+
+	enumspb "go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// A report is what a child execution tells its parent. It completes with one
+// even if it fails or is cancelled, since its writes must not be lost.
+type report struct {
+	outcome
+	Effects   []wire.Effect `json:"effects,omitempty"`
+	UsedModel bool          `json:"used_model,omitempty"`
+}
+
+func (f frame) report(out outcome) report {
+	f.sync()
+	f.close()
+	return report{out, f.Effects, f.Run.UsedModel}
+}
+
+// child has a job done by another execution of this run.
+func (f frame) child(name string, job any) outcome {
+	if stopped := f.stopped(); stopped != nil {
+		return failed(stopped)
+	}
+	f.children++
+	p := part{Run: f.Run, Round: f.Round, Plan: f.Plan, Step: f.path, Name: fmt.Sprintf("%s/%s#%d", f.Name, f.path, f.children)}
+	// The child counts as busy from before it starts until this execution has heard of its end.
+	markBusy := func() {
+		f.pending.Busy = append(f.pending.Busy, p.Name)
+		f.sync()
+	}
+	markBusy()
+	ctx, cancel := workflow.NewDisconnectedContext(f.ctx)
+	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{WaitForCancellation: true, StaticSummary: f.summary()})
+	future := workflow.ExecuteChildWorkflow(ctx, name, p, job)
+	if !f.await(wait{until: future.IsReady}) {
+		f.hold(future.GetChildWorkflowExecution().IsReady)
+		markBusy()
+		cancel()
+		f.uncancellable().await(wait{until: future.IsReady})
+	}
+	f.pending.Ended, f.urgent = append(f.pending.Ended, p.Name), true
+
+	if err := future.Get(ctx, nil); err != nil {
+		return failed(wire.Failf(wire.Terminated, "a part of the run was ended in Temporal: %v", err))
+	}
+	var r report
+	must(future.Get(ctx, &r))
+	f.Effects, f.Run.UsedModel = append(f.Effects, r.Effects...), f.Run.UsedModel || r.UsedModel
+	return r.outcome
+}
+
+type subWorkflowJob struct {
+	Name  string       `json:"name"`
+	Input value.Object `json:"input"`
+}
+
+func runSubWorkflow(ctx workflow.Context, p part, job subWorkflowJob) (report, error) {
+	f := begin(ctx, p)
+	return f.report(f.workflow(p.Plan.Workflows[job.Name], job.Input)), nil
+}
+
+func (f frame) otherWorkflow(step *plan.Step) outcome {
+	e, name := f.evaluate(), step.Workflow.Name
+	given, id := e.object(step.With), e.text(step.Workflow.ID)
+	input, err := f.Plan.Workflows[name].Input.FitObject(given)
+	switch {
+	case e.failure != nil:
+		return failed(e.failure)
+	case err != nil:
+		return failed(wire.Failf(wire.Invalid, "the input does not fit workflow %s: %v", name, err))
+	case step.Workflow.Detach:
+		return f.detach(name, cmp.Or(id, name+"-"+value.Hash(f.Run.ID, f.path, input)[:12]), input)
+	default:
+		return f.child(subWorkflow, subWorkflowJob{name, input})
+	}
+}
+
+// detach starts a run of its own, unless one with that id has ever existed.
+func (f frame) detach(name, id string, input value.Object) outcome {
+	if err := wire.CheckRunID(id); err != nil {
+		return failed(invalid(err))
+	}
+	facts := wire.RunFacts{ID: id, Workflow: name, StartedBy: f.Run.StartedBy, StartedAt: f.now(), UsedModel: f.Run.UsedModel}
+	start := wire.Start{Run: facts, Parent: f.Run.ID, Input: input, Plan: f.Plan.For(name)}
+	started := !local(f, wire.RunExists, id)
+	if started {
+		ctx := workflow.WithChildOptions(f.uncancellable().ctx, workflow.ChildWorkflowOptions{
+			WorkflowID:            id,
+			WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
+			ParentClosePolicy:     enumspb.PARENT_CLOSE_POLICY_ABANDON,
+		})
+		execution := workflow.ExecuteChildWorkflow(ctx, wire.RunWorkflow, start).GetChildWorkflowExecution()
+		f.hold(execution.IsReady)
+		err := execution.Get(ctx, nil)
+		if started = err == nil; !started && !temporal.IsWorkflowExecutionAlreadyStartedError(err) {
+			return failed(wire.Failf(wire.Unavailable, "Temporal did not start run %s: %v", id, err))
+		}
+	}
+	if started {
+		f.pending.Started = append(f.pending.Started, start.Record())
+	}
+	return outcome{Value: value.Object{"id": id, "started": started}}
+}

@@ -1,0 +1,139 @@
+package workflows
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// A part is what an execution is started with, and hands on when it continues as new.
+type part struct {
+	Run   wire.RunFacts `json:"run"`
+	Round int           `json:"round,omitempty"`
+	Plan  *plan.Plan    `json:"plan"`
+	// Name is unique among the run's executions, and empty for the root.
+	Name string `json:"name,omitempty"`
+	// Step is the path of the step that the execution works for.
+	Step    string         `json:"step,omitempty"`
+	Effects []wire.Effect  `json:"effects,omitempty"`
+	Asked   map[string]int `json:"asked,omitempty"` // tasks opened, by step
+}
+
+// An execution is one Temporal workflow execution: a run, or a part of one.
+type execution struct {
+	part
+	books
+	background workflow.Context // outlives cancellation
+
+	busy     int // activities in flight, and branches about to start
+	waits    []*wait
+	tasks    map[string]*openTask
+	signals  int // received
+	children int // started
+	sends    int // real activities scheduled
+
+	awaitedPeople time.Duration
+}
+
+func begin(ctx workflow.Context, p part) frame {
+	if p.Plan.Engine > plan.EngineVersion {
+		// A panic parks the run until a worker that knows this version takes it.
+		panic(fmt.Sprintf("run %s needs engine version %d; upgrade this worker", p.Run.ID, p.Plan.Engine))
+	}
+	x := &execution{part: p, tasks: map[string]*openTask{}}
+	x.background, _ = workflow.NewDisconnectedContext(ctx)
+	x.recorded = wire.Part{Name: p.Name}
+	if x.Asked == nil {
+		x.Asked = map[string]int{}
+	}
+	x.acceptDecisions(ctx)
+	workflow.Go(x.background, x.keepBooks)
+
+	// Whoever signals or cancels an execution has marked it busy, so it must say again where it stands.
+	workflow.Go(x.background, func(background workflow.Context) {
+		for events := workflow.GetSignalChannel(background, wire.EventSignal); events.Receive(background, nil); {
+			x.signals++
+			x.urgent = true
+		}
+	})
+	workflow.Go(x.background, func(background workflow.Context) {
+		ctx.Done().Receive(background, nil)
+		x.urgent = true
+	})
+	return frame{execution: x, ctx: ctx, path: p.Step}
+}
+
+// A wait is a branch that has nothing to do until something happens.
+type wait struct {
+	until func() bool
+	// timeout is forever if it is zero.
+	timeout time.Duration
+	// onPerson keeps a short timeout from counting as work.
+	onPerson bool
+
+	over   func() bool
+	wakeAt time.Time
+}
+
+// briefly is the longest wait that counts as running.
+const briefly = time.Minute
+
+// await blocks until w.until holds, w times out or f is cancelled, and reports whether the first happened.
+func (f frame) await(w wait) bool {
+	ctx, stopTimer := workflow.WithCancel(f.ctx)
+	defer stopTimer()
+	timedOut := func() bool { return false }
+	if w.timeout > 0 {
+		timedOut, w.wakeAt = workflow.NewTimerWithOptions(ctx, w.timeout, workflow.TimerOptions{Summary: f.summary()}).IsReady, f.now().Add(w.timeout)
+	}
+	w.over = func() bool { return w.until() || timedOut() || ctx.Err() != nil }
+
+	f.waits = append(f.waits, &w)
+	f.publish()
+	_ = workflow.Await(f.ctx, w.over) // fails only on cancellation
+	f.waits = slices.DeleteFunc(f.waits, func(other *wait) bool { return other == &w })
+	return w.until()
+}
+
+// pause sleeps, and reports whether the frame is still wanted afterwards.
+func (f frame) pause(d time.Duration) bool {
+	if d > 0 {
+		f.await(wait{until: func() bool { return false }, timeout: d})
+	}
+	return f.stopped() == nil
+}
+
+// standing says whether the execution has anything to do.
+func (x *execution) standing() wire.Part {
+	working := wire.Part{Name: x.Name}
+	if x.busy > 0 || len(x.waits) == 0 {
+		return working
+	}
+	idle := wire.Part{Name: x.Name, Idle: true}
+	for _, w := range x.waits {
+		if w.over() || w.timeout > 0 && w.timeout <= briefly && !w.onPerson {
+			return working
+		}
+		if w.timeout > 0 && (idle.WakeAt.IsZero() || w.wakeAt.Before(idle.WakeAt)) {
+			idle.WakeAt = w.wakeAt
+		}
+	}
+	return idle
+}
+
+// hold waits for something that is sure to happen soon.
+func (f frame) hold(until func() bool) {
+	f.busy++
+	_ = workflow.Await(f.uncancellable().ctx, until) // cannot fail
+	f.busy--
+}
+
+// close waits for what must not be cut off by the end of the execution.
+func (f frame) close() {
+	f.hold(func() bool { return workflow.AllHandlersFinished(f.ctx) })
+}

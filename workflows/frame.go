@@ -1,0 +1,139 @@
+package workflows
+
+import (
+	"time"
+
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// Temporal terminates an execution at 51,200 events or 50 MB. Stopping earlier leaves room to undo.
+const (
+	maxHistoryEvents = 40_000
+	maxHistoryBytes  = 40 << 20
+)
+
+// A frame is a place in a plan: the step's path, and what its expressions see.
+// It is passed by value and belongs to one branch.
+type frame struct {
+	*execution
+	ctx  workflow.Context
+	path string
+	vars value.Object
+}
+
+func (f frame) at(name string) frame {
+	if f.path != "" {
+		name = f.path + "." + name
+	}
+	f.path = name
+	return f
+}
+
+func (f frame) with(name string, v any) frame {
+	f.vars = value.Merge(f.vars, value.Object{name: v})
+	return f
+}
+
+// in moves the frame to another branch.
+func (f frame) in(ctx workflow.Context) frame {
+	f.ctx = ctx
+	return f
+}
+
+func (f frame) uncancellable() frame {
+	ctx, _ := workflow.NewDisconnectedContext(f.ctx)
+	return f.in(ctx)
+}
+
+func (f frame) now() time.Time { return workflow.Now(f.ctx).UTC() }
+
+func (f frame) env() expr.Env {
+	return expr.Env{Vars: f.vars, Calendar: f.Plan.Calendar}.With("run", f.Run.Value(f.now(), f.Plan.Calendar))
+}
+
+// stopped says why no new work may begin here.
+func (f frame) stopped() *wire.Failure {
+	if f.ctx.Err() != nil {
+		return wire.Failf(wire.Cancelled, "the run was cancelled")
+	}
+	return nil
+}
+
+func (f frame) outOfRoom() *wire.Failure {
+	if info := workflow.GetInfo(f.ctx); info.GetCurrentHistoryLength() > maxHistoryEvents || info.GetCurrentHistorySize() > maxHistoryBytes {
+		return wire.Failf(wire.Limit, "the run has nearly filled its history in Temporal; move the body of its longest loop into a workflow step")
+	}
+	return nil
+}
+
+// An outcome is how a step or block ended.
+type outcome struct {
+	Value   any           `json:"value,omitempty"`
+	Failure *wire.Failure `json:"failure,omitempty"`
+	// Finished is set if Value is the result of the whole workflow.
+	Finished bool `json:"finished,omitempty"`
+}
+
+func (o outcome) stops() bool { return o.Failure != nil || o.Finished }
+
+func failed(failure *wire.Failure) outcome { return outcome{Failure: failure} }
+
+// invalid is the failure of an expression.
+func invalid(err error) *wire.Failure { return wire.Failf(wire.Invalid, "%v", err) }
+
+// An evaluation fills in several templates, and keeps the first failure.
+type evaluation struct {
+	env     expr.Env
+	failure *wire.Failure
+}
+
+func (f frame) evaluate() *evaluation { return &evaluation{env: f.env()} }
+
+func keep[T any](e *evaluation, v T, err error) T {
+	if err != nil && e.failure == nil {
+		e.failure = invalid(err)
+	}
+	return v
+}
+
+func (e *evaluation) text(t expr.Text) string {
+	text, err := t.Eval(e.env)
+	return keep(e, text, err)
+}
+
+func (e *evaluation) value(t expr.Template) any {
+	v, err := expr.Render(t, e.env)
+	return keep(e, v, err)
+}
+
+func (e *evaluation) object(t expr.Template) value.Object {
+	object, err := expr.RenderObject(t, e.env)
+	return keep(e, object, err)
+}
+
+func (e *evaluation) holds(x expr.Expr) bool {
+	holds, err := x.Holds(e.env)
+	return keep(e, holds, err)
+}
+
+func (e *evaluation) duration(t expr.Text) time.Duration {
+	d, err := value.ParseDuration(e.text(t))
+	return keep(e, d.Std(), err)
+}
+
+func (e *evaluation) moment(t expr.Text) time.Time {
+	moment, err := e.env.Calendar.Moment(e.text(t))
+	return keep(e, moment, err)
+}
+
+func (f frame) render(t expr.Template) outcome {
+	v, err := expr.Render(t, f.env())
+	if err != nil {
+		return failed(invalid(err))
+	}
+	return outcome{Value: v}
+}

@@ -1,0 +1,140 @@
+package workflows
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// A call is a wish to use a tool. The gate leaves the final arguments in it.
+type call struct {
+	tool   *plan.Tool
+	args   value.Object
+	caller wire.Caller
+	retry  *plan.Retry
+	guard  *plan.Guard
+	key    string // in the ledger, if it is not the tool's to choose
+	// fixed holds arguments that no edit may change.
+	fixed value.Object
+}
+
+// call is the gate: every use of a tool passes its schema, the policy and, for
+// a write, the ledger. There is no other way to one.
+func (f frame) call(c *call) outcome {
+	args, err := c.tool.Input.FitObject(c.args)
+	if err != nil {
+		return failed(wire.Failf(wire.Invalid, "the arguments do not fit %s: %v", c.tool.Name, err))
+	}
+	c.args = args
+	if failure := f.permit(c); failure != nil {
+		return failed(failure)
+	}
+	if c.tool.Effect == plan.Read {
+		return f.read(c)
+	}
+	return f.write(c)
+}
+
+func (f frame) authorize(c *call, args value.Object) wire.Verdict {
+	return local(f, wire.Authorize, wire.Proposal{Tool: c.tool.Name, Effect: c.tool.Effect, Args: args, Caller: c.caller, Run: f.Run})
+}
+
+// permit gets the approvals that the policy demands. It asks the policy again
+// after each, since days may have passed or the arguments have changed.
+func (f frame) permit(c *call) *wire.Failure {
+	var granted []wire.Approval
+	for {
+		verdict := f.authorize(c, c.args)
+		wanted := slices.DeleteFunc(verdict.Approvals, func(demand wire.Approval) bool {
+			return slices.ContainsFunc(granted, func(given wire.Approval) bool { return given.By == demand.By })
+		})
+		if verdict.Denial != nil || len(wanted) == 0 {
+			return verdict.Denial
+		}
+		decision, failure := f.approval(c, wanted)
+		switch {
+		case failure != nil:
+			return failure
+		case decision.Action == wire.Reject:
+			return wire.Failf(wire.Declined, "%s was %s", c.tool.Name, decision.Describe())
+		case decision.Input != nil && !value.Equal(decision.Input, c.args):
+			c.args, granted = decision.Input.(value.Object), nil
+		}
+		granted = append(granted, wanted...)
+	}
+}
+
+func (f frame) approval(c *call, demands []wire.Approval) (wire.Decision, *wire.Failure) {
+	task := wire.Task{
+		Kind: wire.ApprovalTask, Title: "Approve " + c.tool.Title(), Tool: c.tool.Name, Args: c.args,
+		Schema: c.tool.Input, Actions: []wire.Action{wire.Approve, wire.Reject},
+	}
+	var reasons []string
+	var expires time.Duration
+	for _, demand := range demands {
+		reasons, task.Roles = append(reasons, demand.Reason), append(task.Roles, roles(demand.By)...)
+		if demand.Expires > 0 && (expires == 0 || demand.Expires < expires) {
+			expires = demand.Expires
+		}
+	}
+	slices.Sort(task.Roles)
+	task.Reason, task.Roles = strings.Join(reasons, " "), slices.Compact(task.Roles)
+	return f.decide(task, expires, func(f frame, d wire.Decision) *wire.Failure {
+		edited, ok := d.Input.(value.Object)
+		if !ok {
+			return nil
+		}
+		if !value.Equal(edited, value.Merge(edited, c.fixed)) {
+			return wire.Failf(wire.Invalid, "the step fixes %s, which an edit cannot change", value.Choices(value.Keys(c.fixed)))
+		}
+		return f.authorize(c, edited).Denial
+	})
+}
+
+func (f frame) request(tool *plan.Tool, args value.Object) wire.Request {
+	return wire.Request{Tool: tool, Args: args, Vars: f.Plan.Vars, Calendar: f.Plan.Calendar}
+}
+
+// overhead is the time that an activity may need besides the tool's own timeout.
+const overhead = wire.MaxQueueing + 5*time.Second
+
+func (f frame) read(c *call) outcome {
+	tries := f.tries(c.retry, c.tool.Name)
+	tries.unattended = c.caller == wire.ByCheck
+	for f.stopped() == nil {
+		reply := localFor(f, c.tool.Timeout.Std()+overhead, wire.Read, f.request(c.tool, c.args))
+		if reply.Throttled {
+			tries.yield()
+			continue
+		}
+		entry := wire.Entry{Event: wire.EventRead, Tool: c.tool.Name, Args: c.args, Attempt: tries.attempt, Error: reply.Failure}
+		if c.caller != wire.ByStep { // whose result is logged as the step's
+			entry.Result = reply.Result
+		}
+		f.log(entry)
+		if reply.Failure == nil || !tries.again(reply.Failure) && f.stopped() == nil {
+			return outcome{Value: reply.Result, Failure: reply.Failure}
+		}
+	}
+	return failed(f.stopped())
+}
+
+// look makes a read on the engine's own account: a check, a guard or a read-back.
+func (f frame) look(read plan.Invocation) outcome {
+	e := f.evaluate()
+	c := &call{tool: f.Plan.Tools[read.Call], args: e.object(read.With), caller: wire.ByCheck, retry: lookRetry}
+	if e.failure != nil {
+		return failed(e.failure)
+	}
+	return f.call(c)
+}
+
+var lookRetry = &plan.Retry{
+	When:       "error.kind in ['unavailable', 'timeout', 'rate_limited'] && attempt < 5",
+	Backoff:    value.Duration(500 * time.Millisecond),
+	MaxBackoff: value.Duration(time.Minute),
+}

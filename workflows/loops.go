@@ -1,0 +1,146 @@
+package workflows
+
+import (
+	"fmt"
+	"slices"
+
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+const (
+	maxItems = 1_000_000
+	// maxChildren is how many batches one execution starts for one loop.
+	maxChildren = 100
+)
+
+// fanOut does n jobs, width at a time, and gives their values in order. The first
+// to fail or finish cancels the others, and is the outcome once they have wound down.
+func (f frame) fanOut(n, width int, job func(f frame, i int) outcome) ([]any, outcome) {
+	ctx, cancel := workflow.WithCancel(f.ctx)
+	defer cancel()
+	values, next, lanes := make([]any, n), 0, min(n, width)
+	var first outcome
+	for range lanes {
+		f.busy++
+		workflow.Go(ctx, func(ctx workflow.Context) {
+			f.busy--
+			for next < n && !first.stops() {
+				i := next
+				next++
+				out := job(f.in(ctx), i)
+				if values[i] = out.Value; out.stops() && !first.stops() {
+					first = out
+					cancel()
+				}
+			}
+			lanes--
+		})
+	}
+	f.uncancellable().await(wait{until: func() bool { return lanes == 0 }})
+	return values, first
+}
+
+func (f frame) parallel(branches map[string]*plan.Block) outcome {
+	names := value.Keys(branches)
+	values, out := f.fanOut(len(names), len(names), func(f frame, i int) outcome {
+		return f.at(names[i]).block(*branches[names[i]])
+	})
+	if out.stops() {
+		return out
+	}
+	results := value.Object{}
+	for i, name := range names {
+		results[name] = values[i]
+	}
+	return outcome{Value: results}
+}
+
+func (f frame) index(i int) frame {
+	f.path = fmt.Sprintf("%s[%d]", f.path, i)
+	return f
+}
+
+func (f frame) repeat(loop *plan.Repeat) outcome {
+	var out outcome
+	for round := 1; round <= loop.Max; round++ {
+		f := f.index(round).with("round", value.Whole(round))
+		if out = f.with("previous", out.Value).block(loop.Block); out.stops() {
+			return out
+		}
+		e := f.with("result", out.Value).evaluate()
+		if e.holds(loop.Until) || e.failure != nil {
+			return outcome{Value: out.Value, Failure: e.failure}
+		}
+	}
+	return failed(wire.Failf(wire.Limit, "%s did not hold after %d rounds; raise max, or handle limit in on_error", loop.Until.Quote(), loop.Max))
+}
+
+// A batch is a stretch of a for_each.
+type batch struct {
+	Loop  *plan.ForEach `json:"loop"`
+	Vars  value.Object  `json:"vars"`
+	Items []any         `json:"items"`
+	First int           `json:"first"` // the index of Items[0]
+	Width int           `json:"width"`
+}
+
+func (f frame) forEach(step *plan.Step) outcome {
+	over, err := step.ForEach.Over.Eval(f.env())
+	items, isList := over.([]any)
+	switch {
+	case err != nil:
+		return failed(invalid(err))
+	case !isList:
+		return failed(wire.Failf(wire.Invalid, "%s gives %s, not a list", step.ForEach.Over.Quote(), value.Shorten(value.JSON(over), 60)))
+	case len(items) > maxItems:
+		return failed(wire.Failf(wire.Limit, "for_each takes up to %d items, not %d; split the list", maxItems, len(items)))
+	}
+	return f.batch(batch{Loop: step.ForEach, Vars: expr.Prune(f.vars, step.Needs), Items: items, Width: step.ForEach.Parallel})
+}
+
+func runBatch(ctx workflow.Context, p part, b batch) (report, error) {
+	f := begin(ctx, p)
+	return f.report(f.batch(b)), nil
+}
+
+// batch runs its items here if they fit, and otherwise shares them out among children.
+func (f frame) batch(b batch) outcome {
+	if len(b.Items) <= b.Loop.Batch {
+		f.vars = b.Vars
+		values, out := f.fanOut(len(b.Items), b.Width, func(f frame, i int) outcome {
+			f = f.index(b.First+i).with(b.Loop.As, b.Items[i]).with("index", value.Whole(b.First+i))
+			return f.recovered(b.Loop.OnError, f.block(b.Loop.Block))
+		})
+		if !out.stops() {
+			out.Value = values
+		}
+		return out
+	}
+	shares := share(b.Items, b.Loop.Batch)
+	lanes := min(b.Width, len(shares))
+	lists, out := f.fanOut(len(shares), lanes, func(f frame, i int) outcome {
+		return f.child(batchWorkflow, batch{b.Loop, b.Vars, shares[i], b.First + i*len(shares[0]), b.Width / lanes})
+	})
+	if out.stops() {
+		return out
+	}
+	values := make([]any, 0, len(b.Items))
+	for _, list := range lists {
+		values = append(values, list.([]any)...)
+	}
+	return outcome{Value: values}
+}
+
+// share cuts items into at most maxChildren lists, each a whole number of batches.
+func share[T any](items []T, batchSize int) [][]T {
+	size := batchSize
+	for len(items) > size*maxChildren {
+		size *= maxChildren
+	}
+	return slices.Collect(slices.Chunk(items, size))
+}

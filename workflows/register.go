@@ -1,0 +1,34 @@
+// Package workflows is the deterministic half of Bridle: one Temporal workflow
+// that interprets any plan, and the children that keep its history small.
+//
+// Runs in flight replay through this code. A change to the commands that it
+// issues, or to their order, goes behind workflow.GetVersion.
+package workflows
+
+import (
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// The child workflows.
+const (
+	subWorkflow   = "bridle.Workflow"
+	batchWorkflow = "bridle.Batch"
+	undoWorkflow  = "bridle.Undo"
+	agentWorkflow = "bridle.Agent"
+)
+
+// Registry is a worker, a replayer or a test environment.
+type Registry interface {
+	RegisterWorkflowWithOptions(w any, options workflow.RegisterOptions)
+}
+
+// Register adds Bridle's workflows.
+func Register(w Registry) {
+	w.RegisterWorkflowWithOptions(run, workflow.RegisterOptions{Name: wire.RunWorkflow})
+	w.RegisterWorkflowWithOptions(runSubWorkflow, workflow.RegisterOptions{Name: subWorkflow})
+	w.RegisterWorkflowWithOptions(runBatch, workflow.RegisterOptions{Name: batchWorkflow})
+	w.RegisterWorkflowWithOptions(runUndo, workflow.RegisterOptions{Name: undoWorkflow})
+	w.RegisterWorkflowWithOptions(runAgent, workflow.RegisterOptions{Name: agentWorkflow})
+}

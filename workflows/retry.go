@@ -1,0 +1,61 @@
+package workflows
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// maxRetryAfter bounds what a server can demand.
+const maxRetryAfter = 24 * time.Hour
+
+// tries counts the attempts at one call or model turn, and decides about the next.
+type tries struct {
+	frame   frame
+	gate    *plan.Retry
+	what    string
+	started time.Time
+	attempt int
+	backoff time.Duration
+	queued  time.Duration
+	// unattended returns a failure of the kind forbidden instead of asking for help.
+	unattended bool
+}
+
+func (f frame) tries(gate *plan.Retry, what string) *tries {
+	return &tries{frame: f, gate: gate, what: what, started: f.now(), attempt: 1, backoff: gate.Backoff.Std()}
+}
+
+// again puts a failure to the CEL gate. If that agrees, it backs off and reports true.
+func (t *tries) again(failure *wire.Failure) bool {
+	f := t.frame
+	if cmp.Or(f.stopped(), f.outOfRoom()) != nil {
+		return false
+	}
+	e := f.with("error", failure.Value()).with("attempt", t.attempt).with("elapsed", f.now().Sub(t.started)).evaluate()
+	switch {
+	case e.holds(t.gate.When):
+	case e.failure != nil:
+		f.note(wire.EventRetry, "no retry: %s", e.failure.Message)
+		return false
+	case failure.Kind == wire.Forbidden && !t.unattended:
+		task := wire.Task{Title: t.what + " lacks a permission or a secret; fix that, then approve to go on"}
+		return f.blocked(task, failure) == wire.Approve
+	default:
+		return false
+	}
+	t.backoff = min(t.backoff, t.gate.MaxBackoff.Std())
+	pause := cmp.Or(min(failure.RetryAfter, maxRetryAfter), t.backoff)
+	t.attempt, t.backoff = t.attempt+1, 2*t.backoff
+	f.note(wire.EventRetry, "attempt %d in %s", t.attempt, value.Duration(pause))
+	return f.pause(pause)
+}
+
+// yield waits for room under a connection's rate. It uses up no attempt.
+func (t *tries) yield() {
+	t.queued = min(max(2*t.queued, time.Second), briefly)
+	t.frame.pause(t.queued)
+}

@@ -1,0 +1,65 @@
+package workflows
+
+import (
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// run is the root of every run.
+func run(ctx workflow.Context, start wire.Start) (any, error) {
+	f := begin(ctx, part{Run: start.Run, Round: start.Round, Plan: start.Plan})
+	f.pending.State = new(start.Record())
+	f.log(wire.Entry{Event: wire.EventStarted, By: start.Run.StartedBy, Args: start.Input, Attempt: start.Round + 1})
+
+	out := f.workflow(start.Plan.Workflows[start.Run.Workflow], start.Input)
+
+	ended := start.Record()
+	ended.Status, ended.Result, ended.Error, ended.EndedAt = wire.StatusAfter(out.Failure), out.Value, out.Failure, f.now()
+	f.log(wire.Entry{Event: wire.EventEnded, Text: string(ended.Status), Result: out.Value, Error: out.Failure})
+	f.pending.State = &ended
+	f.commit()
+	f.close()
+
+	switch ended.Status {
+	case wire.RunCancelled:
+		return nil, temporal.NewCanceledError()
+	case wire.RunFailed:
+		return nil, temporal.NewNonRetryableApplicationError(out.Failure.Message, string(out.Failure.Kind), nil)
+	default:
+		return out.Value, nil
+	}
+}
+
+// workflow runs a definition in an execution that does nothing else.
+func (f frame) workflow(definition *plan.Workflow, input value.Object) outcome {
+	f.vars = value.Object{"input": input, "vars": f.Plan.Vars, expr.StepsVar: value.Object{}}
+	out := f.block(definition.Block)
+	if out.Failure == nil {
+		out = f.conclude(definition, out.Value)
+	}
+	if out.Failure != nil && definition.UndoOnFailure {
+		effects := f.Effects
+		f.Effects = nil
+		f.uncancellable().undo(effects)
+	}
+	return out
+}
+
+func (f frame) conclude(definition *plan.Workflow, result any) outcome {
+	if stopped := f.stopped(); stopped != nil {
+		return failed(stopped)
+	}
+	result, err := definition.Output.Fit(result)
+	if err != nil {
+		return failed(wire.Failf(wire.Invalid, "the result of workflow %s does not fit its output: %v", definition.Name, err))
+	}
+	if failure := f.redoUndone(); failure != nil {
+		return failed(failure)
+	}
+	return outcome{Value: result}
+}

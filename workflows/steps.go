@@ -1,0 +1,136 @@
+package workflows
+
+import (
+	"cmp"
+
+	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+func (f frame) block(block plan.Block) outcome {
+	for _, step := range block.Steps {
+		out, skipped := f.at(step.ID).step(step)
+		if out.stops() {
+			return out
+		}
+		if !skipped {
+			earlier, _ := f.vars[expr.StepsVar].(value.Object)
+			f = f.with(expr.StepsVar, value.Merge(earlier, value.Object{step.ID: out.Value}))
+		}
+	}
+	return f.render(block.Result)
+}
+
+func (f frame) step(step *plan.Step) (out outcome, skipped bool) {
+	if failure := cmp.Or(f.stopped(), f.outOfRoom()); failure != nil {
+		return failed(failure), false
+	}
+	e := f.evaluate()
+	switch wanted := e.holds(step.If); {
+	case e.failure != nil:
+		out = failed(e.failure)
+	case !wanted:
+		f.log(wire.Entry{Event: wire.EventSkipped})
+		return out, true
+	case step.Kind == plan.CallStep:
+		out = f.callStep(step)
+	default:
+		out = f.verified(step.Verify, f.action(step))
+	}
+	if out = f.recovered(step.OnError, out); out.Failure == nil {
+		f.log(wire.Entry{Event: wire.EventDone, Result: out.Value})
+	}
+	return out, false
+}
+
+func (f frame) action(step *plan.Step) outcome {
+	switch step.Kind {
+	case plan.SetStep:
+		return f.render(step.Set)
+	case plan.SwitchStep:
+		return f.firstCase(step.Switch)
+	case plan.ForEachStep:
+		return f.forEach(step)
+	case plan.ParallelStep:
+		return f.parallel(step.Parallel)
+	case plan.RepeatStep:
+		return f.repeat(step.Repeat)
+	case plan.SleepStep:
+		return f.sleep(step.Sleep)
+	case plan.WaitStep:
+		return f.waitFor(step.Wait)
+	case plan.WorkflowStep:
+		return f.otherWorkflow(step)
+	case plan.AskStep:
+		return f.ask(step)
+	case plan.ModelStep, plan.AgentStep:
+		return f.openEnded(step)
+	case plan.FinishStep:
+		out := f.render(step.Finish)
+		out.Finished = out.Failure == nil
+		return out
+	case plan.FailStep:
+		e := f.evaluate()
+		message := e.text(step.Fail)
+		return failed(cmp.Or(e.failure, wire.Failf(wire.Failed, "%s", message)))
+	default:
+		panic("this worker does not know the step kind " + step.Kind)
+	}
+}
+
+// recovered puts a failure in the journal, and lets a fallback stand in.
+func (f frame) recovered(fallback *plan.Case, out outcome) outcome {
+	if out.Failure == nil || out.Failure.Kind == wire.Cancelled {
+		return out
+	}
+	if out.Failure.Step == "" {
+		out.Failure.Step = f.path
+		f.log(wire.Entry{Event: wire.EventFailed, Error: out.Failure})
+	}
+	if fallback == nil {
+		return out
+	}
+	f = f.at("on_error").with("error", out.Failure.Value())
+	e := f.evaluate()
+	if e.holds(fallback.When) {
+		return f.block(fallback.Block)
+	}
+	if e.failure != nil {
+		f.log(wire.Entry{Event: wire.EventFailed, Error: e.failure})
+	}
+	return out
+}
+
+func (f frame) firstCase(cases []*plan.Case) outcome {
+	e := f.evaluate()
+	for _, c := range cases {
+		if e.holds(c.When) {
+			return f.block(c.Block)
+		}
+		if e.failure != nil {
+			break
+		}
+	}
+	return failed(e.failure)
+}
+
+func (f frame) callStep(step *plan.Step) outcome {
+	e := f.evaluate()
+	c := &call{tool: f.Plan.Tools[step.Call], args: e.object(step.With), caller: wire.ByStep, retry: step.Retry, guard: step.Guard}
+	if e.failure != nil {
+		return failed(e.failure)
+	}
+	out := f.call(c)
+	return f.with("args", c.args).verified(step.Verify, out)
+}
+
+func (f frame) ask(step *plan.Step) outcome {
+	e := f.evaluate()
+	task := wire.Task{Title: e.text(step.Ask.Title), Show: e.value(step.Ask.Show), Schema: step.Ask.Output, Roles: roles(step.Ask.By)}
+	if e.failure != nil {
+		return failed(e.failure)
+	}
+	return f.question(task, step.Ask.Expires.Std(), step.Verify)
+}

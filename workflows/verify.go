@@ -1,0 +1,53 @@
+package workflows
+
+import (
+	"time"
+
+	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// verified lets an outcome pass if verify holds. A read-back is repeated for as long as it allows.
+func (f frame) verified(verify *plan.Verify, out outcome) outcome {
+	if verify == nil || out.stops() {
+		return out
+	}
+	f = f.with("result", out.Value)
+	deadline := f.now().Add(verify.Within.Std())
+	for pause := 500 * time.Millisecond; ; pause = min(2*pause, time.Hour) {
+		miss := f.demand(verify.Invocation, verify.Holds, wire.VerifyFailed)
+		left := deadline.Sub(f.now())
+		switch {
+		case miss == nil:
+			return out
+		case left > 0 && f.pause(min(pause, left)):
+		case f.stopped() != nil:
+			return failed(f.stopped())
+		case miss.Kind == wire.VerifyFailed:
+			return failed(miss)
+		default:
+			return failed(wire.Failf(wire.VerifyFailed, "the result could not be verified: %s", miss.Message))
+		}
+	}
+}
+
+// demand returns a failure of the kind unless a condition holds. If there is a read, result is what it gives.
+func (f frame) demand(read plan.Invocation, condition expr.Expr, kind wire.Kind) *wire.Failure {
+	if read.Call != "" {
+		seen := f.look(read)
+		if seen.Failure != nil {
+			return seen.Failure
+		}
+		f = f.with("result", seen.Value)
+	}
+	e := f.evaluate()
+	if e.holds(condition) || e.failure != nil {
+		return e.failure
+	}
+	if result, ok := f.vars["result"]; ok {
+		return wire.Failf(kind, "%s does not hold for %s", condition.Quote(), value.Shorten(value.JSON(result), 3000))
+	}
+	return wire.Failf(kind, "%s does not hold", condition.Quote())
+}

@@ -1,0 +1,78 @@
+package workflows
+
+import (
+	"time"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+func (f frame) sleep(sleep *plan.Sleep) outcome {
+	e := f.evaluate()
+	var until time.Time
+	if sleep.Until != "" {
+		until = e.moment(sleep.Until)
+	} else {
+		until = f.now().Add(e.duration(sleep.For))
+	}
+	if e.failure != nil {
+		return failed(e.failure)
+	}
+	if until.After(f.now()) {
+		defer f.announce(wire.Wait{Run: f.Run.ID, Step: f.path, Until: until.UTC()})()
+		f.pause(until.Sub(f.now()))
+	}
+	return failed(f.stopped())
+}
+
+// announce shows a wait to people and to senders of events, until its result is called.
+func (f frame) announce(w wire.Wait) (withdraw func()) {
+	f.log(wire.Entry{Event: wire.EventWait, Text: w.Describe(f.Plan.Calendar.Location())})
+	f.pending.Waits = append(f.pending.Waits, w)
+	return func() { f.pending.Woken = append(f.pending.Woken, w.Step) }
+}
+
+// waitFor takes an event from the store. A signal only says to look again, so
+// one that comes early, twice or not at all loses nothing.
+func (f frame) waitFor(step *plan.Wait) outcome {
+	e := f.evaluate()
+	w := wire.Wait{Run: f.Run.ID, Step: f.path, Event: step.Event, Key: e.text(step.Key)}
+	if step.Timeout != "" {
+		w.Until = f.now().Add(e.duration(step.Timeout))
+	}
+	if e.failure != nil {
+		return failed(e.failure)
+	}
+	arrival := local(f, wire.TakeEvent, w)
+	if !arrival.Received {
+		defer f.announce(w)()
+		f.sync()
+		arrival = f.awaitEvent(w)
+	}
+	if !arrival.Received {
+		return outcome{Value: value.Object{"received": false, "data": nil}, Failure: f.stopped()}
+	}
+	data, err := step.Data.Fit(arrival.Data)
+	if err != nil {
+		return failed(wire.Failf(wire.Invalid, "the data of event %s with key %q does not fit: %v", w.Event, w.Key, err))
+	}
+	return outcome{Value: value.Object{"received": true, "data": data}}
+}
+
+func (f frame) awaitEvent(w wire.Wait) wire.Arrival {
+	for timedOut := false; f.stopped() == nil; {
+		seen := f.signals
+		arrival := local(f, wire.TakeEvent, w)
+		var left time.Duration
+		if !w.Until.IsZero() {
+			left = w.Until.Sub(f.now())
+			timedOut = timedOut || left <= 0
+		}
+		if arrival.Received || timedOut {
+			return arrival
+		}
+		timedOut = !f.await(wait{until: func() bool { return f.signals != seen }, timeout: left})
+	}
+	return wire.Arrival{}
+}

@@ -1,0 +1,160 @@
+package workflows
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/ledger"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+const maxKeyLength = 1000
+
+func (f frame) write(c *call) outcome {
+	key, failure := f.keyOf(c)
+	if failure != nil {
+		return failed(failure)
+	}
+	w := f.world(c, key)
+	row, failure := ledger.Apply(w, ledger.Write{
+		RowID: w.id, Owner: f.Run.ID, Args: c.args, Timeout: c.tool.Timeout.Std(), Settle: c.tool.Settle.Std(),
+		HasCheck: c.tool.Check != nil, CheckFirst: c.tool.Check != nil && c.tool.Check.First, Idempotent: c.tool.Idempotent,
+	})
+	if failure != nil {
+		return failed(failure)
+	}
+	if c.caller != wire.ByUndo {
+		f.Effects = append(f.Effects, wire.Effect{RowID: w.id, Generation: row.Generation, Args: c.args, Step: f.path, Caller: c.caller})
+	}
+	return outcome{Value: row.Result}
+}
+
+func (f frame) keyOf(c *call) (string, *wire.Failure) {
+	if c.key != "" || c.tool.Key == "" {
+		return cmp.Or(c.key, fmt.Sprintf("%s/%s/%s", f.Run.ID, f.path, value.Hash(c.args)[:16])), nil
+	}
+	key, err := c.tool.Key.Eval(f.request(c.tool, value.Canonical(c.args).(value.Object)).Env())
+	switch {
+	case err != nil:
+		return "", invalid(err)
+	case strings.TrimSpace(key) == "" || len(key) > maxKeyLength:
+		return "", wire.Failf(wire.Invalid, "the key of %s must be 1 to %d bytes, but these arguments make it %q", c.tool.Name, maxKeyLength, value.Shorten(key, 60))
+	}
+	return key, nil
+}
+
+// world is the write protocol's view of one row, as workflow code.
+type world struct {
+	step frame // can be cancelled
+	calm frame // cannot: a write that was begun is always settled
+	call *call
+	id   wire.RowID
+
+	tries   *tries
+	retried bool
+}
+
+func (f frame) world(c *call, key string) *world {
+	return &world{step: f, calm: f.uncancellable(), call: c, id: wire.RowID{Tool: c.tool.Name, Key: key}, tries: f.tries(c.retry, c.tool.Name)}
+}
+
+// ofTool returns a frame that sees what the tool's own templates see.
+func (w *world) ofTool(args value.Object) frame {
+	f := w.calm
+	f.vars = f.request(w.call.tool, args).Env().Vars
+	return f
+}
+
+func (w *world) Row() wire.Row          { return local(w.calm, wire.ReadRow, w.id) }
+func (w *world) Swap(row wire.Row) bool { return local(w.calm, wire.SwapRow, row) }
+func (w *world) Pause(d time.Duration)  { w.calm.pause(d) }
+func (w *world) Stopped() *wire.Failure { return w.step.stopped() }
+func (w *world) Note(text string)       { w.calm.note(wire.EventLedger, "%s", text) }
+
+func (w *world) Retry(failure *wire.Failure) bool {
+	w.retried = true
+	return w.tries.again(failure)
+}
+
+func (w *world) Guard() *wire.Failure {
+	if w.retried { // which may have taken days
+		if denial := w.step.authorize(w.call, w.call.args).Denial; denial != nil {
+			return denial
+		}
+	}
+	if guard := w.call.guard; guard != nil {
+		return w.step.with("args", w.call.args).demand(guard.Invocation, guard.Holds, wire.Stale)
+	}
+	return nil
+}
+
+func (w *world) Send(claim wire.Claim) wire.Receipt {
+	options := workflow.ActivityOptions{StartToCloseTimeout: claim.Timeout + overhead, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1}}
+	receipt, err := remote(w.calm, options, wire.Send, wire.Sending{Request: w.calm.request(w.call.tool, claim.Args), Claim: claim})
+	switch {
+	case receipt.Throttled:
+		w.tries.yield()
+		return receipt
+	case receipt.Outrun:
+		return receipt
+	case temporal.IsTimeoutError(err):
+		receipt.Failure = wire.Failf(wire.Timeout, "the worker that was sending %s was lost", w.id.Tool).Maybe()
+	case err != nil:
+		receipt.Failure = wire.Failf(wire.Unavailable, "the send of %s broke off: %v", w.id.Tool, err).Maybe()
+	}
+	w.calm.log(wire.Entry{Event: wire.EventSend, Tool: w.id.Tool, Args: claim.Args, Attempt: w.tries.attempt, Error: receipt.Failure})
+	return receipt
+}
+
+func (w *world) Check(args value.Object) ledger.Sighting {
+	seen := w.check(w.ofTool(args))
+	entry := wire.Entry{Event: wire.EventCheck, Tool: w.id.Tool, Text: "not there"}
+	if seen.Failure != nil {
+		entry.Text, entry.Error = "cannot tell", seen.Failure
+	} else if seen.Found {
+		entry.Text = "found"
+	}
+	w.calm.log(entry)
+	return seen
+}
+
+func (w *world) check(f frame) ledger.Sighting {
+	check := w.call.tool.Check
+	seen := f.look(check.Invocation)
+	if seen.Failure != nil {
+		// A list that is not found is a wrong address, and says nothing of the write.
+		if seen.Failure.Kind == wire.NotFound && !f.Plan.Tools[check.Call].Returns.Is("array") {
+			return ledger.Sighting{}
+		}
+		return ledger.Sighting{Failure: seen.Failure}
+	}
+	e := f.with("result", seen.Value).evaluate()
+	if !e.holds(check.Found) {
+		return ledger.Sighting{Failure: e.failure}
+	}
+	if check.Result != nil {
+		seen.Value = e.value(check.Result)
+	}
+	result, err := w.call.tool.Returns.Fit(seen.Value)
+	if err != nil {
+		e.failure = cmp.Or(e.failure, wire.Failf(wire.Invalid, "the check found the write, but its result does not fit %s: %v", w.id.Tool, err))
+	}
+	return ledger.Sighting{Found: e.failure == nil, Result: result, Failure: e.failure}
+}
+
+func (w *world) Ask(row wire.Row, doubt ledger.Doubt, moot func() bool) *wire.Decision {
+	t := w.calm.open(ledger.UnknownWrite(row, w.call.tool.Returns, doubt), nil)
+	for pause := 5 * time.Second; !t.await(pause); pause = min(2*pause, 24*time.Hour) {
+		if moot() {
+			t.end(wire.TaskWithdrawn, nil)
+			break
+		}
+	}
+	return t.Decision
+}
