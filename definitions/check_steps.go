@@ -115,17 +115,14 @@ func weight(steps []*plan.Step) int {
 	total := 0
 	for _, step := range steps {
 		total++
-		for _, c := range step.Switch {
-			total += weight(c.Steps)
-		}
-		for _, branch := range step.Parallel {
-			total += weight(branch.Steps)
-		}
+		passes := 1
 		if step.ForEach != nil {
-			total += step.ForEach.Batch * weight(step.ForEach.Steps)
+			passes = step.ForEach.Batch
+		} else if step.Repeat != nil {
+			passes = min(step.Repeat.Max, maxRounds)
 		}
-		if step.Repeat != nil {
-			total += min(step.Repeat.Max, maxRounds) * weight(step.Repeat.Steps)
+		for _, block := range step.Blocks() {
+			total += passes * weight(block.Steps)
 		}
 	}
 	return min(total, stepsPerExecution)

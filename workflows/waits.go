@@ -53,7 +53,7 @@ func (f frame) waitFor(step *plan.Wait) outcome {
 	if !arrival.Received {
 		return outcome{Value: value.Object{"received": false, "data": nil}, Failure: f.stopped()}
 	}
-	data, err := step.Data.Fit(arrival.Data)
+	data, err := step.Fit(arrival.Data)
 	if err != nil {
 		return failed(wire.Failf(wire.Invalid, "the data of event %s with key %q does not fit: %v", w.Event, w.Key, err))
 	}

@@ -1,1 +1,54 @@
 version: 1
+timezone: Europe/Berlin
+
+vars:
+  approval_limit: 10000        # gross; above it a controller approves the posting
+  wait_for_goods: 10d          # then a person decides
+  tolerance:                   # where a percentage and an amount apply, breaking either fails
+    price_percent: 2           # on a line
+    price_amount: 100
+    total_percent: 2           # on all that is billed for an order line
+    total_amount: 500
+    charges: 50                # freight and the like, per invoice
+    rounding: 0.02             # in the invoice's own sums
+  reminder_interval: 7d
+  text_tasks:
+    summarise: {model: small, prompt: Summarise the text in at most three sentences. Keep its figures exact. Write in}
+    translate: {model: default, prompt: Translate the whole text and add nothing. Translate it into}
+
+# With neither MODEL_URL nor MODEL_KEY set, a person does the steps that would use a model.
+models:
+  default:
+    base_url: ${env.MODEL_URL}
+    api_key: ${env.MODEL_KEY}
+    model: ${env.?MODEL_NAME.orValue('gpt-5-mini')}
+  small:
+    base_url: ${env.MODEL_URL}
+    api_key: ${env.MODEL_KEY}
+    model: ${env.?MODEL_NAME_SMALL.or(env.?MODEL_NAME).orValue('gpt-5-nano')}
+    fallback: default
+
+connections:
+  books: {sql: {url: "sqlite:${data}/books.db", setup: data/books.sql}}
+  shop: {sql: {url: "sqlite:${data}/shop.db", setup: data/shop.sql}}
+
+policy:
+  - tools: [books.post]
+    when: args.total.abs() > vars.approval_limit
+    then: approve
+    by: controller
+    reason: The amount is over the approval limit.
+  - tools: [books.post]
+    when: run.used_model
+    then: approve
+    by: controller
+    reason: A model had a hand in this invoice, and its word alone moves no money.
+  - tools: [books.remind]
+    when: args.level >= 3
+    then: approve
+    by: sales
+    reason: The last reminder threatens collection.
+  - tools: [shop.restart_import]
+    then: approve
+    by: shop
+    reason: The import changes what customers see.

@@ -122,6 +122,14 @@ type Wait struct {
 	Data    schema.Schema `json:"data,omitempty" syntax:"fields" doc:"What the event must carry."`
 }
 
+// Fit checks an event's data. None counts as empty where fields are declared.
+func (w *Wait) Fit(data any) (any, error) {
+	if data == nil && w.Data != nil {
+		data = value.Object{}
+	}
+	return w.Data.Fit(data)
+}
+
 // Child is another workflow.
 type Child struct {
 	Name   string    `json:"name" syntax:"required,short" doc:"The workflow."`

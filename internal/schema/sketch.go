@@ -41,8 +41,10 @@ func (s Schema) requiredFirst() []string {
 }
 
 // IsYesOrNo reports whether approve and reject can answer s: it has a boolean
-// "approved", and at most a string "reason" beside it.
+// "approved", and requires nothing else but a string "reason".
 func (s Schema) IsYesOrNo() bool {
-	names := s.Names()
-	return s.Property("approved").Is("boolean") && (len(names) == 1 || len(names) == 2 && s.Property("reason").Is("string"))
+	needsMore := slices.ContainsFunc(s.Required(), func(name string) bool {
+		return name != "approved" && (name != "reason" || !s.Property(name).Is("string"))
+	})
+	return s.Property("approved").Is("boolean") && !needsMore
 }

@@ -17,7 +17,7 @@ func (s *Store) Record(ctx context.Context, p wire.Progress) error {
 			t.begin(detached)
 		}
 		for _, entry := range p.Entries {
-			t.exec(`insert into entries (id, run, doc) values ($1, $2, $3) on conflict (id) do update set doc = $3`, entry.ID, p.Run, value.JSON(entry))
+			t.putEntry(p.Run, entry)
 		}
 		for _, note := range p.Notes {
 			t.exec(`insert into notes (id, key, doc) values ($1, $2, $3) on conflict do nothing`, note.ID, note.Key, value.JSON(note))

@@ -38,6 +38,7 @@ func (s *Store) End(ctx context.Context, run wire.Run) error {
 	return s.write(ctx, func(t *tx) {
 		if len(each(t, column[int], `select 1 from runs where id = $1 and round = $2 and status = 'running'`, run.ID, run.Round)) > 0 {
 			t.end(run)
+			t.putEntry(run.ID, wire.Entry{ID: fmt.Sprintf("%s/%d/end", run.ID, run.Round), At: run.EndedAt, Event: wire.EventEnded, Text: string(run.Status), Error: run.Error})
 		}
 	})
 }
@@ -57,18 +58,12 @@ func (s *Store) Cancelling(ctx context.Context, id string) error {
 	})
 }
 
-// Unfinished is a run that has not ended.
-type Unfinished struct {
-	ID         string
-	Cancelling bool
-}
-
-// Unfinished lists the runs that have not ended.
-func (s *Store) Unfinished(ctx context.Context) (runs []Unfinished, err error) {
+// BeingCancelled lists the runs that were asked to stop and have not yet.
+func (s *Store) BeingCancelled(ctx context.Context) (ids []string, err error) {
 	err = s.read(ctx, func(t *tx) {
-		runs = each(t, func(r *Unfinished) []any { return []any{&r.ID, &r.Cancelling} }, `select id, cancelling from runs where status = 'running'`)
+		ids = each(t, column[string], `select id from runs where status = 'running' and cancelling`)
 	})
-	return runs, err
+	return ids, err
 }
 
 // RunExists reports whether a run with the id was ever started.
@@ -122,4 +117,8 @@ func (s *Store) Timeline(ctx context.Context, run string) (entries []wire.Entry,
 		entries = each(t, docColumn[wire.Entry], `select doc from entries where run = $1 order by seq`, run)
 	})
 	return entries, err
+}
+
+func (t *tx) putEntry(run string, entry wire.Entry) {
+	t.exec(`insert into entries (id, run, doc) values ($1, $2, $3) on conflict (id) do update set doc = $3`, entry.ID, run, value.JSON(entry))
 }

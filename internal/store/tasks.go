@@ -44,21 +44,36 @@ func (s *Store) Inbox(ctx context.Context) (tasks []wire.Task, err error) {
 
 // Withdraw closes a task that no longer needs a decision.
 func (s *Store) Withdraw(ctx context.Context, id string) error {
-	return s.write(ctx, func(t *tx) { t.exec(`update tasks set state = 'withdrawn' where id = $1 and state = 'open'`, id) })
+	return s.write(ctx, func(t *tx) { t.withdraw(id) })
+}
+
+func (t *tx) withdraw(id string) bool {
+	return t.exec(`update tasks set state = 'withdrawn' where id = $1 and state = 'open'`, id)
+}
+
+// WithdrawMoot closes the standalone tasks about claims that a run has settled since.
+func (s *Store) WithdrawMoot(ctx context.Context) error {
+	return s.write(ctx, func(t *tx) {
+		for _, task := range each(t, taskColumns, selectTasks+`where state = 'open' and standalone`) {
+			if task.Evidence != nil && t.row(task.Row()).Version != task.Evidence.Version {
+				t.withdraw(task.ID)
+			}
+		}
+	})
 }
 
 // Decide settles a standalone task and, if it is about a claim, that claim.
 // It reports false if the task or the claim has been settled otherwise.
 func (s *Store) Decide(ctx context.Context, task wire.Task, decision wire.Decision, entry wire.Entry) (taken bool, err error) {
 	err = s.write(ctx, func(t *tx) {
-		if taken = t.exec(`update tasks set state = 'withdrawn' where id = $1 and state = 'open'`, task.ID); taken && task.Evidence != nil {
-			row := t.row(wire.RowID{Tool: task.Tool, Key: task.Evidence.Key})
+		if taken = t.withdraw(task.ID); taken && task.Evidence != nil {
+			row := t.row(task.Row())
 			taken = row.Version == task.Evidence.Version && t.swap(ledger.Resolved(row, decision))
 		}
 		if taken {
 			task.State, task.Decision = wire.TaskDecided, &decision
 			t.exec(`update tasks set state = $2, doc = $3 where id = $1`, task.ID, task.State, value.JSON(task))
-			t.exec(`insert into entries (id, run, doc) values ($1, $2, $3)`, entry.ID, task.Run, value.JSON(entry))
+			t.putEntry(task.Run, entry)
 		}
 	})
 	return taken, err

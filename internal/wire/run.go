@@ -22,7 +22,7 @@ type Start struct {
 func (s Start) Record() Run {
 	return Run{
 		ID: s.Run.ID, Workflow: s.Run.Workflow, Status: Running, Input: s.Input, Round: s.Round,
-		Parent: s.Parent, StartedBy: s.Run.StartedBy, StartedAt: s.Run.StartedAt,
+		Parent: s.Parent, StartedBy: s.Run.StartedBy, StartedAt: s.Run.StartedAt, FromModel: s.Run.UsedModel,
 	}
 }
 
@@ -47,6 +47,9 @@ const (
 	RunFailed    Status = "failed"
 	RunCancelled Status = "cancelled"
 )
+
+// Statuses lists every status.
+var Statuses = []Status{Running, Waiting, Completed, RunFailed, RunCancelled}
 
 // StatusAfter returns the status of a run that has ended with the failure, or with none.
 func StatusAfter(failure *Failure) Status {
@@ -75,6 +78,7 @@ type Run struct {
 	Input     value.Object `json:"input"`
 	Round     int          `json:"retries,omitempty"`
 	Parent    string       `json:"parent,omitempty"`
+	FromModel bool         `json:"from_model,omitempty"` // a model had a hand in its input
 	StartedBy string       `json:"started_by"`
 	StartedAt time.Time    `json:"started_at"`
 	EndedAt   time.Time    `json:"ended_at,omitzero"`

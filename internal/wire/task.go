@@ -72,6 +72,9 @@ type Task struct {
 	Execution string `json:"-"`
 }
 
+// Row names the write that an unknown_write task is about.
+func (t Task) Row() RowID { return RowID{Tool: t.Tool, Key: t.Evidence.Key} }
+
 // TaskID derives a short id from what makes a task unique.
 func TaskID(identity ...any) string { return "t-" + value.Hash(identity...)[:12] }
 
@@ -126,9 +129,9 @@ func (t Task) Fit(d Decision) (Decision, error) {
 	}
 	what := "answer"
 	switch {
-	case t.Kind == QuestionTask && d.Action != Answer && t.Schema.IsYesOrNo():
+	case t.Kind == QuestionTask && d.Action != Answer && d.Input == nil && t.Schema.IsYesOrNo():
 		answer := value.Object{"approved": d.Action == Approve}
-		if t.Schema.Property("reason") != nil {
+		if t.Schema.Property("reason").Is("string") {
 			answer["reason"] = d.Describe()
 		}
 		d.Action, d.Input = Answer, answer

@@ -1,0 +1,14 @@
+// Command worker keeps the runs of a Bridle project going, and serves its API.
+package main
+
+import (
+	"os"
+
+	"github.com/bridle/bridle/internal/cli"
+	"github.com/bridle/bridle/internal/localtemporal"
+	"github.com/bridle/bridle/internal/payables"
+)
+
+func main() {
+	os.Exit(cli.Worker(cli.Parts{Temporal: localtemporal.Start, Tools: payables.Tools()}))
+}

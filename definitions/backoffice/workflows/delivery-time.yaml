@@ -1,0 +1,48 @@
+name: delivery-time
+description: Find out why the shop shows another delivery time than the ERP plans, and fix it if an import is the cause.
+
+input:
+  article: string
+
+steps:
+  - id: erp
+    call: erp.article
+    with: {article: "${input.article}"}
+  - id: shop
+    call: shop.article
+    with: {article: "${input.article}"}
+
+  - id: agree
+    if: steps.shop.shown_days == steps.erp.planned_days
+    finish: {cause: none, fixed: false, summary: "The shop and the ERP both say ${steps.erp.planned_days} days."}
+
+  # Where to look next depends on what is found, so this one step is an agent's.
+  - id: why
+    agent:
+      goal: The shop shows ${steps.shop.shown_days} days for article ${input.article}, but the ERP plans ${steps.erp.planned_days}. Find the cause.
+      with: {erp: "${steps.erp}", shop: "${steps.shop}"}
+      tools: [shop.import_log, shop.settings]
+      skills: [nightly-import]
+      by: shop
+      output:
+        cause: {type: string, enum: [aborted_import, master_data, shop_settings]}
+        explanation: string
+        job: {type: string, optional: true, description: The import that was aborted.}
+      limits: {turns: 10}
+    verify: result.cause != 'aborted_import' || has(result.job)
+
+  - id: restart
+    if: steps.why.cause == 'aborted_import'
+    call: shop.restart_import
+    with: {job: "${steps.why.job}", article: "${input.article}"}
+    verify:
+      call: shop.article
+      with: {article: "${input.article}"}
+      holds: result.shown_days == steps.erp.planned_days
+      within: 10s
+    on_error: {when: error.kind == 'declined', result: null}
+
+result:
+  cause: ${steps.why.cause}
+  fixed: ${has(steps.restart) && steps.restart != null}
+  summary: ${steps.why.explanation}

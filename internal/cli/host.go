@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"os/user"
+	"time"
+
+	"github.com/bridle/bridle/internal/datadir"
+	"github.com/bridle/bridle/internal/engine"
+	"github.com/bridle/bridle/internal/web"
+)
+
+// A need is how much of the engine a command uses.
+type need int
+
+const (
+	toLook need = iota // the store
+	toCall             // and the project
+	toRun              // and Temporal
+)
+
+const starterPatience = 10 * time.Minute
+
+// connect finds the worker. If there is none, it hosts as much of the engine as the command needs.
+func (a *app) connect(ctx context.Context, n need) (web.Client, error) {
+	if address := os.Getenv("BRIDLE_URL"); address != "" {
+		return web.Client{URL: address, Token: os.Getenv("BRIDLE_TOKEN")}, nil
+	}
+	s, err := a.site()
+	if err != nil {
+		return web.Client{}, err
+	}
+	dir, err := a.dataDir(s)
+	if err != nil {
+		return web.Client{}, err
+	}
+	if n == toRun {
+		hold, err := a.hold(ctx, dir, starterPatience)
+		if err != nil {
+			return web.Client{}, err
+		}
+		a.hosting = hold != nil
+	}
+	if worker, up := dir.Worker(); !a.hosting && (up || n == toRun) {
+		token, err := dir.Token(ctx)
+		return web.Client{URL: worker.URL, Token: token}, err
+	}
+
+	log := slog.New(slog.NewTextHandler(a.progress, &slog.HandlerOptions{Level: slog.LevelError}))
+	e, _, err := a.openEngine(ctx, s, dir, n, log)
+	if err != nil {
+		return web.Client{}, err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return web.Client{}, err
+	}
+	client := web.Client{URL: "http://" + listener.Addr().String(), Token: rand.Text()}
+	a.serve(listener, e, client.Token, log)
+	return client, nil
+}
+
+// hold waits for the data folder. It returns nil if a worker has it.
+func (a *app) hold(ctx context.Context, dir datadir.Dir, patience time.Duration) (*datadir.Hold, error) {
+	for began, told := time.Now(), false; ; {
+		hold, err := dir.TryHold()
+		if hold != nil {
+			a.atExit(hold.Release)
+		}
+		if _, up := dir.Worker(); hold != nil || err != nil || up {
+			return hold, err
+		}
+		switch waited := time.Since(began); {
+		case waited > patience:
+			return nil, fmt.Errorf("the data folder %s is locked by another command; let that finish, or name another with --data", dir)
+		case waited > time.Second && patience > time.Minute && !told:
+			told = true
+			a.say("Waiting for the data folder %s, which another command has locked. With a worker up, commands run side by side.", dir)
+		}
+		select {
+		case <-time.After(50 * time.Millisecond):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (a *app) openEngine(ctx context.Context, s site, dir datadir.Dir, n need, log *slog.Logger) (e *engine.Engine, temporal string, err error) {
+	stopTemporal := func() error { return nil }
+	if e, err = engine.Open(ctx, dir, log); err != nil {
+		return nil, "", err
+	}
+	a.atExit(func() error { return errors.Join(e.Close(), stopTemporal()) })
+	if n == toLook {
+		return e, "", nil
+	}
+	project, err := a.mustLoad(s)
+	if err != nil {
+		return nil, "", err
+	}
+	if err := e.Load(project, s.dir, a.Tools); err != nil || n == toCall {
+		return e, "", err
+	}
+	temporal, stop, err := a.Temporal(string(dir))
+	if err != nil {
+		return nil, "", err
+	}
+	stopTemporal = stop
+	return e, temporal, e.Serve(ctx, temporal)
+}
+
+func (a *app) serve(listener net.Listener, e *engine.Engine, token string, log *slog.Logger) {
+	access := web.Access{Token: token, User: "local"}
+	if current, err := user.Current(); err == nil {
+		access.User = current.Username
+	}
+	stop := web.Serve(listener, e, access, log)
+	a.atExit(func() error {
+		stop()
+		return nil
+	})
+}

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/datadir"
+)
+
+// A site is where a project is.
+type site struct {
+	dir     string // absolute; for the built-in project, the working directory
+	builtIn bool
+}
+
+func isProject(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, definitions.ProjectFile))
+	return err == nil
+}
+
+func (a *app) site() (site, error) {
+	start, err := filepath.Abs(a.projectFlag)
+	if err != nil {
+		return site{}, err
+	}
+	if a.projectFlag != "" && !isProject(start) {
+		return site{}, fmt.Errorf("there is no %s in %s; `starter init %s` makes a project there", definitions.ProjectFile, a.projectFlag, a.projectFlag)
+	}
+	for dir := start; ; dir = filepath.Dir(dir) {
+		if isProject(dir) {
+			return site{dir: dir}, nil
+		}
+		if dir == filepath.Dir(dir) {
+			return site{dir: start, builtIn: true}, nil
+		}
+	}
+}
+
+func (a *app) dataDir(s site) (datadir.Dir, error) {
+	return datadir.Open(cmp.Or(a.dataFlag, filepath.Join(s.dir, datadir.Name)))
+}
+
+// load returns no project if it has faults. The diagnostics name files as the user would.
+func (a *app) load(s site) (*definitions.Project, definitions.Diagnostics) {
+	files := os.DirFS(s.dir)
+	if s.builtIn {
+		files = definitions.BuiltIn()
+		a.say("No %s here, so the built-in project is used.", definitions.ProjectFile)
+	}
+	declarations := make([]definitions.GoTool, len(a.Tools))
+	for i, tool := range a.Tools {
+		declarations[i] = tool.GoTool
+	}
+	project, err := definitions.Load(files, declarations...)
+	diagnostics, _ := errors.AsType[definitions.Diagnostics](err)
+	if project != nil {
+		diagnostics = project.Warnings()
+	}
+	here, _ := os.Getwd()
+	for i, d := range diagnostics {
+		if path, err := filepath.Rel(here, filepath.Join(s.dir, d.File)); err == nil && filepath.IsLocal(path) {
+			diagnostics[i].File = path
+		} else {
+			diagnostics[i].File = filepath.Join(s.dir, d.File)
+		}
+	}
+	return project, diagnostics
+}
+
+func (a *app) mustLoad(s site) (*definitions.Project, error) {
+	project, diagnostics := a.load(s)
+	if project == nil {
+		return nil, fmt.Errorf("the project has faults:\n%w", diagnostics)
+	}
+	return project, nil
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "check", Short: "Find the project's mistakes before a run does", Args: takes(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			s, err := a.site()
+			if err != nil {
+				return err
+			}
+			project, diagnostics := a.load(s)
+			warnings := 0
+			for _, d := range diagnostics {
+				a.emit(d, d.String)
+				if d.Warning {
+					warnings++
+				}
+			}
+			if project == nil {
+				a.exit = exitFailed
+			}
+			a.say("%s, %s.", count(len(diagnostics)-warnings, "fault"), count(warnings, "warning"))
+			return nil
+		},
+	}
+}
+
+func (a *app) schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "schema", Short: "Print the JSON Schema that gives editors completion", Args: takes(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			schema, err := definitions.EditorSchema()
+			if err == nil {
+				a.emit(json.RawMessage(schema), func() string { return string(schema) })
+			}
+			return err
+		},
+	}
+}
+
+func (a *app) initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "init [DIR]", Short: "Copy out the built-in project, with sample invoices", Args: takes(0, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			dir := cmp.Or(append(args, a.projectFlag, ".")...)
+			if err := copyOut(definitions.BuiltIn(), dir); err != nil {
+				return err
+			}
+			a.emit(struct {
+				Project string `json:"project"`
+			}{dir}, func() string {
+				return fmt.Sprintf("Made a project in %s. Try it there:\n\n    starter run invoice-check samples/*", dir)
+			})
+			return nil
+		},
+	}
+}
+
+// copyOut writes all files or, if one is in the way, none.
+func copyOut(files fs.FS, dir string) error {
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, _ error) error {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil && !entry.IsDir() {
+			return fmt.Errorf("%s is already there, and nothing was written; name another folder", filepath.Join(dir, name))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return os.CopyFS(dir, files)
+}

@@ -1,0 +1,117 @@
+// Package datadir is the data folder: who may host it, and how to reach the one who does.
+package datadir
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Name is the data folder's name in a project.
+const Name = ".bridle"
+
+// Dir is the absolute path of a data folder.
+type Dir string
+
+// Open creates the folder if need be, and makes sure that it can be written.
+func Open(path string) (Dir, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	if err = os.MkdirAll(path, 0o700); err == nil {
+		err = os.WriteFile(filepath.Join(path, ".gitignore"), []byte("*\n"), 0o600)
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return "", fmt.Errorf("cannot write the data folder %s: %w; fix that, or name another with --data", path, failed.Err)
+	}
+	return Dir(path), err
+}
+
+// File returns the path of a file in the folder.
+func (d Dir) File(name string) string { return filepath.Join(string(d), name) }
+
+// Setting runs do while no other process is setting the folder up.
+func (d Dir) Setting(ctx context.Context, do func() error) error {
+	lock := flock.New(d.File("setup.lock"))
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return fmt.Errorf("lock %s: %w", lock.Path(), err)
+	}
+	return errors.Join(do(), lock.Unlock())
+}
+
+// Token returns the secret that lets whoever can read the folder use the API.
+func (d Dir) Token(ctx context.Context) (token string, err error) {
+	err = d.Setting(ctx, func() error {
+		stored, err := os.ReadFile(d.File("token"))
+		if token = string(stored); token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		token = rand.Text()
+		return os.WriteFile(d.File("token"), []byte(token), 0o600)
+	})
+	return token, err
+}
+
+// Worker says where the worker that holds the folder listens.
+type Worker struct {
+	URL      string `json:"url"`
+	Temporal string `json:"temporal"`
+	PID      int    `json:"pid"`
+}
+
+const (
+	hostLock   = "lock"
+	workerFile = "worker.json"
+)
+
+// A Hold is the sole right to run Temporal on the folder.
+type Hold struct {
+	dir  Dir
+	lock *flock.Flock
+}
+
+// TryHold returns nil if another process has the folder.
+func (d Dir) TryHold() (*Hold, error) {
+	lock := flock.New(d.File(hostLock))
+	if got, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("cannot lock the data folder %s: %w", d, err)
+	} else if !got {
+		return nil, nil
+	}
+	hold := &Hold{d, lock}
+	hold.Retract() // a worker that was killed has left its notice
+	return hold, nil
+}
+
+// Announce tells starters where to go.
+func (h *Hold) Announce(worker Worker) error {
+	data, _ := json.Marshal(worker)
+	return os.WriteFile(h.dir.File(workerFile), data, 0o600)
+}
+
+// Retract takes the announcement back.
+func (h *Hold) Retract() { _ = os.Remove(h.dir.File(workerFile)) }
+
+// Release gives the folder up.
+func (h *Hold) Release() error { return h.lock.Unlock() }
+
+// Worker returns the worker that holds the folder, if one does.
+func (d Dir) Worker() (worker Worker, up bool) {
+	data, err := os.ReadFile(d.File(workerFile))
+	if err != nil || json.Unmarshal(data, &worker) != nil {
+		return worker, false
+	}
+	probe := flock.New(d.File(hostLock))
+	defer probe.Close()
+	free, err := probe.TryRLock()
+	return worker, err == nil && !free
+}

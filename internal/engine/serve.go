@@ -1,0 +1,68 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/worker"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/workflows"
+)
+
+// cachedRuns is how many executions stay in memory. Any other is replayed from its history when it wakes.
+const cachedRuns = 500
+
+var limitCache = sync.OnceFunc(func() { worker.SetStickyWorkflowCacheSize(cachedRuns) })
+
+// Serve connects to Temporal and moves runs on until Close.
+func (e *Engine) Serve(ctx context.Context, address string) (err error) {
+	limitCache()
+	e.temporal, err = client.DialContext(ctx, client.Options{
+		HostPort: address, DataConverter: wire.Converter(e.store), Logger: log.NewStructuredLogger(e.log),
+		WorkerHeartbeatInterval: -1,
+	})
+	if err != nil {
+		return fmt.Errorf("cannot reach Temporal at %s: %w", address, err)
+	}
+	w := worker.New(e.temporal, wire.TaskQueue, worker.Options{
+		WorkerStopTimeout: e.longestWrite() + wire.MaxQueueing,
+		// A busy machine can take over the default second to check a large value.
+		DeadlockDetectionTimeout: time.Minute,
+	})
+	workflows.Register(w)
+	e.activities.Register(w)
+	e.models.Register(w)
+	if err := w.Start(); err != nil {
+		e.temporal.Close()
+		return fmt.Errorf("start the worker: %w", err)
+	}
+
+	background, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var sweeping sync.WaitGroup
+	s := &sweeper{Engine: e}
+	s.sweep(background)
+	sweeping.Go(func() { s.keepSweeping(background) })
+	e.stop = func() {
+		cancel()
+		sweeping.Wait()
+		w.Stop()
+		e.temporal.Close()
+	}
+	return nil
+}
+
+func (e *Engine) longestWrite() time.Duration {
+	var longest time.Duration
+	for _, tool := range e.project.Tools {
+		if tool.Effect == plan.Write {
+			longest = max(longest, tool.Timeout.Std())
+		}
+	}
+	return longest
+}

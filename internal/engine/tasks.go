@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/temporal"
+
+	"github.com/bridle/bridle/internal/store"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// Inbox returns the open tasks, oldest first.
+func (e *Engine) Inbox(ctx context.Context) ([]wire.Task, error) { return e.store.Inbox(ctx) }
+
+// Task returns a task in any state.
+func (e *Engine) Task(ctx context.Context, id string) (wire.Task, error) {
+	task, err := e.store.Task(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return task, wire.Failf(wire.NotFound, "there is no task %q; `starter inbox` shows the open ones", id)
+	}
+	return task, err
+}
+
+// Decide returns once the task's run has taken the decision. The first decision wins.
+func (e *Engine) Decide(ctx context.Context, decision wire.Decision) (wire.Run, error) {
+	task, err := e.Task(ctx, decision.Task)
+	switch {
+	case err != nil:
+	case task.State != wire.TaskOpen:
+		err = closed(task)
+	case task.Standalone:
+		err = e.decideAlone(ctx, task, decision)
+	default:
+		err = e.decideInRun(ctx, task, decision)
+	}
+	if err != nil {
+		return wire.Run{}, err
+	}
+	return e.Run(ctx, task.Run)
+}
+
+func closed(task wire.Task) error {
+	switch {
+	case task.Decision != nil:
+		return wire.Failf(wire.Conflict, "task %s was already %s", task.ID, task.Decision.Describe())
+	case task.State == wire.TaskExpired:
+		return wire.Failf(wire.Conflict, "task %s has expired", task.ID)
+	default:
+		return wire.Failf(wire.Conflict, "task %s is no longer open; `starter show %s` says why", task.ID, task.Run)
+	}
+}
+
+func (e *Engine) decideInRun(ctx context.Context, task wire.Task, decision wire.Decision) error {
+	// A timer that fell due while no worker ran may not have fired yet.
+	if !task.ExpiresAt.IsZero() && time.Now().After(task.ExpiresAt) {
+		task.State = wire.TaskExpired
+		return closed(task)
+	}
+	update, err := e.temporal.UpdateWorkflow(ctx, client.UpdateWorkflowOptions{
+		WorkflowID: task.Execution, UpdateName: wire.DecideUpdate, Args: []any{decision}, WaitForStage: client.WorkflowUpdateStageCompleted,
+	})
+	if err == nil {
+		err = update.Get(ctx, nil)
+	}
+	refusal, refused := errors.AsType[*temporal.ApplicationError](err)
+	switch {
+	case refused && refusal.Type() == wire.BadDecision:
+		return wire.Failf(wire.Invalid, "%s", refusal.Message())
+	case refused && refusal.Type() == wire.TaskClosed || gone(err):
+		if err := errors.Join(e.reconcile(ctx, task.Run), e.store.Withdraw(ctx, task.ID)); err != nil {
+			return err
+		}
+		return e.lost(ctx, task.ID)
+	default:
+		return err
+	}
+}
+
+// lost tells the one whose decision came second.
+func (e *Engine) lost(ctx context.Context, id string) error {
+	task, err := e.Task(ctx, id)
+	if err != nil {
+		return err
+	}
+	return closed(task)
+}
+
+func (e *Engine) decideAlone(ctx context.Context, task wire.Task, decision wire.Decision) error {
+	decision, err := task.Fit(decision)
+	if err != nil {
+		return wire.Failf(wire.Invalid, "%v", err)
+	}
+	entry := wire.Entry{ID: task.ID, At: time.Now().UTC(), Step: task.Step, Event: wire.EventDecision, Text: task.ID + " " + decision.Describe(), By: decision.By}
+	if taken, err := e.store.Decide(ctx, task, decision, entry); err != nil || taken {
+		return err
+	}
+	return e.lost(ctx, task.ID)
+}

@@ -1,0 +1,109 @@
+package payables
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shopspring/decimal"
+)
+
+func (c *checker) supplier() {
+	i := c.Invoice
+	if c.Supplier == nil {
+		who := strings.TrimSpace(fmt.Sprintf("%s %s", i.Seller.Name, i.Seller.VATID))
+		c.note("known_supplier", Refuse, "a supplier in the master data", text(who), "The supplier {actual} is not in the master data; add it and run the invoice again.")
+		return
+	}
+	verdict := Refuse
+	if i.Payee != "" && bare(i.Payee) != bare(i.Seller.Name) { // factoring is legitimate, and so is doubting it
+		verdict = Person
+		c.note("payee", Person, i.Seller.Name, i.Payee, "The money is to go to {actual}, not to the supplier.")
+	}
+	known := text(cmp.Or(strings.Join(c.Supplier.IBANs, ", "), "none"))
+	for _, iban := range i.IBANs {
+		if !slices.ContainsFunc(c.Supplier.IBANs, func(ours string) bool { return bare(ours) == iban }) {
+			c.note("iban", verdict, known, text(iban), "The account {actual} is not in the master data; confirm it with the supplier by a route you already know.")
+		}
+	}
+}
+
+func (c *checker) duplicates() {
+	i, ours := c.Invoice, lookupOf(c.Invoice)
+	for _, earlier := range c.Earlier {
+		sameTotal := earlier.Total.Value().Equal(ours.Total.Value())
+		sameKind := earlier.Total.Value().IsNegative() == ours.Credit
+		where := text(fmt.Sprintf("%s (%s, run %s)", earlier.Number, earlier.Status, earlier.Run))
+		// With the same total, a number that differs only in its separators or by an added letter is no coincidence.
+		alike := strings.HasPrefix(bare(i.Number), bare(earlier.Number)) && strings.Trim(bare(i.Number)[len(bare(earlier.Number)):], letters) == ""
+		switch {
+		case sameKind && numberKey(earlier.Number) == ours.Number, sameTotal && bare(earlier.Number) == bare(i.Number):
+			c.note("duplicate", Refuse, "a new invoice", where, "It is a duplicate of {actual}.")
+		case sameTotal && (alike || earlier.IssueDate == i.IssueDate):
+			c.note("possible_duplicate", Person, "a new invoice", where, "It may be a duplicate of {actual}, which has the same total.")
+		}
+	}
+}
+
+const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+// sums applies the rules of EN 16931, as far as the invoice states their figures.
+func (c *checker) sums() {
+	i := c.Invoice
+	rule := func(name string, stated number, computed decimal.Decimal, sentence string) {
+		if off := stated.Value().Sub(computed).Abs(); stated != "" && !off.IsZero() {
+			verdict := Refuse
+			if off.LessThanOrEqual(c.Tolerance.Rounding.Value()) {
+				verdict = Post
+			}
+			c.note(name, verdict, money(computed), text(stated), sentence)
+		}
+	}
+	lines := decimal.Zero
+	for _, line := range i.Lines {
+		if !line.Informative {
+			lines = lines.Add(line.Net.Value())
+		}
+	}
+	if len(i.Lines) > 0 {
+		rule("BR-CO-10", i.LineTotal, lines.Round(2), "The lines add up to {expected}, but their total is stated as {actual}.")
+	}
+	if i.LineTotal != "" {
+		rule("BR-CO-13", i.NetTotal, i.LineTotal.Value().Sub(i.AllowanceTotal.Value()).Add(i.ChargeTotal.Value()),
+			"Lines, allowances and charges make {expected}, but the net total is stated as {actual}.")
+	}
+	if i.NetTotal != "" {
+		rule("BR-CO-15", i.GrossTotal, i.NetTotal.Value().Add(i.TaxTotal.Value()), "Net and tax make {expected}, but the gross total is stated as {actual}.")
+	}
+	rule("BR-CO-16", i.Payable, i.GrossTotal.Value().Sub(i.Prepaid.Value()).Add(i.Rounding.Value()),
+		"Gross, prepaid and rounding make {expected}, but the amount payable is stated as {actual}.")
+}
+
+// smallInvoice is the gross amount in euros up to which section 33 UStDV asks for less.
+var smallInvoice = decimal.NewFromInt(250)
+
+// mandatoryFields applies section 14(4) UStG.
+func (c *checker) mandatoryFields() {
+	i := c.Invoice
+	need := func(verdict Verdict, what text, stated bool) {
+		if !stated {
+			c.note("UStG_14", verdict, what, "", "The invoice does not state {expected}, which section 14 UStG requires.")
+		}
+	}
+	need(Refuse, "the supplier's name and address", i.Seller.Name != "" && i.Seller.Address != "")
+	need(Refuse, "its date", i.IssueDate != "")
+	need(Refuse, "its currency", i.Currency != "")
+	// The profiles without lines or taxes come with a printed page, which a person can read.
+	need(Person, "the kind and quantity of what was supplied", len(i.Lines) > 0)
+	need(Person, "the tax rate or the exemption", len(i.Taxes) > 0)
+	if i.Currency == "EUR" && i.GrossTotal.Value().Abs().LessThanOrEqual(smallInvoice) {
+		return
+	}
+	need(Refuse, "the customer's name and address", i.Buyer.Name != "" && i.Buyer.Address != "")
+	need(Refuse, "the supplier's tax number or VAT id", i.Seller.VATID != "" || i.Seller.TaxNumber != "")
+	need(Person, "the time of supply", i.SupplyDate != "" || i.IsCredit())
+	for _, tax := range i.Taxes {
+		need(Person, "why no tax is charged", tax.Rate.Value().IsPositive() || tax.Exemption != "" || tax.Category == "Z")
+	}
+}

@@ -1,0 +1,131 @@
+// Package web is the HTTP face of the engine, and its client.
+package web
+
+import (
+	"bytes"
+	"context"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/bridle/bridle/internal/engine"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+const (
+	prefix  = "/api/v1"
+	maxBody = 32 << 20
+)
+
+// Access says who may use the API.
+type Access struct {
+	Token string
+	User  string // whom the token stands for
+}
+
+// Serve answers on the listener until the result is called.
+func Serve(listener net.Listener, e *engine.Engine, access Access, log *slog.Logger) (stop func()) {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	mux.Handle(prefix+"/", access.guard(api{e, access.User, log}.routes()))
+
+	stopping, endPolls := context.WithCancel(context.Background())
+	server := &http.Server{
+		Handler: mux, ReadHeaderTimeout: 10 * time.Second, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		BaseContext: func(net.Listener) context.Context { return stopping },
+	}
+	go func() { _ = server.Serve(listener) }() // returns when it is shut down
+	return func() {
+		endPolls()
+		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+		defer cancel()
+		_ = server.Shutdown(ctx)
+	}
+}
+
+func (a Access) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		token, _ := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
+		if subtle.ConstantTimeCompare([]byte(token), []byte(a.Token)) != 1 {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			respond(w, http.StatusUnauthorized, problem{wire.Failf(wire.Forbidden, "the API needs Authorization: Bearer TOKEN, with the file named token in the worker's data folder")})
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// problem is the body of every error.
+type problem struct {
+	Error *wire.Failure `json:"error"`
+}
+
+// created marks a result that the request has brought into being.
+type created struct{ result any }
+
+type handler func(*http.Request) (any, error)
+
+var statusOf = map[wire.Kind]int{
+	wire.Invalid: http.StatusBadRequest, wire.NotFound: http.StatusNotFound, wire.Conflict: http.StatusConflict,
+	wire.Denied: http.StatusForbidden, wire.Limit: http.StatusRequestEntityTooLarge,
+}
+
+func (a api) serve(h handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		result, err := h(r)
+		failure, expected := errors.AsType[*wire.Failure](err)
+		made, isNew := result.(created)
+		switch {
+		case expected && statusOf[failure.Kind] != 0:
+			respond(w, statusOf[failure.Kind], problem{failure})
+		case expected:
+			respond(w, http.StatusBadGateway, problem{failure})
+		case err != nil:
+			if r.Context().Err() == nil {
+				a.log.ErrorContext(r.Context(), "a request failed", "route", r.Pattern, "error", err)
+			}
+			respond(w, http.StatusInternalServerError, problem{wire.Failf(wire.Unavailable, "%v", err)})
+		case isNew:
+			respond(w, http.StatusCreated, made.result)
+		default:
+			respond(w, http.StatusOK, result)
+		}
+	}
+}
+
+func respond(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	_, _ = io.WriteString(w, value.JSON(body)+"\n")
+}
+
+func readBody(r *http.Request, limit int64) ([]byte, error) {
+	body, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
+	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+		return nil, wire.Failf(wire.Limit, "the request is over %d MB", limit>>20)
+	}
+	return body, err
+}
+
+// decode refuses unknown fields: a misspelt edit must not approve the original.
+func decode(r *http.Request, into any) error {
+	body, err := readBody(r, maxBody)
+	if err != nil || len(body) == 0 {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.UseNumber()
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return wire.Failf(wire.Invalid, "the request's body is not the JSON that this route takes: %v", err)
+	}
+	return nil
+}
