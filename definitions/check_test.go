@@ -1,0 +1,145 @@
+package definitions_test
+
+import (
+	"flag"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/goccy/go-yaml"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/txtar"
+
+	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/payables"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/testkit"
+	"github.com/bridle/bridle/internal/value"
+)
+
+var update = flag.Bool("update", false, "rewrite the file named want in each case")
+
+// Each case is a project, and under want, all that check says of it.
+func TestDiagnostics(t *testing.T) {
+	cases, err := filepath.Glob("testdata/*.txtar")
+	require.NoError(t, err)
+	require.NotEmpty(t, cases)
+	for _, path := range cases {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			archive, err := txtar.ParseFile(path)
+			require.NoError(t, err)
+			files, err := txtar.FS(archive)
+			require.NoError(t, err)
+			project, err := definitions.Load(files)
+			if err == nil {
+				err = project.Warnings()
+			}
+			want := &archive.Files[len(archive.Files)-1]
+			if *update {
+				want.Data = []byte(err.Error() + "\n")
+				require.NoError(t, os.WriteFile(path, txtar.Format(archive), 0o600))
+			}
+			assert.Equal(t, string(want.Data), err.Error()+"\n")
+		})
+	}
+}
+
+func TestTheBuiltInProjectIsClean(t *testing.T) {
+	var goTools []definitions.GoTool
+	for _, tool := range payables.Tools() {
+		goTools = append(goTools, tool.GoTool)
+	}
+	project, err := definitions.Load(definitions.BuiltIn(), goTools...)
+	require.NoError(t, err)
+	assert.Empty(t, project.Warnings())
+}
+
+func TestTheExampleHasOnlyItsUncheckedWriteToWarnOf(t *testing.T) {
+	project, err := definitions.Load(os.DirFS(testkit.Shared(t, "example")))
+	require.NoError(t, err)
+	require.Len(t, project.Warnings(), 1)
+	assert.Contains(t, project.Warnings()[0].Message, "erp.send_reminder has neither check nor idempotent")
+}
+
+func load(text string) (*definitions.Project, error) {
+	return definitions.Load(fstest.MapFS{"bridle.yaml": {Data: []byte(text)}})
+}
+
+func TestScalarsKeepTheirText(t *testing.T) {
+	const text = "version: 1\nvars:\n  base: &base {zip: 0047, no: no, day: 2026-01-02}\n  more: {<<: *base, price: 12.50, big: 12345678901234567890.01, hex: 0x1F}\n"
+	for name, saved := range map[string]string{"plain": text, "with a mark and CRLF": "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")} {
+		project, err := load(saved)
+		require.NoError(t, err, name)
+		compiled, err := plan.Of(project)
+		require.NoError(t, err)
+		assert.Equal(t, `{"big":12345678901234567890.01,"day":"2026-01-02","hex":"0x1F","no":"no","price":12.50,"zip":"0047"}`, value.JSON(compiled.Vars["more"]), name)
+	}
+}
+
+func TestLimitsAreRefusedByName(t *testing.T) {
+	bomb := "version: 1\nvars:\n  a0: &a0 [x, x, x, x, x, x, x, x]\n"
+	for i := 1; i < 10; i++ {
+		bomb += strings.NewReplacer("N", string(rune('0'+i)), "M", string(rune('0'+i-1))).Replace("  aN: &aN [*aM, *aM, *aM, *aM, *aM, *aM, *aM, *aM]\n")
+	}
+	for text, want := range map[string]string{
+		bomb: "aliases make over",
+		"version: 1\nvars: " + strings.Repeat("[", 5000): "nests too deeply",
+		"#" + strings.Repeat("x", 1<<20):                 "over 1 MB",
+		"version: 1\nvars: {name: M\xfcller}":            "bridle.yaml:2:1: this line is not UTF-8",
+		"":                                               `needs "version"`,
+	} {
+		_, err := load(text)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+// Whatever is cut out of a project, check answers and does not crash.
+func TestAnyLineCanBeMissingOrEmpty(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/everything.txtar")
+	require.NoError(t, err)
+	for _, file := range archive.Files[:len(archive.Files)-1] {
+		lines := strings.Split(string(file.Data), "\n")
+		for i, line := range lines {
+			key, _, _ := strings.Cut(line, ":")
+			for _, instead := range []string{"", key + ":", key + ": 7", key + ": [[]]", key + ": {x: ~}"} {
+				files := fstest.MapFS{}
+				for _, other := range archive.Files {
+					files[other.Name] = &fstest.MapFile{Data: other.Data}
+				}
+				files[file.Name].Data = []byte(strings.Join(lines[:i], "\n") + "\n" + instead + "\n" + strings.Join(lines[i+1:], "\n"))
+				assert.NotPanics(t, func() { _, _ = definitions.Load(files) }, "%s:%d as %q", file.Name, i+1, instead)
+			}
+		}
+	}
+}
+
+func TestTheEditorSchemaKnowsTheLanguage(t *testing.T) {
+	data, err := definitions.EditorSchema()
+	require.NoError(t, err)
+	var document any
+	require.NoError(t, value.Unmarshal(data, &document))
+	compiler := jsonschema.NewCompiler()
+	require.NoError(t, compiler.AddResource("editor.json", document))
+	validator, err := compiler.Compile("editor.json")
+	require.NoError(t, err)
+	validate := func(text []byte) error {
+		asJSON, err := yaml.YAMLToJSON(text)
+		require.NoError(t, err)
+		var v any
+		require.NoError(t, value.Unmarshal(asJSON, &v))
+		return validator.Validate(v)
+	}
+
+	names, _ := fs.Glob(definitions.BuiltIn(), "*/*.yaml")
+	for _, name := range append(names, definitions.ProjectFile) {
+		text, err := fs.ReadFile(definitions.BuiltIn(), name)
+		require.NoError(t, err)
+		assert.NoError(t, validate(text), name)
+	}
+	assert.ErrorContains(t, validate([]byte("name: x\nsteps: [{id: a, cal: b}]")), "cal")
+}

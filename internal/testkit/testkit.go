@@ -1,0 +1,33 @@
+// Package testkit is for tests only: a target system that misbehaves on request, and a scripted model.
+package testkit
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/txtar"
+)
+
+// Shared returns a path among the public files beside the checkout, or skips the test.
+func Shared(tb testing.TB, name string) string {
+	tb.Helper()
+	_, here, _, _ := runtime.Caller(0)
+	path := filepath.Join(filepath.Dir(here), "..", "..", "..", "shared", name)
+	if _, err := os.Stat(path); err != nil {
+		tb.Skipf("needs shared/%s beside the checkout", name)
+	}
+	return path
+}
+
+// Write puts the files of a txtar archive into dir.
+func Write(tb testing.TB, dir, archive string) {
+	tb.Helper()
+	for _, file := range txtar.Parse([]byte(archive)).Files {
+		path := filepath.Join(dir, file.Name)
+		require.NoError(tb, os.MkdirAll(filepath.Dir(path), 0o700))
+		require.NoError(tb, os.WriteFile(path, file.Data, 0o600))
+	}
+}

@@ -1,0 +1,217 @@
+package workflows_test
+
+import (
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/testsuite"
+	"go.temporal.io/sdk/worker"
+
+	"github.com/bridle/bridle/activities"
+	"github.com/bridle/bridle/agentstep"
+	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/payables"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/store"
+	"github.com/bridle/bridle/internal/testkit"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/workflows"
+)
+
+// A rig runs the real interpreter, activities and store under skipped time.
+type rig struct {
+	t     *testing.T
+	dir   string
+	erp   *testkit.ERP
+	model *testkit.Model
+	store *store.Store
+	start time.Time
+
+	env       *testsuite.TestWorkflowEnvironment
+	id        string
+	runs      int
+	later     []func()
+	reactions []func(wire.Task)
+	tasks     []wire.Task // that were opened
+	refusals  []string    // of decisions
+}
+
+// newRig takes the rest of a txtar archive that begins with the ERP's project.
+func newRig(t *testing.T, archive string) *rig {
+	t.Helper()
+	r := &rig{t: t, dir: t.TempDir(), erp: testkit.NewERP(t), model: testkit.NewModel(t), start: time.Date(2026, 12, 18, 9, 0, 0, 0, time.UTC)}
+	testkit.Write(t, r.dir, testkit.ERPProject(r.erp.URL, r.model.URL)+archive)
+	return r
+}
+
+// steps makes a rig with one workflow, named main.
+func steps(t *testing.T, body string) *rig {
+	t.Helper()
+	t.Parallel()
+	return newRig(t, "-- workflows/main.yaml --\nname: main"+body)
+}
+
+func (r *rig) edit(file, old, replacement string) {
+	r.t.Helper()
+	text, err := os.ReadFile(filepath.Join(r.dir, file))
+	require.NoError(r.t, err)
+	require.Contains(r.t, string(text), old)
+	require.NoError(r.t, os.WriteFile(filepath.Join(r.dir, file), []byte(strings.Replace(string(text), old, replacement, 1)), 0o600))
+}
+
+func (r *rig) run() wire.Run { return r.runWith("main", "{}") }
+
+func (r *rig) runWith(workflow, input string) wire.Run {
+	t := r.t
+	t.Helper()
+	compiled := r.prepare()
+	var given value.Object
+	require.NoError(t, value.Unmarshal([]byte(input), &given))
+	given, err := compiled.Workflows[workflow].Input.FitObject(given)
+	require.NoError(t, err)
+
+	r.env.ExecuteWorkflow(wire.RunWorkflow, wire.Start{Run: wire.RunFacts{ID: r.id, Workflow: workflow, StartedAt: r.start}, Input: given, Plan: compiled.Plan(workflow)})
+	run, err := r.store.Run(t.Context(), r.id)
+	require.NoError(t, err, "%v", r.env.GetWorkflowError())
+	run.Timeline, err = r.store.Timeline(t.Context(), r.id)
+	require.NoError(t, err)
+	require.True(t, run.Status.Ended(), "the run is %s: %v\n%s", run.Status, r.env.GetWorkflowError(), value.JSON(run.Tasks))
+	assert.Empty(t, r.reactions, "a task that was expected never came")
+	return run
+}
+
+func (r *rig) prepare() *plan.Project {
+	t := r.t
+	t.Helper()
+	var declarations []definitions.GoTool
+	for _, tool := range payables.Tools() {
+		declarations = append(declarations, tool.GoTool)
+	}
+	project, err := definitions.Load(os.DirFS(r.dir), declarations...)
+	require.NoError(t, err)
+	db, err := store.Open(t.Context(), filepath.Join(r.dir, "bridle.db"))
+	require.NoError(t, err)
+	effects, err := activities.New(activities.Config{Project: project, Store: db, ProjectDir: r.dir, DataDir: r.dir, GoTools: payables.Tools()})
+	require.NoError(t, err)
+	models, err := agentstep.New(project, db)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, effects.Close(), db.Close()) })
+
+	var suite testsuite.WorkflowTestSuite
+	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
+	r.runs++
+	r.store, r.env, r.id = store.New(db), suite.NewTestWorkflowEnvironment(), "run-"+string(value.Whole(r.runs))
+	r.env.SetStartWorkflowOptions(client.StartWorkflowOptions{ID: r.id})
+	r.env.SetDataConverter(wire.Converter(r.store)).SetTestTimeout(time.Minute).SetStartTime(r.start)
+	r.env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute})
+	r.env.SetOnActivityCompletedListener(func(*activity.Info, converter.EncodedValue, error) { r.react() })
+	workflows.Register(r.env)
+	effects.Register(r.env)
+	models.Register(r.env)
+	for _, schedule := range r.later {
+		schedule()
+	}
+	r.later = nil
+	compiled, err := plan.Of(project)
+	require.NoError(t, err)
+	return compiled
+}
+
+// after does something when that much of the next run's time has passed.
+func (r *rig) after(d time.Duration, do func()) {
+	r.later = append(r.later, func() { r.env.RegisterDelayedCallback(do, d) })
+}
+
+// onTask reacts to the next task that is opened.
+func (r *rig) onTask(react func(wire.Task)) { r.reactions = append(r.reactions, react) }
+
+// will decides the next task that is opened.
+func (r *rig) will(action wire.Action, input string) {
+	r.onTask(func(task wire.Task) { r.decide(task, action, input) })
+}
+
+func (r *rig) react() {
+	open, err := r.store.Inbox(r.t.Context())
+	assert.NoError(r.t, err)
+	for _, task := range open {
+		if slices.ContainsFunc(r.tasks, func(seen wire.Task) bool { return seen.ID == task.ID }) {
+			continue
+		}
+		if r.tasks = append(r.tasks, task); len(r.reactions) > 0 {
+			react := r.reactions[0]
+			r.reactions = r.reactions[1:]
+			r.env.RegisterDelayedCallback(func() { react(task) }, time.Millisecond)
+		}
+	}
+}
+
+func (r *rig) decide(task wire.Task, action wire.Action, input string) {
+	decision := wire.Decision{Task: task.ID, Action: action, By: "clerk"}
+	if input != "" {
+		assert.NoError(r.t, value.Unmarshal([]byte(input), &decision.Input))
+	}
+	refused := func(err error) {
+		if err != nil {
+			r.refusals = append(r.refusals, err.Error())
+		}
+	}
+	assert.NoError(r.t, r.env.UpdateWorkflowByID(task.Execution, wire.DecideUpdate, value.Hash(decision, len(r.refusals)), &testsuite.TestUpdateCallback{
+		OnAccept: func() {}, OnReject: refused, OnComplete: func(_ any, err error) { refused(err) },
+	}, decision))
+}
+
+func (r *rig) send(event, key string, data any) {
+	ctx := r.t.Context()
+	assert.NoError(r.t, r.store.AddEvent(ctx, wire.Notice{ID: value.Hash(event, key, data), Name: event, Key: key, Data: data}))
+	sleepers, err := r.store.Wake(ctx, event, key)
+	assert.NoError(r.t, err)
+	for _, sleeper := range sleepers {
+		assert.NoError(r.t, r.env.SignalWorkflowByID(sleeper.Execution, wire.EventSignal, nil))
+	}
+}
+
+func (r *rig) status() wire.Status {
+	run, err := r.store.Run(r.t.Context(), r.id)
+	assert.NoError(r.t, err)
+	return run.Status
+}
+
+func completed(t *testing.T, run wire.Run, result string) {
+	t.Helper()
+	require.Nil(t, run.Error)
+	require.Equal(t, wire.Completed, run.Status)
+	assert.Equal(t, result, value.JSON(run.Result))
+}
+
+func failed(t *testing.T, run wire.Run, kind wire.Kind, message string) {
+	t.Helper()
+	require.NotNil(t, run.Error, "the run ended with %s", value.JSON(run.Result))
+	assert.Equal(t, kind, run.Error.Kind, run.Error.Message)
+	assert.Contains(t, run.Error.Message, message)
+}
+
+// events lists those of the timeline that are of the given kinds.
+func events(run wire.Run, kinds ...wire.Event) (found []wire.Event) {
+	for _, entry := range run.Timeline {
+		if slices.Contains(kinds, entry.Event) {
+			found = append(found, entry.Event)
+		}
+	}
+	return found
+}
+
+func took(run wire.Run) time.Duration { return run.EndedAt.Sub(run.StartedAt).Round(time.Second) }
+
+const day = 24 * time.Hour
