@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -48,27 +47,23 @@ type rig struct {
 	refusals  []string    // of decisions
 }
 
-// newRig takes the rest of a txtar archive that begins with the ERP's project.
-func newRig(t *testing.T, archive string) *rig {
-	t.Helper()
-	r := &rig{t: t, dir: t.TempDir(), erp: testkit.NewERP(t), model: testkit.NewModel(t), start: time.Date(2026, 12, 18, 9, 0, 0, 0, time.UTC)}
-	testkit.Write(t, r.dir, testkit.ERPProject(r.erp.URL, r.model.URL)+archive)
-	return r
-}
-
-// steps makes a rig with one workflow, named main.
-func steps(t *testing.T, body string) *rig {
+func emptyRig(t *testing.T) *rig {
 	t.Helper()
 	t.Parallel()
-	return newRig(t, "-- workflows/main.yaml --\nname: main"+body)
+	return &rig{t: t, dir: t.TempDir(), erp: testkit.NewERP(t), model: testkit.NewModel(t), start: time.Date(2026, 12, 18, 9, 0, 0, 0, time.UTC)}
+}
+
+// steps makes a rig with the ERP's project and one workflow, named main. More files of a txtar archive may follow it.
+func steps(t *testing.T, body string) *rig {
+	t.Helper()
+	r := emptyRig(t)
+	testkit.Write(t, r.dir, testkit.ERPProject(r.erp.URL, r.model.URL)+"-- workflows/main.yaml --\nname: main"+body)
+	return r
 }
 
 func (r *rig) edit(file, old, replacement string) {
 	r.t.Helper()
-	text, err := os.ReadFile(filepath.Join(r.dir, file))
-	require.NoError(r.t, err)
-	require.Contains(r.t, string(text), old)
-	require.NoError(r.t, os.WriteFile(filepath.Join(r.dir, file), []byte(strings.Replace(string(text), old, replacement, 1)), 0o600))
+	testkit.Edit(r.t, filepath.Join(r.dir, file), old, replacement)
 }
 
 func (r *rig) run() wire.Run { return r.runWith("main", "{}") }

@@ -94,12 +94,16 @@ func word(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
+func program() string {
+	if strings.Contains(os.Args[0], "go-build") {
+		return "go run ./cmd/starter"
+	}
+	return word(os.Args[0])
+}
+
 // invocation is how to call the starter again on the same project and data.
 func (a *app) invocation() string {
-	command := word(os.Args[0])
-	if strings.Contains(command, "go-build") {
-		command = "go run ./cmd/starter"
-	}
+	command := program()
 	if a.projectFlag != "" {
 		command += " --project " + word(a.projectFlag)
 	}

@@ -132,7 +132,7 @@ func (a *app) initCommand() *cobra.Command {
 			a.emit(struct {
 				Project string `json:"project"`
 			}{dir}, func() string {
-				return fmt.Sprintf("Made a project in %s. Try it there:\n\n    starter run invoice-check samples/*", dir)
+				return fmt.Sprintf("Made a project. To try it:\n\n    %s --project %s run invoice-check %s", program(), word(dir), word(filepath.Join(dir, "samples")))
 			})
 			return nil
 		},

@@ -32,7 +32,7 @@ func (e *Engine) Serve(ctx context.Context, address string) (err error) {
 	}
 	w := worker.New(e.temporal, wire.TaskQueue, worker.Options{
 		WorkerStopTimeout: e.longestWrite() + wire.MaxQueueing,
-		// A busy machine can take over the default second to check a large value.
+		// Checking a large value, or storing it as a blob, can take over the default second.
 		DeadlockDetectionTimeout: time.Minute,
 	})
 	workflows.Register(w)

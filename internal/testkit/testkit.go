@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -30,4 +31,13 @@ func Write(tb testing.TB, dir, archive string) {
 		require.NoError(tb, os.MkdirAll(filepath.Dir(path), 0o700))
 		require.NoError(tb, os.WriteFile(path, file.Data, 0o600))
 	}
+}
+
+// Edit replaces the first occurrence of a text in a file.
+func Edit(tb testing.TB, path, old, replacement string) {
+	tb.Helper()
+	text, err := os.ReadFile(path)
+	require.NoError(tb, err)
+	require.Contains(tb, string(text), old)
+	require.NoError(tb, os.WriteFile(path, []byte(strings.Replace(string(text), old, replacement, 1)), 0o600))
 }

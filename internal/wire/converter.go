@@ -6,7 +6,6 @@ import (
 
 	commonpb "go.temporal.io/api/common/v1"
 	"go.temporal.io/sdk/converter"
-	"go.temporal.io/sdk/workflow"
 
 	"github.com/bridle/bridle/internal/value"
 )
@@ -25,11 +24,11 @@ type Blobs interface {
 }
 
 // Converter keeps numbers exact and moves large payloads to blobs.
+//
+// It is not wrapped in workflow.DataConverterWithoutDeadlockDetection, which itself
+// deadlocks when a local activity encodes its result while the workflow runs.
 func Converter(blobs Blobs) converter.DataConverter {
-	return workflow.DataConverterWithoutDeadlockDetection(converter.NewCompositeDataConverter(
-		converter.NewNilPayloadConverter(),
-		payloadConverter{converter.NewJSONPayloadConverter(), blobs},
-	))
+	return converter.NewCompositeDataConverter(converter.NewNilPayloadConverter(), payloadConverter{converter.NewJSONPayloadConverter(), blobs})
 }
 
 type payloadConverter struct {

@@ -1,0 +1,125 @@
+package workflows_test
+
+import (
+	"database/sql"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/testkit"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// builtIn makes a rig with the built-in project, whose models are the scripted one.
+func builtIn(t *testing.T) *rig {
+	t.Helper()
+	r := emptyRig(t)
+	require.NoError(t, os.CopyFS(r.dir, definitions.BuiltIn()))
+	for range 2 {
+		r.edit("bridle.yaml", "${env.MODEL_URL}", r.model.URL)
+	}
+	return r
+}
+
+// books runs a statement, and returns the first column of its rows.
+func (r *rig) books(statement string) (cells []string) {
+	db, err := sql.Open("sqlite", filepath.Join(r.dir, "books.db")+"?_pragma=busy_timeout(5000)")
+	require.NoError(r.t, err)
+	defer db.Close()
+	rows, err := db.QueryContext(r.t.Context(), statement)
+	require.NoError(r.t, err)
+	defer rows.Close()
+	for rows.Next() {
+		var cell string
+		require.NoError(r.t, rows.Scan(&cell))
+		cells = append(cells, cell)
+	}
+	require.NoError(r.t, rows.Err())
+	return cells
+}
+
+func field(t *testing.T, run wire.Run, name string) any {
+	t.Helper()
+	require.Nil(t, run.Error)
+	return run.Result.(value.Object)[name]
+}
+
+func TestDunning(t *testing.T) {
+	const item, levels = `{"number": "AR-2041"}`, "select level from reminders where item = 'AR-2041'"
+	t.Run("three reminders in three weeks", func(t *testing.T) {
+		r := builtIn(t)
+		r.will(wire.Approve, "")
+		run := r.runWith("dunning-item", item)
+		assert.Equal(t, "unpaid", field(t, run, "outcome"))
+		assert.Equal(t, 21*day, took(run))
+		assert.Equal(t, []string{"1", "2", "3"}, r.books(levels))
+	})
+	t.Run("a payment ends it while a letter waits for approval", func(t *testing.T) {
+		r := builtIn(t)
+		r.after(15*day, func() { r.send("payment-received", "AR-2041", nil) })
+		run := r.runWith("dunning-item", item)
+		assert.Equal(t, "paid", field(t, run, "outcome"))
+		assert.Len(t, r.tasks, 1)
+		assert.Empty(t, run.Tasks)
+		assert.Equal(t, []string{"1", "2"}, r.books(levels))
+	})
+	t.Run("so does one that only the books know of", func(t *testing.T) {
+		r := builtIn(t)
+		r.onTask(func(task wire.Task) {
+			r.books("update open_items set paid = true")
+			r.decide(task, wire.Approve, "")
+		})
+		assert.Equal(t, "paid", field(t, r.runWith("dunning-item", item), "outcome"))
+		assert.Equal(t, []string{"1", "2"}, r.books(levels))
+	})
+	t.Run("each overdue item gets one run", func(t *testing.T) {
+		r := builtIn(t)
+		r.start = time.Now()
+		r.after(time.Hour, func() {
+			r.send("payment-received", "AR-2041", nil)
+			r.send("payment-received", "AR-2057", nil)
+		})
+		assert.Equal(t, "2 overdue, 2 of them new.", field(t, r.runWith("dunning", "{}"), "summary"))
+		assert.Equal(t, "2 overdue, 0 of them new.", field(t, r.runWith("dunning", "{}"), "summary"))
+	})
+}
+
+func TestDeliveryTime(t *testing.T) {
+	t.Run("an aborted import is restarted after approval, and read back", func(t *testing.T) {
+		r := builtIn(t)
+		r.model.Will(testkit.Call("shop_import_log", `{"article": "4711"}`), testkit.Say(`{"cause": "aborted_import", "explanation": "Lost.", "job": "import-4711-2"}`))
+		r.will(wire.Approve, "")
+		assert.Equal(t, true, field(t, r.runWith("delivery-time", `{"article": "4711"}`), "fixed"))
+		assert.Contains(t, r.model.Requests()[0].Text(), "84 days for article 4711, but the ERP plans 5")
+		assert.Contains(t, r.told()[0], `"status":"aborted"`)
+		assert.Equal(t, "none", field(t, r.runWith("delivery-time", `{"article": "4711"}`), "cause"))
+	})
+	t.Run("a wrong diagnosis fails the read-back", func(t *testing.T) {
+		r := builtIn(t)
+		r.model.Will(testkit.Say(`{"cause": "aborted_import", "explanation": "A guess.", "job": "import-4713-2"}`))
+		r.will(wire.Approve, "")
+		failed(t, r.runWith("delivery-time", `{"article": "4713"}`), wire.VerifyFailed, `"shown_days":70`)
+	})
+	t.Run("another cause writes nothing", func(t *testing.T) {
+		r := builtIn(t)
+		r.model.Will(testkit.Call("shop_settings", `{"category": "acoustics"}`), testkit.Say(`{"cause": "shop_settings", "explanation": "Fixed."}`))
+		assert.Equal(t, false, field(t, r.runWith("delivery-time", `{"article": "4717"}`), "fixed"))
+		assert.Contains(t, r.told()[0], `"fixed_days":56`)
+	})
+}
+
+func TestTextChoosesPromptAndModelByTheTask(t *testing.T) {
+	r := builtIn(t)
+	r.model.Decides(func(q testkit.Request) testkit.Reply {
+		assert.Empty(t, q.Tools)
+		return testkit.Say(value.JSON(value.Object{"text": q.Model + ": " + q.Messages[1].Content}))
+	})
+	assert.Regexp(t, "^gpt-5-nano: Summarise.*English", field(t, r.runWith("text", `{"text": "Hallo"}`), "text"))
+	assert.Regexp(t, "^gpt-5-mini: Translate.*French", field(t, r.runWith("text", `{"text": "Hallo", "task": "translate", "language": "French"}`), "text"))
+}
