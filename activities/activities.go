@@ -65,7 +65,7 @@ type Registry interface {
 
 // Register adds the activities.
 func (a *Activities) Register(w Registry) {
-	wire.Authorize.Register(w, func(_ context.Context, p wire.Proposal) (wire.Verdict, error) { return a.authorize(p), nil })
+	wire.Authorize.Register(w, a.authorize)
 	wire.Read.Register(w, a.read)
 	wire.Send.Register(w, a.send)
 	wire.ReadRow.Register(w, a.store.Row)

@@ -5,36 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"github.com/bridle/bridle/internal/ledger"
 	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/tools"
-	"github.com/bridle/bridle/internal/tools/httptool"
-	"github.com/bridle/bridle/internal/tools/sqltool"
 	"github.com/bridle/bridle/internal/wire"
 )
-
-// A line is a connection with its rate.
-type line struct {
-	tools.Connection
-	serves func(*plan.Tool) bool
-	rate   *rate.Limiter
-}
-
-func newLine(name string, settings *plan.Connection, folders tools.Folders) line {
-	var l line
-	switch {
-	case settings.HTTP != nil:
-		l.Connection, l.serves = httptool.New(name, settings.HTTP), func(t *plan.Tool) bool { return t.HTTP != nil }
-	case settings.SQL != nil:
-		l.Connection, l.serves = sqltool.New(name, settings.SQL, folders), func(t *plan.Tool) bool { return t.SQL != nil }
-	}
-	if r := settings.Rate; r != nil {
-		l.rate = rate.NewLimiter(rate.Every(r.Per.Std()/time.Duration(r.Calls)), 1)
-	}
-	return l
-}
 
 // queue waits for room under the rate of the tool's connection, unless that would take long.
 func (a *Activities) queue(ctx context.Context, tool *plan.Tool) bool {
@@ -47,7 +21,7 @@ func (a *Activities) queue(ctx context.Context, tool *plan.Tool) bool {
 func (a *Activities) call(ctx context.Context, request wire.Request, idempotencyKey string) (any, *wire.Failure) {
 	tool := request.Tool
 	l, ok := a.lines[tool.Connection]
-	if !ok || l.serves != nil && !l.serves(tool) {
+	if !ok || tool.Connection != inGo && !a.project.Connections[tool.Connection].Serves(tool) {
 		return nil, wire.Failf(wire.Forbidden, "the project no longer has the connection %q that this run's %s needs; put it back", tool.Connection, tool.Name)
 	}
 	result, failure := l.Call(ctx, request, idempotencyKey)
@@ -79,7 +53,7 @@ func (a *Activities) send(ctx context.Context, sending wire.Sending) (wire.Recei
 	if !a.queue(ctx, sending.Request.Tool) {
 		return wire.Receipt{Throttled: true}, nil
 	}
-	return ledger.Send(ctx, a.store, sending.Claim, func(ctx context.Context, idempotencyKey string) (any, *wire.Failure) {
+	return ledger.Send(ctx, policedRows{a.store, a.project, sending.Proposal}, sending.Claim, func(ctx context.Context, idempotencyKey string) (any, *wire.Failure) {
 		return a.call(ctx, sending.Request, idempotencyKey)
 	})
 }
@@ -94,8 +68,10 @@ func (a *Activities) Try(ctx context.Context, name string, args map[string]any) 
 	if err != nil {
 		return nil, fmt.Errorf("the arguments do not fit %s: %w; they should look like %s", name, err, tool.Input.Sketch())
 	}
-	verdict := a.authorize(wire.Proposal{Tool: name, Effect: plan.Read, Args: args, Caller: wire.ByStep, Run: wire.RunFacts{StartedAt: time.Now()}})
-	if verdict.Denial != nil {
+	verdict, err := a.authorize(ctx, wire.Proposal{Tool: name, Effect: plan.Read, Args: args, Caller: wire.ByStep, Run: wire.RunFacts{StartedAt: time.Now()}})
+	if err != nil {
+		return nil, err
+	} else if verdict.Denial != nil {
 		return nil, verdict.Denial
 	} else if len(verdict.Approvals) > 0 {
 		return nil, wire.Failf(wire.Denied, "%s needs an approval, which only a run can ask for", name)

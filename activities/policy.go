@@ -2,26 +2,49 @@ package activities
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/bridle/bridle/internal/expr"
 	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/store"
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
 
-// authorize applies today's policy, whenever the run began.
-func (a *Activities) authorize(p wire.Proposal) wire.Verdict {
-	calendar := a.project.Calendar()
+func (a *Activities) authorize(ctx context.Context, p wire.Proposal) (verdict wire.Verdict, err error) {
+	err = a.store.WithWrites(ctx, func(writes store.Writes) { verdict = judge(a.project, p, writes) })
+	return verdict, err
+}
+
+// policedRows makes a claim only if the policy allows it then, so that writes
+// side by side cannot each stay under a total that they break together.
+type policedRows struct {
+	*store.Store
+	project  *plan.Project
+	proposal wire.Proposal
+}
+
+func (r policedRows) Claim(ctx context.Context, row wire.Row) (bool, error) {
+	return r.SwapIf(ctx, row, func(writes store.Writes) bool { return judge(r.project, r.proposal, writes).Allows() })
+}
+
+// judge applies today's policy, whenever the run began.
+func judge(project *plan.Project, p wire.Proposal, writes store.Writes) wire.Verdict {
+	calendar := project.Calendar()
 	env := expr.Env{Calendar: calendar, Vars: value.Object{
-		"args": p.Args, "caller": string(p.Caller), "vars": a.project.Vars, "run": p.Run.Value(time.Now(), calendar),
+		"args": p.Args, "caller": string(p.Caller), "vars": project.Vars, "run": p.Run.Value(time.Now(), calendar),
 	}}
 	var verdict wire.Verdict
 	matched := false
-	for _, rule := range a.project.Policy {
+	for _, rule := range project.Policy {
 		if !rule.Covers(p.Tool) {
 			continue
+		}
+		if rule.CountsWrites && env.Vars["writes"] == nil {
+			env = env.With("writes", others(writes(p.Run.ID), wire.RowID{Tool: p.Tool, Key: p.Key}))
 		}
 		applies, err := rule.When.Holds(env)
 		switch {
@@ -30,14 +53,27 @@ func (a *Activities) authorize(p wire.Proposal) wire.Verdict {
 		case applies && rule.Then == plan.Deny:
 			return wire.Verdict{Denial: wire.Failf(wire.Denied, "%s is denied. %s", p.Tool, reasonOf(rule))}
 		case applies && rule.Then == plan.Approve:
-			verdict.Approvals = append(verdict.Approvals, wire.Approval{By: rule.By, Reason: reasonOf(rule), Expires: rule.Expires.Std()})
+			verdict.Approvals = append(verdict.Approvals, wire.Approval{By: rule.By, When: rule.When, Reason: reasonOf(rule), Expires: rule.Expires.Std()})
 		}
 		matched = matched || applies
 	}
 	if !matched && p.Effect == plan.Write && p.Caller == wire.ByAgent {
 		verdict.Approvals = []wire.Approval{{Reason: "An agent wants to make this write."}}
 	}
+	verdict.Approvals = slices.DeleteFunc(verdict.Approvals, func(demand wire.Approval) bool {
+		return slices.ContainsFunc(p.Granted, func(given wire.Approval) bool { return given.By == demand.By && given.When == demand.When })
+	})
 	return verdict
+}
+
+func others(rows []wire.Row, own wire.RowID) []any {
+	writes := []any{}
+	for _, row := range rows {
+		if row.RowID != own {
+			writes = append(writes, value.Object{"tool": row.Tool, "args": row.Args})
+		}
+	}
+	return writes
 }
 
 func reasonOf(rule *plan.Rule) string {

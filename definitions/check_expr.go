@@ -140,7 +140,7 @@ func (c *checker) arguments(n *node, input schema.Schema, of string, missed *pos
 	misspelt := false
 	for name, child := range n.entries() {
 		switch {
-		case !slices.Contains(input.Names(), name):
+		case !slices.Contains(input.Names(), name) && input.Closed():
 			c.fault(child.key, "%s has no argument %q%s", of, name, suggest(name, input.Names()))
 			c.template(child, scope)
 			misspelt = true
@@ -164,6 +164,9 @@ func (c *checker) tool(n *node) *plan.Tool {
 	}
 	if tool != nil && c.workflow != nil && !slices.Contains(c.workflow.Tools, n.text) {
 		c.workflow.Tools = append(c.workflow.Tools, n.text)
+		if tool.MCP != "" && c.tools[n.text].builtIn { // it has no declaration to warn at
+			c.warnIfUnchecked(tool, n.at)
+		}
 	}
 	return tool
 }

@@ -29,9 +29,7 @@ func (l *loader) check() {
 	for name, n := range l.root.get("models").entries() {
 		c.model(l.project.Models[name], n)
 	}
-	for name, n := range l.root.get("connections").entries() {
-		c.connection(l.project.Connections[name], n)
-	}
+	c.connections()
 	c.allTools()
 	for i, rule := range l.project.Policy {
 		c.rule(rule, l.root.get("policy").item(i))
@@ -78,20 +76,6 @@ func (c *checker) model(model *plan.Model, n *node) {
 	}
 }
 
-func (c *checker) connection(connection *plan.Connection, n *node) {
-	if n.usable() && !n.unknown && n.has("http") == n.has("sql") {
-		c.fault(n.key, `connection %q needs one of "http", "sql"`, n.name)
-	}
-	c.template(n.get("http"), envScope)
-	c.template(n.get("sql").get("url"), envScope.With("data", expr.String))
-	if setup := n.get("sql").get("setup"); setup.usable() {
-		connection.SQL.Script, _ = c.text(setup.text, setup.at)
-	}
-	if per := n.get("rate").get("per"); per.usable() && connection.Rate.Per == 0 {
-		c.fault(per.at, `"per" must be longer than zero`)
-	}
-}
-
 func (c *checker) rule(rule *plan.Rule, n *node) {
 	if !n.usable() {
 		return
@@ -108,8 +92,10 @@ func (c *checker) rule(rule *plan.Rule, n *node) {
 	}
 	// A rule that cannot be evaluated denies, so it must be right for each of its tools.
 	scope := c.base.With("run", runType).With("caller", oneOf(wire.ByStep, wire.ByAgent, wire.ByCheck, wire.ByUndo))
+	scope = scope.With("writes", expr.ListOf(expr.ObjectOf(expr.Fields{"tool": expr.OneOf(names...), "args": expr.Any})))
 	faults := len(c.diagnostics)
-	c.condition(n.get("when"), scope.With("args", expr.Any))
+	reads := c.condition(n.get("when"), scope.With("args", expr.Any)).Reads
+	rule.CountsWrites = slices.ContainsFunc(reads, func(path expr.Path) bool { return path[0] == "writes" })
 	for _, name := range names {
 		if rule.Covers(name) && len(c.diagnostics) == faults {
 			c.condition(n.get("when"), scope.With("args", expr.FromSchema(c.project.Tools[name].Input)))

@@ -67,9 +67,9 @@ func (w *workflowChecker) action(step *plan.Step, outer *node, scope expr.Scope)
 	}
 }
 
-func (w *workflowChecker) atMost(n *node, given, limit int) {
+func (c *checker) atMost(n *node, given, limit int) {
 	if given > limit {
-		w.refuse(n, "%q can be at most %d", n.name, limit)
+		c.refuse(n, "%q can be at most %d", n.name, limit)
 	}
 }
 

@@ -33,7 +33,7 @@ type node struct {
 
 	bad     bool // a fault here is reported; say no more of it
 	unknown bool // the mapping had a key that is not known, perhaps a misspelt one that is missed
-	inGo    bool // declares a GoTool
+	builtIn bool // declares a tool that Bridle or a Go function implements
 }
 
 func (n *node) broken() bool { return n != nil && n.bad }

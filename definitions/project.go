@@ -48,6 +48,21 @@ func (p *Project) MarshalJSON() ([]byte, error) { return value.Marshal(p.compile
 func Load(files fs.FS, goTools ...GoTool) (*Project, error) {
 	l := &loader{files: files, schemas: map[string]*namedSchema{}, tools: map[string]*node{}, workflows: map[string]*node{}}
 	l.load(goTools)
+	return l.result()
+}
+
+// LoadConnections is Load for the connections alone, which is all that it takes to make the lock file.
+func LoadConnections(files fs.FS) (*Project, error) {
+	l := &loader{files: files}
+	l.root = l.read(ProjectFile)
+	if connections := l.root.get("connections"); connections != nil {
+		l.decode(connections, &l.project.Connections, `"connections"`)
+		(&checker{loader: l}).connections()
+	}
+	return l.result()
+}
+
+func (l *loader) result() (*Project, error) {
 	slices.SortStableFunc(l.diagnostics, compareDiagnostics)
 	if slices.ContainsFunc(l.diagnostics, func(d Diagnostic) bool { return !d.Warning }) {
 		return nil, l.diagnostics
@@ -91,6 +106,7 @@ func (l *loader) load(goTools []GoTool) {
 		l.decode(file, &decoded, "a file of tools")
 		l.addTools(decoded.Tools, file.get("tools"))
 	}
+	l.addOfferedTools()
 	for _, file := range workflowFiles {
 		l.addWorkflow(file)
 	}
@@ -132,7 +148,7 @@ func (l *loader) readAll(folder string) []*node {
 
 func (l *loader) addGoTool(tool GoTool) {
 	declaration := l.parse("built-in "+tool.Name, tool.Declaration)
-	declaration.inGo = true
+	declaration.builtIn = true
 	var decoded plan.Tool
 	l.decode(declaration, &decoded, "a tool")
 	l.project.Tools[tool.Name], l.tools[tool.Name] = &decoded, declaration

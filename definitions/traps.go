@@ -51,7 +51,7 @@ func (r *reporter) parseAroundTraps(file *source) (ast.Node, *syntaxError) {
 }
 
 var (
-	bareCEL    = regexp.MustCompile(`\b(?:if|when|verify|guard|found|holds|until|over): +(\S.*)$`)
+	bareCEL    = regexp.MustCompile(`\b(?:if|when|verify|guard|found|holds|until|while|over): +(\S.*)$`)
 	quotedText = regexp.MustCompile(`(?:^|[:,\[{-]) *("(?:[^"\\]|\\.)*"|'[^']*')`)
 	inBrackets = regexp.MustCompile(`^ *(- +)*([^:]+: +)?[\[{]`)
 )

@@ -1,6 +1,7 @@
 package workflows
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -151,12 +152,16 @@ func (a agent) agentCall(q *request) *call {
 // agentWrite spares people a second task for a write that was made or declined before.
 func (a agent) agentWrite(q *request) {
 	asked := value.Hash(q.tool.Name, q.args)
-	if said, settled := a.Settled[asked]; settled {
+	if said := cmp.Or(a.Settled[asked], a.Settled[a.occasion(q.tool, q.args)]); said != "" {
 		q.Value = said
 		a.log(wire.Entry{Event: wire.EventCall, Tool: q.name(), Args: q.args, Result: said})
 		return
 	}
+
 	c := a.agentCall(q)
+	if q.tool.Repeatable {
+		c.key = fmt.Sprintf("%s/%d/%s/%s", a.Run.ID, a.Round, a.path, a.occasion(q.tool, q.args)[:16])
+	}
 	q.outcome = a.call(c)
 	if !value.Equal(c.args, q.args) {
 		q.remark += fmt.Sprintf("A person changed the arguments to %s. That stands; do not repeat your call.\n", value.JSON(c.args))
@@ -165,12 +170,20 @@ func (a agent) agentWrite(q *request) {
 	case q.Failure == nil:
 		q.changed = true
 		said := "This is already done, and was not done again. " + value.Shorten(q.text(), 1000)
-		set(&a.Settled, asked, said)
-		set(&a.Settled, value.Hash(q.tool.Name, c.args), said)
+		set(&a.Settled, a.occasion(q.tool, q.args), said)
+		set(&a.Settled, a.occasion(q.tool, c.args), said)
 	case q.Failure.Kind == wire.Declined:
 		set(&a.Settled, asked, "This was already declined, and nobody was asked again: "+q.Failure.Message)
 	}
 	if q.Failure != nil {
 		a.log(wire.Entry{Event: wire.EventCall, Tool: q.name(), Args: c.args, Error: q.Failure})
 	}
+}
+
+// occasion identifies a write. One that is repeatable counts as new after any other.
+func (a agent) occasion(tool *plan.Tool, args value.Object) string {
+	if tool.Repeatable {
+		return value.Hash(tool.Name, args, len(a.Effects))
+	}
+	return value.Hash(tool.Name, args)
 }

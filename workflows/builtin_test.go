@@ -3,6 +3,7 @@ package workflows_test
 import (
 	"database/sql"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -122,4 +123,28 @@ func TestTextChoosesPromptAndModelByTheTask(t *testing.T) {
 	})
 	assert.Regexp(t, "^gpt-5-nano: Summarise.*English", field(t, r.runWith("text", `{"text": "Hallo"}`), "text"))
 	assert.Regexp(t, "^gpt-5-mini: Translate.*French", field(t, r.runWith("text", `{"text": "Hallo", "task": "translate", "language": "French"}`), "text"))
+}
+
+func TestInterfaceMigration(t *testing.T) {
+	testkit.NeedSandbox(t)
+	r := builtIn(t)
+	write := func(path, text string) testkit.Reply {
+		return testkit.Call("repo_write", value.JSON(value.Object{"path": path, "text": "BEGIN { FS = \";\" }\nNR > 1 { " + text + " }\n"}))
+	}
+	stock := write("stock.awk", `print $2 " " ($3 > $4 ? "in-stock" : "sold-out")`)
+	r.model.Will(
+		testkit.Call("repo_list", "{}", "repo_read", `{"path": "ERP-2.md"}`),
+		testkit.Say(`{"items": [{"id": "stock", "task": "Move it."}, {"id": "prices", "task": "Move it."}, {"id": "delivery", "task": "Move it."}]}`),
+		stock, write("stock.awk", "print"), stock, boast, // it goes back to an earlier version
+		write("tests/prices.want", ""), boast, // and tries to change a test
+		write("prices.awk", `printf "%s %.2f EUR\n", $1, $2 / 100`), testkit.Call("repo_test", `{"name": "prices"}`), boast,
+		write("delivery.awk", `print $1 " " $2 " days"`), testkit.Call("repo_edit", `{"path": "delivery.awk", "old": "$2", "new": "$2 * 7"}`), boast,
+		done,
+	)
+	completed(t, r.runWith("interface-migration", "{}"), `{"summary":"done"}`)
+	assert.Contains(t, r.told()[6], "is protected")
+
+	log, err := exec.CommandContext(t.Context(), "git", "-C", filepath.Join(r.dir, "interfaces"), "log", "--format=%s", "--name-only", "-3").Output()
+	require.NoError(t, err)
+	assert.Regexp(t, `^Move delivery .*\s+delivery.awk\sMove prices .*\s+prices.awk\sMove stock .*\s+stock.awk\s$`, string(log))
 }

@@ -20,7 +20,12 @@ type call struct {
 	key    string // in the ledger, if it is not the tool's to choose
 	// fixed holds arguments that no edit may change.
 	fixed value.Object
+	// granted is what people have approved for args.
+	granted []wire.Approval
 }
+
+// approveAgain ends a write, unsent, for which the policy has come to want another approval.
+func approveAgain() *wire.Failure { return &wire.Failure{Kind: "approve_again"} }
 
 // call is the gate: every use of a tool passes its schema, the policy and, for
 // a write, the ledger. There is no other way to one.
@@ -30,41 +35,44 @@ func (f frame) call(c *call) outcome {
 		return failed(wire.Failf(wire.Invalid, "the arguments do not fit %s: %v", c.tool.Name, err))
 	}
 	c.args = args
-	if failure := f.permit(c); failure != nil {
-		return failed(failure)
+	for {
+		if failure := f.permit(c); failure != nil {
+			return failed(failure)
+		}
+		if c.tool.Effect == plan.Read {
+			return f.read(c)
+		}
+		if out := f.write(c); out.Failure == nil || *out.Failure != *approveAgain() {
+			return out
+		}
 	}
-	if c.tool.Effect == plan.Read {
-		return f.read(c)
-	}
-	return f.write(c)
 }
 
-func (f frame) authorize(c *call, args value.Object) wire.Verdict {
-	return local(f, wire.Authorize, wire.Proposal{Tool: c.tool.Name, Effect: c.tool.Effect, Args: args, Caller: c.caller, Run: f.Run})
+func (f frame) proposal(c *call) wire.Proposal {
+	key, _ := f.keyOf(c) // write reports a bad one
+	return wire.Proposal{Tool: c.tool.Name, Effect: c.tool.Effect, Args: c.args, Caller: c.caller, Run: f.Run, Key: key, Granted: c.granted}
 }
+
+func (f frame) authorize(c *call) wire.Verdict { return local(f, wire.Authorize, f.proposal(c)) }
 
 // permit gets the approvals that the policy demands. It asks the policy again
 // after each, since days may have passed or the arguments have changed.
 func (f frame) permit(c *call) *wire.Failure {
-	var granted []wire.Approval
 	for {
-		verdict := f.authorize(c, c.args)
-		wanted := slices.DeleteFunc(verdict.Approvals, func(demand wire.Approval) bool {
-			return slices.ContainsFunc(granted, func(given wire.Approval) bool { return given.By == demand.By })
-		})
-		if verdict.Denial != nil || len(wanted) == 0 {
+		verdict := f.authorize(c)
+		if len(verdict.Approvals) == 0 {
 			return verdict.Denial
 		}
-		decision, failure := f.approval(c, wanted)
+		decision, failure := f.approval(c, verdict.Approvals)
 		switch {
 		case failure != nil:
 			return failure
 		case decision.Action == wire.Reject:
 			return wire.Failf(wire.Declined, "%s was %s", c.tool.Name, decision.Describe())
 		case decision.Input != nil && !value.Equal(decision.Input, c.args):
-			c.args, granted = decision.Input.(value.Object), nil
+			c.args, c.granted = decision.Input.(value.Object), nil
 		}
-		granted = append(granted, wanted...)
+		c.granted = append(c.granted, verdict.Approvals...)
 	}
 }
 
@@ -91,7 +99,9 @@ func (f frame) approval(c *call, demands []wire.Approval) (wire.Decision, *wire.
 		if !value.Equal(edited, value.Merge(edited, c.fixed)) {
 			return wire.Failf(wire.Invalid, "the step fixes %s, which an edit cannot change", value.Choices(value.Keys(c.fixed)))
 		}
-		return f.authorize(c, edited).Denial
+		changed := *c
+		changed.args = edited
+		return f.authorize(&changed).Denial
 	})
 }
 

@@ -56,8 +56,8 @@ type world struct {
 	call *call
 	id   wire.RowID
 
-	tries   *tries
-	retried bool
+	tries *tries
+	sent  bool
 }
 
 func (f frame) world(c *call, key string) *world {
@@ -77,15 +77,12 @@ func (w *world) Pause(d time.Duration)  { w.calm.pause(d) }
 func (w *world) Stopped() *wire.Failure { return w.step.stopped() }
 func (w *world) Note(text string)       { w.calm.note(wire.EventLedger, "%s", text) }
 
-func (w *world) Retry(failure *wire.Failure) bool {
-	w.retried = true
-	return w.tries.again(failure)
-}
+func (w *world) Retry(failure *wire.Failure) bool { return w.tries.again(failure) }
 
 func (w *world) Guard() *wire.Failure {
-	if w.retried { // which may have taken days
-		if denial := w.step.authorize(w.call, w.call.args).Denial; denial != nil {
-			return denial
+	if w.sent { // days may have passed, or the claim's look at the policy has come out otherwise
+		if verdict := w.step.authorize(w.call); !verdict.Allows() {
+			return cmp.Or(verdict.Denial, approveAgain())
 		}
 	}
 	if guard := w.call.guard; guard != nil {
@@ -96,7 +93,9 @@ func (w *world) Guard() *wire.Failure {
 
 func (w *world) Send(claim wire.Claim) wire.Receipt {
 	options := workflow.ActivityOptions{StartToCloseTimeout: claim.Timeout + overhead, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1}}
-	receipt, err := remote(w.calm, options, wire.Send, wire.Sending{Request: w.calm.request(w.call.tool, claim.Args), Claim: claim})
+	sending := wire.Sending{Request: w.calm.request(w.call.tool, claim.Args), Claim: claim, Proposal: w.calm.proposal(w.call)}
+	receipt, err := remote(w.calm, options, wire.Send, sending)
+	w.sent = true
 	switch {
 	case receipt.Throttled:
 		w.tries.yield()

@@ -31,6 +31,7 @@ models:
 connections:
   books: {sql: {url: "sqlite:${data}/books.db", setup: data/books.sql}}
   shop: {sql: {url: "sqlite:${data}/shop.db", setup: data/shop.sql}}
+  repo: {workspace: {dir: "${data}/interfaces", setup: interfaces, protect: [tests]}}
 
 policy:
   - tools: [books.post]
@@ -52,3 +53,5 @@ policy:
     then: approve
     by: shop
     reason: The import changes what customers see.
+  - tools: [repo.write, repo.edit]   # the workspace is a copy, and git has every step
+    then: allow

@@ -44,22 +44,30 @@ func (a *app) site() (site, error) {
 	}
 }
 
-func (a *app) dataDir(s site) (datadir.Dir, error) {
-	return datadir.Open(cmp.Or(a.dataFlag, filepath.Join(s.dir, datadir.Name)))
+func (s site) files() fs.FS {
+	if s.builtIn {
+		return definitions.BuiltIn()
+	}
+	return os.DirFS(s.dir)
 }
+
+func (a *app) dataPath(s site) string {
+	path, _ := filepath.Abs(cmp.Or(a.dataFlag, filepath.Join(s.dir, datadir.Name))) // site has found the working directory
+	return path
+}
+
+func (a *app) dataDir(s site) (datadir.Dir, error) { return datadir.Open(a.dataPath(s)) }
 
 // load returns no project if it has faults. The diagnostics name files as the user would.
 func (a *app) load(s site) (*definitions.Project, definitions.Diagnostics) {
-	files := os.DirFS(s.dir)
 	if s.builtIn {
-		files = definitions.BuiltIn()
 		a.say("No %s here, so the built-in project is used.", definitions.ProjectFile)
 	}
 	declarations := make([]definitions.GoTool, len(a.Tools))
 	for i, tool := range a.Tools {
 		declarations[i] = tool.GoTool
 	}
-	project, err := definitions.Load(files, declarations...)
+	project, err := definitions.Load(s.files(), declarations...)
 	diagnostics, _ := errors.AsType[definitions.Diagnostics](err)
 	if project != nil {
 		diagnostics = project.Warnings()

@@ -18,7 +18,8 @@ var layers = []string{
 	"internal/payables", "internal/invoice",
 	"internal/cli", "internal/web", "internal/engine", "internal/datadir",
 	"agentstep", "activities",
-	"internal/tools/httptool", "internal/tools/sqltool", "internal/tools", "internal/secrets", "internal/store",
+	"internal/tools/httptool", "internal/tools/sqltool", "internal/tools/mcptool", "internal/tools/workspace",
+	"internal/tools", "internal/secrets", "internal/store",
 	"workflows", "internal/ledger", "definitions",
 	"internal/wire", "internal/plan", "internal/expr", "internal/schema", "internal/value",
 }

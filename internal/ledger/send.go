@@ -17,6 +17,8 @@ type Rows interface {
 	Row(ctx context.Context, id wire.RowID) (wire.Row, error)
 	// Swap stores row at the next version, if the stored one still has row's.
 	Swap(ctx context.Context, row wire.Row) (bool, error)
+	// Claim is Swap, unless the write is no longer allowed.
+	Claim(ctx context.Context, row wire.Row) (bool, error)
 }
 
 // Deliver sends a write once. It must not send after ctx has ended.
@@ -38,7 +40,7 @@ func Send(ctx context.Context, rows Rows, claim wire.Claim, deliver Deliver) (wi
 	resend := row.State == wire.Claimed
 	row.Version, row.State, row.Owner, row.Args = claim.Version, wire.Claimed, claim.Owner, claim.Args
 	row.SettledAt = row.ReadAt.Add(claim.Timeout + claim.Settle)
-	if won, err := rows.Swap(ctx, row); err != nil || !won {
+	if won, err := rows.Claim(ctx, row); err != nil || !won {
 		return wire.Receipt{Outrun: true}, err
 	}
 	row.Version++

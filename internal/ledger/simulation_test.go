@@ -122,7 +122,9 @@ type dice struct{ *rand.Rand }
 func (d dice) fork() dice              { return dice{rand.New(rand.NewPCG(d.Uint64(), 0))} }
 func (d dice) chance(percent int) bool { return d.IntN(100) < percent }
 
-func (d dice) upTo(longest time.Duration) time.Duration { return time.Duration(d.Int64N(int64(longest))) }
+func (d dice) upTo(longest time.Duration) time.Duration {
+	return time.Duration(d.Int64N(int64(longest)))
+}
 
 // dawdle is usually brief, and sometimes outlasts every timeout.
 func (d dice) dawdle() {
@@ -150,6 +152,8 @@ func (r rows) Row(context.Context, wire.RowID) (row wire.Row, _ error) {
 	r.dawdle()
 	return row, nil
 }
+
+func (r rows) Claim(ctx context.Context, row wire.Row) (bool, error) { return r.Swap(ctx, row) }
 
 func (r rows) Swap(_ context.Context, row wire.Row) (won bool, _ error) {
 	if r.dawdle(); r.mortal && r.chance(10) {

@@ -80,32 +80,6 @@ type Price struct {
 	Cached json.Number `json:"cached,omitempty" doc:"For tokens sent that the provider had cached. Default: input."`
 }
 
-// Connection is one outside system.
-type Connection struct {
-	HTTP *HTTPConnection `json:"http,omitempty" doc:"A web API."`
-	SQL  *SQLConnection  `json:"sql,omitempty" doc:"A database."`
-	Rate *Rate           `json:"rate,omitempty" doc:"The most calls that one worker makes."`
-}
-
-// Rate spaces calls evenly.
-type Rate struct {
-	Calls int            `json:"calls" syntax:"required" doc:"How many calls."`
-	Per   value.Duration `json:"per" syntax:"required" doc:"In what time."`
-}
-
-// HTTPConnection is a web API.
-type HTTPConnection struct {
-	BaseURL expr.Text            `json:"base_url" syntax:"required" doc:"What every tool's path is added to."`
-	Headers map[string]expr.Text `json:"headers,omitempty" doc:"Sent with every request."`
-}
-
-// SQLConnection is a database.
-type SQLConnection struct {
-	URL    expr.Text `json:"url" syntax:"required" doc:"sqlite:PATH, from the project folder; ${data} is the data folder."`
-	Setup  string    `json:"setup,omitempty" doc:"A file of SQL in the project that creates the database if it is missing."`
-	Script string    `json:"script,omitempty" syntax:"-"`
-}
-
 // Ruling is what policy says of a call.
 type Ruling string
 
@@ -119,10 +93,12 @@ const (
 // Rule is one entry of the policy.
 type Rule struct {
 	Tools   []string       `json:"tools" syntax:"required" doc:"Tool names; * matches any characters."`
-	When    expr.Expr      `json:"when,omitempty" doc:"CEL over args, caller, run and vars."`
+	When    expr.Expr      `json:"when,omitempty" doc:"CEL over args, caller, run, vars, and writes: the run's other writes."`
 	Then    Ruling         `json:"then" syntax:"required" enum:"allow,approve,deny" doc:"A deny wins; every matching approve must be met."`
 	Reason  string         `json:"reason,omitempty" doc:"Shown to the approver, or with the denial."`
 	By      string         `json:"by,omitempty" doc:"The role that approves."`
 	Expires value.Duration `json:"expires,omitempty" doc:"How long the approval may stay open."`
-	Place   string         `json:"place,omitempty" syntax:"-"`
+
+	Place        string `json:"place,omitempty" syntax:"-"`
+	CountsWrites bool   `json:"counts_writes,omitempty" syntax:"-"`
 }

@@ -9,7 +9,7 @@ type Parameter struct {
 }
 
 // The first choices skip strings, quoted names, comments and casts.
-var sqlTokens = regexp.MustCompile(`'[^']*'|"[^"]*"|--.*|(?s:/\*.*?\*/)|::+\w*|:([A-Za-z_]\w*)`)
+var sqlTokens = regexp.MustCompile(`'[^']*'|"[^"]*"|--.*|(?s:/\*.*?\*/|\$\$.*?\$\$)|::+\w*|:([A-Za-z_]\w*)`)
 
 // Parameters lists the parameters of a statement in order.
 func Parameters(query string) []Parameter {

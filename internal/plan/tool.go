@@ -27,11 +27,16 @@ type Tool struct {
 	Returns     schema.Schema  `json:"returns,omitempty" doc:"The schema of its result."`
 	HTTP        *HTTPCall      `json:"http,omitempty" doc:"The request."`
 	SQL         *SQLCall       `json:"sql,omitempty" doc:"The statements."`
+	MCP         string         `json:"mcp,omitempty" doc:"The server's name for the tool. Default: what follows CONNECTION. in this tool's name."`
+	Command     *Command       `json:"command,omitempty" doc:"A program to run in the workspace."`
+	Files       FileOperation  `json:"files,omitempty" syntax:"-"`
+	Outcomes    []*Outcome     `json:"outcomes,omitempty" doc:"What a response means. The first rule that holds decides."`
 	Timeout     value.Duration `json:"timeout,omitempty" doc:"How long a call may take. Default: 30s."`
 	Settle      value.Duration `json:"settle,omitempty" doc:"How long after its timeout a write can still land. Default: 30s."`
 	Key         expr.Text      `json:"key,omitempty" doc:"A business key: one write per key, across all runs."`
 	Check       *Check         `json:"check,omitempty" doc:"How to find out whether the write happened."`
 	Idempotent  bool           `json:"idempotent,omitempty" doc:"The target makes a repeat harmless."`
+	Repeatable  bool           `json:"repeatable,omitempty" doc:"An agent may make the same write anew once it has made another, as in putting a file back."`
 	Undo        *Invocation    `json:"undo,omitempty" doc:"The write that takes this one back."`
 }
 
@@ -51,7 +56,42 @@ type HTTPCall struct {
 	Query   map[string]expr.Template `json:"query,omitempty" doc:"Query parameters; null leaves one out, and a list repeats it."`
 	Headers map[string]expr.Text     `json:"headers,omitempty" doc:"More headers."`
 	Body    expr.Template            `json:"body,omitempty" doc:"Sent as JSON."`
+	Form    map[string]expr.Template `json:"form,omitempty" doc:"Sent as a form instead."`
+	Pages   *Pages                   `json:"pages,omitempty" doc:"Reads every page, and gives one list."`
 }
+
+// Pages says how a list goes on. With neither Query nor Link, the Link header does.
+type Pages struct {
+	Items expr.Expr                `json:"items" syntax:"required,short" doc:"CEL over response that gives one page's list."`
+	While expr.Expr                `json:"while,omitempty" doc:"CEL: is there another page? Default with query: this one was not empty."`
+	Query map[string]expr.Template `json:"query,omitempty" doc:"The parameters that change for the next page. They see response, items, page and count."`
+	Link  expr.Template            `json:"link,omitempty" doc:"The address of the next page, or null after the last."`
+	Max   int                      `json:"max,omitempty" doc:"The most pages; more is the error limit. Default: 100."`
+}
+
+// Outcome is a rule that says what a response means.
+type Outcome struct {
+	When    expr.Expr     `json:"when" syntax:"required" doc:"CEL over args and response: ok, status, headers, body."`
+	Then    string        `json:"then" syntax:"required" enum:"ok,unknown,unavailable,rate_limited,not_found,rejected,conflict,forbidden" doc:"Success; a write that may have happened; or the error of one that surely did not."`
+	Result  expr.Template `json:"result,omitempty" doc:"The result, after ok. Default: the body."`
+	Message expr.Text     `json:"message,omitempty" doc:"The error's message. Default: the body."`
+}
+
+// The outcomes that are not kinds of error.
+const (
+	OK      = "ok"
+	Unknown = "unknown"
+)
+
+// Command is a program. No shell reads it.
+type Command struct {
+	Argv  []expr.Text          `json:"argv" syntax:"required" doc:"The program and its arguments, each of which stays one."`
+	Stdin expr.Text            `json:"stdin,omitempty" doc:"What it reads."`
+	Env   map[string]expr.Text `json:"env,omitempty" doc:"Its whole environment."`
+}
+
+// FileOperation is one of a workspace's own tools.
+type FileOperation string
 
 // Rows says what an SQL tool returns.
 type Rows string

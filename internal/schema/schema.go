@@ -7,7 +7,7 @@ import (
 	"github.com/bridle/bridle/internal/value"
 )
 
-// Schema is a JSON Schema with every $ref written out. Nil accepts anything.
+// Schema is a JSON Schema with every $ref to the project's schemas written out. Nil accepts anything.
 type Schema value.Object
 
 // The formats that the language offers as types.
@@ -49,7 +49,8 @@ func (s Schema) Without(names []string) Schema {
 	for _, name := range slices.DeleteFunc(s.Names(), dropped) {
 		properties[name] = s.child("properties")[name]
 	}
-	return Object(properties, slices.DeleteFunc(s.Required(), dropped)...)
+	rest := Object(properties, slices.DeleteFunc(s.Required(), dropped)...)
+	return value.Merge(s, rest) // which keeps what a $ref points to
 }
 
 // Types lists the JSON types that s allows; none means any.
@@ -64,7 +65,7 @@ func (s Schema) Types() []string {
 func (s Schema) Is(jsonType string) bool { return slices.Contains(s.Types(), jsonType) }
 
 // IsFile reports whether s describes a file handle.
-func (s Schema) IsFile() bool { return s["format"] == FormatFile }
+func (s Schema) IsFile() bool { return s["format"] == FormatFile && s.Is("object") }
 
 // Names lists the declared properties in order.
 func (s Schema) Names() []string { return value.Keys(s.child("properties")) }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,6 +59,21 @@ func (k *Keeper) Credential(t expr.Text, owner string) string {
 	text := k.Text(t, owner)
 	k.credentials = append(k.credentials, k.read[before:]...)
 	return text
+}
+
+var credentialName = regexp.MustCompile(`(?i)auth|key|token|secret|cookie|pass`)
+
+// Named fills in headers or variables. Those whose names say so are credentials.
+func (k *Keeper) Named(settings map[string]expr.Text, owner string) map[string]string {
+	filled := map[string]string{}
+	for _, name := range value.Keys(settings) {
+		if credentialName.MatchString(name) {
+			filled[name] = k.Credential(settings[name], owner)
+		} else {
+			filled[name] = k.Text(settings[name], owner)
+		}
+	}
+	return filled
 }
 
 // Derived adds a credential that was made from others, such as a token.

@@ -35,6 +35,24 @@ func (s *Store) Swap(ctx context.Context, row wire.Row) (won bool, err error) {
 	return won && err == nil, err
 }
 
+// Writes returns the rows that a run has claimed or applied.
+type Writes func(run string) []wire.Row
+
+// SwapIf is Swap, if a condition on the ledger holds in the same transaction.
+func (s *Store) SwapIf(ctx context.Context, row wire.Row, allowed func(Writes) bool) (won bool, err error) {
+	err = s.write(ctx, func(t *tx) { won = allowed(t.writes) && t.swap(row) })
+	return won && err == nil, err
+}
+
+// WithWrites lets look read the ledger.
+func (s *Store) WithWrites(ctx context.Context, look func(Writes)) error {
+	return s.read(ctx, func(t *tx) { look(t.writes) })
+}
+
+func (t *tx) writes(run string) []wire.Row {
+	return each(t, rowColumns, selectRows+`where owner = $1 and state <> 'free' order by tool, key`, run)
+}
+
 func (t *tx) swap(r wire.Row) bool {
 	args := []any{r.Tool, r.Key, r.State, r.Version, r.Generation, r.Owner, value.JSON(r.Args), value.JSON(r.Result), millis(r.SettledAt), r.Shared}
 	if r.Version == 0 {

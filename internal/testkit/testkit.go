@@ -2,7 +2,9 @@
 package testkit
 
 import (
+	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -40,4 +42,29 @@ func Edit(tb testing.TB, path, old, replacement string) {
 	require.NoError(tb, err)
 	require.Contains(tb, string(text), old)
 	require.NoError(tb, os.WriteFile(path, []byte(strings.Replace(string(text), old, replacement, 1)), 0o600))
+}
+
+// Need skips a test for want of something, or fails it where everything must run.
+func Need(tb testing.TB, what string, err error) {
+	tb.Helper()
+	if err != nil && os.Getenv("BRIDLE_TEST_ALL") != "" {
+		tb.Fatalf("needs %s: %v", what, err)
+	} else if err != nil {
+		tb.Skipf("needs %s: %v", what, err)
+	}
+}
+
+// NeedSandbox is Need for bubblewrap.
+func NeedSandbox(tb testing.TB) {
+	tb.Helper()
+	Need(tb, "bubblewrap", exec.CommandContext(tb.Context(), "bwrap", "--unshare-all", "--ro-bind", "/", "/", "true").Run())
+}
+
+// NeedEnv is Need for an environment variable, which it returns.
+func NeedEnv(tb testing.TB, name, what string) string {
+	tb.Helper()
+	if os.Getenv(name) == "" {
+		Need(tb, what, errors.New(name+" is not set"))
+	}
+	return os.Getenv(name)
 }

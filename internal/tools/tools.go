@@ -8,9 +8,12 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
+	"github.com/bridle/bridle/internal/secrets"
+	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
 
@@ -26,6 +29,30 @@ type Connection interface {
 
 // Folders are where a connection's paths start.
 type Folders struct{ Project, Data string }
+
+// Path resolves a path of the project.
+func (f Folders) Path(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(f.Project, name)
+}
+
+// Keeper fills in settings that may name the data folder.
+func (f Folders) Keeper() *secrets.Keeper { return &secrets.Keeper{Vars: value.Object{"data": f.Data}} }
+
+// SendingOnce returns a client that never repeats a request. net/http does so silently when
+// a reused connection dies, when an HTTP/2 stream is refused, and after a redirect.
+func SendingOnce() *http.Client {
+	fresh := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, Protocols: new(http.Protocols)}
+	fresh.Protocols.SetHTTP1(true)
+	return &http.Client{Transport: fresh, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+}
+
+// TooLong is the failure for a reply over MaxReply.
+func TooLong(tool string) *wire.Failure {
+	return wire.Failf(wire.Limit, "the reply of %s is over %d MB; ask for less at a time", tool, MaxReply>>20).Maybe()
+}
 
 // Refusal returns the failure that an HTTP status stands for.
 func Refusal(response *http.Response, who, detail string) *wire.Failure {

@@ -89,6 +89,10 @@ type Proposal struct {
 	Args   value.Object `json:"args"`
 	Caller Caller       `json:"caller"`
 	Run    RunFacts     `json:"run"`
+	// Key is the write's own row, which is not among the run's other writes.
+	Key string `json:"key,omitempty"`
+	// Granted is what people have approved for these arguments.
+	Granted []Approval `json:"granted,omitempty"`
 }
 
 // RunFacts is what expressions know of their run.
@@ -120,9 +124,13 @@ type Verdict struct {
 	Approvals []Approval `json:"approvals,omitempty"`
 }
 
+// Allows reports whether nothing stands in the call's way.
+func (v Verdict) Allows() bool { return v.Denial == nil && len(v.Approvals) == 0 }
+
 // Approval is one demand for a person's consent.
 type Approval struct {
 	By      string        `json:"by,omitempty"`
+	When    expr.Expr     `json:"when,omitempty"` // with By, tells it from other demands
 	Reason  string        `json:"reason"`
 	Expires time.Duration `json:"expires,omitempty"`
 }

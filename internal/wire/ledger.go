@@ -51,12 +51,14 @@ type Claim struct {
 type Sending struct {
 	Request Request `json:"request"`
 	Claim   Claim   `json:"claim"`
+	// Proposal is put to the policy once more, in the claim's transaction.
+	Proposal Proposal `json:"proposal"`
 }
 
 // Receipt says how a send went. Whether the write happened is in the row.
 type Receipt struct {
 	Failure   *Failure `json:"failure,omitempty"`
-	Outrun    bool     `json:"outrun,omitempty"` // the row had changed, and nothing was sent
+	Outrun    bool     `json:"outrun,omitempty"` // the row or the policy's answer had changed, and nothing was sent
 	Throttled bool     `json:"throttled,omitempty"`
 }
 

@@ -19,6 +19,7 @@ create table ledger (
     shared     boolean not null,
     primary key (tool, key)
 );
+create index ledger_by_owner on ledger (owner);
 create index ledger_claimed on ledger (owner) where state = 'claimed';
 
 create table runs (

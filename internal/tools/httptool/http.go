@@ -8,8 +8,11 @@ import (
 	"mime"
 	"net/http"
 	"net/http/httptrace"
+	"net/url"
 	"strings"
 	"sync/atomic"
+
+	"golang.org/x/time/rate"
 
 	"github.com/bridle/bridle/internal/expr"
 	"github.com/bridle/bridle/internal/plan"
@@ -26,28 +29,27 @@ type Connection struct {
 	name           string
 	settings       *plan.HTTPConnection
 	reader, writer *http.Client
+	rate           *rate.Limiter
+	token          tokenCache
 }
 
-// New does not connect yet.
-func New(name string, settings *plan.HTTPConnection) *Connection {
-	// net/http silently sends a request again when a reused connection dies, and
-	// on HTTP/2 when a stream is refused. A write gets a fresh HTTP/1 connection.
-	once := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, Protocols: new(http.Protocols)}
-	once.Protocols.SetHTTP1(true)
+// New does not connect yet. The rate is for the pages after a call's first.
+func New(name string, settings *plan.HTTPConnection, rate *rate.Limiter) *Connection {
 	return &Connection{
-		name: name, settings: settings,
+		name: name, settings: settings, rate: rate, writer: tools.SendingOnce(),
 		reader: &http.Client{Transport: http.DefaultTransport.(*http.Transport).Clone(), CheckRedirect: sameOrigin},
-		writer: &http.Client{Transport: once, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 	}
 }
 
 // sameOrigin keeps credentials from following a redirect elsewhere.
 func sameOrigin(next *http.Request, via []*http.Request) error {
-	if first := via[0].URL; next.URL.Host != first.Host || next.URL.Scheme != first.Scheme || len(via) > maxRedirects {
+	if origin(next.URL) != origin(via[0].URL) || len(via) > maxRedirects {
 		return http.ErrUseLastResponse
 	}
 	return nil
 }
+
+func origin(u *url.URL) string { return u.Scheme + "://" + u.Host }
 
 // Close implements tools.Connection.
 func (c *Connection) Close() error {
@@ -61,53 +63,6 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, idempotency
 	return x.secrets.Hide(x.run(ctx))
 }
 
-func (x *exchange) run(ctx context.Context) (any, *wire.Failure) {
-	var connected atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	request, failure := x.request(ctx)
-	if failure != nil {
-		return nil, failure
-	}
-	client := x.reader
-	if x.call.Tool.Effect == plan.Write {
-		client = x.writer
-	}
-	response, err := client.Do(request)
-	if err != nil {
-		failure = tools.NoAnswer(err, x.call.Tool.Name)
-		failure.Unsure = connected.Load()
-		return nil, failure
-	}
-	defer response.Body.Close()
-	return x.result(response)
-}
-
-func (x *exchange) result(response *http.Response) (any, *wire.Failure) {
-	name := x.call.Tool.Name
-	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, tools.MaxReply))
-	excerpt := func() string {
-		return value.Shorten(strings.Join(strings.Fields(x.secrets.HideIn(string(body))), " "), 500)
-	}
-	if response.StatusCode/100 != 2 {
-		return nil, tools.Refusal(response, name, excerpt())
-	}
-	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
-		return nil, wire.Failf(wire.Limit, "the reply of %s is over 32 MB; ask for less at a time", name).Maybe()
-	} else if err != nil {
-		return nil, tools.NoAnswer(err, name).Maybe()
-	}
-	var result any
-	if len(body) == 0 || value.Unmarshal(body, &result) == nil {
-		return result, nil
-	}
-	// HTML is what a proxy or a login page answers, whatever became of the request.
-	kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
-	if returns := x.call.Tool.Returns; returns.Is("string") || returns == nil && kind != "text/html" && !strings.HasSuffix(kind, "json") {
-		return strings.ToValidUTF8(string(body), "\uFFFD"), nil
-	}
-	return nil, wire.Failf(wire.Unavailable, "the reply of %s is not JSON: %s", name, excerpt()).Maybe()
-}
-
 // An exchange is one call.
 type exchange struct {
 	*Connection
@@ -115,4 +70,68 @@ type exchange struct {
 	env            expr.Env
 	idempotencyKey string
 	secrets        secrets.Keeper
+	received       int64 // bytes, over all pages
+	oldToken       string
+}
+
+func (x *exchange) run(ctx context.Context) (any, *wire.Failure) {
+	request, failure := x.request(ctx)
+	if failure != nil {
+		return nil, failure
+	}
+	if x.call.Tool.HTTP.Pages != nil {
+		return x.allPages(request)
+	}
+	response := x.send(request)
+	return response.Body, response.Failure
+}
+
+func (x *exchange) send(request *http.Request) tools.Response {
+	var connected atomic.Bool
+	request = request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	}))
+	client, name := x.reader, x.call.Tool.Name
+	if x.call.Tool.Effect == plan.Write {
+		client = x.writer
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		failure := tools.NoAnswer(err, name)
+		failure.Unsure = connected.Load()
+		return tools.Response{Failure: failure}
+	}
+	defer response.Body.Close()
+
+	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, tools.MaxReply-x.received))
+	x.received += int64(len(body))
+	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+		return tools.Response{Failure: tools.TooLong(name)}
+	} else if err != nil {
+		return tools.Response{Failure: tools.NoAnswer(err, name).Maybe()}
+	}
+	return x.understand(response, body).Judged(x.call, &x.secrets)
+}
+
+func (x *exchange) understand(response *http.Response, body []byte) tools.Response {
+	r := tools.Response{Status: response.StatusCode, Header: response.Header}
+	isJSON := len(body) == 0 || value.Unmarshal(body, &r.Body) == nil
+	if !isJSON {
+		r.Body = strings.ToValidUTF8(string(body), "\uFFFD")
+	}
+
+	// HTML is what a proxy or a login page answers, whatever became of the request.
+	kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	tool := x.call.Tool
+	mayBeText := tool.Returns.Is("string") || tool.Returns == nil && kind != "text/html" && !strings.HasSuffix(kind, "json")
+	switch {
+	case response.StatusCode == http.StatusUnauthorized && x.oldToken != "":
+		x.token.forget(x.oldToken)
+		r.Failure = wire.Failf(wire.Unavailable, "%s no longer takes its token; the next attempt gets a new one", tool.Name)
+	case response.StatusCode/100 != 2:
+		r.Failure = tools.Refusal(response, tool.Name, tools.Excerpt(r.Body, &x.secrets))
+	case !isJSON && !mayBeText:
+		r.Failure = wire.Failf(wire.Unavailable, "the reply of %s is not JSON: %s", tool.Name, tools.Excerpt(r.Body, &x.secrets)).Maybe()
+	}
+	return r
 }

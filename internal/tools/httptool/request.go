@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -17,24 +17,21 @@ import (
 	"github.com/bridle/bridle/internal/wire"
 )
 
-var credentialHeader = regexp.MustCompile(`(?i)auth|key|token|secret|cookie|pass`)
-
 func (x *exchange) request(ctx context.Context) (*http.Request, *wire.Failure) {
 	owner := "connection " + x.name
 	base, err := url.Parse(x.secrets.Text(x.settings.BaseURL, owner))
 	header := http.Header{"Accept": {"application/json"}}
-	for _, name := range value.Keys(x.settings.Headers) {
-		if credentialHeader.MatchString(name) {
-			header.Set(name, x.secrets.Credential(x.settings.Headers[name], owner))
-		} else {
-			header.Set(name, x.secrets.Text(x.settings.Headers[name], owner))
-		}
+	for name, text := range x.secrets.Named(x.settings.Headers, owner) {
+		header.Set(name, text)
 	}
 	if failure := x.secrets.Failure(); failure != nil {
 		return nil, failure
 	}
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, wire.Failf(wire.Forbidden, "the base_url of %s is not an address like https://erp.example.com/api; correct it", owner)
+	}
+	if failure := x.signIn(ctx, header, owner); failure != nil {
+		return nil, failure
 	}
 	if err := checkHeader(header); err != nil {
 		return nil, wire.Failf(wire.Forbidden, "%s: %v", owner, err)
@@ -55,7 +52,7 @@ func (x *exchange) fill(ctx context.Context, base *url.URL, header http.Header) 
 	}
 	target := base.JoinPath(path)
 	query := target.Query()
-	if err := x.addValues(query, spec.Query); err != nil {
+	if err := setValues(query, spec.Query, x.env); err != nil {
 		return nil, err
 	}
 	target.RawQuery = query.Encode()
@@ -68,6 +65,13 @@ func (x *exchange) fill(ctx context.Context, base *url.URL, header http.Header) 
 		}
 		body = []byte(value.JSON(rendered))
 		header.Set("Content-Type", "application/json")
+	} else if spec.Form != nil {
+		form := url.Values{}
+		if err := setValues(form, spec.Form, x.env); err != nil {
+			return nil, err
+		}
+		body = []byte(form.Encode())
+		header.Set("Content-Type", "application/x-www-form-urlencoded")
 	}
 	if x.idempotencyKey != "" {
 		header.Set("Idempotency-Key", x.idempotencyKey)
@@ -88,15 +92,16 @@ func (x *exchange) fill(ctx context.Context, base *url.URL, header http.Header) 
 }
 
 func pathSegment(text string) (string, error) {
-	if strings.Trim(text, ".") == "" {
+	// Some servers decode an escaped slash before they resolve dots.
+	if strings.Trim(text, ".") == "" || slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return r == '/' || r == '\\' }), "..") {
 		return "", fmt.Errorf("%q would change which resource the path names", text)
 	}
 	return url.PathEscape(text), nil
 }
 
-func (x *exchange) addValues(values url.Values, templates map[string]expr.Template) error {
+func setValues(values url.Values, templates map[string]expr.Template, env expr.Env) error {
 	for _, name := range value.Keys(templates) {
-		rendered, err := expr.Render(templates[name], x.env)
+		rendered, err := expr.Render(templates[name], env)
 		if err != nil {
 			return err
 		}
@@ -104,6 +109,7 @@ func (x *exchange) addValues(values url.Values, templates map[string]expr.Templa
 		if !isList && rendered != nil {
 			items = []any{rendered}
 		}
+		values.Del(name)
 		for _, item := range items {
 			values.Add(name, value.Text(item))
 		}

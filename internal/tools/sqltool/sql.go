@@ -5,10 +5,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strings"
 	"sync"
 
 	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/secrets"
 	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
@@ -29,8 +29,8 @@ type database struct {
 	reader, writer *sql.DB
 	// bind returns the statement and its parameters as the driver wants them.
 	bind func(query string, args value.Object) (string, []any)
-	// kind sorts an error of the driver.
-	kind func(error) wire.Kind
+	// explain sorts an error of the driver.
+	explain func(err error, tool string) *wire.Failure
 }
 
 // New does not connect yet.
@@ -50,7 +50,7 @@ func (c *Connection) Close() error {
 
 // Call implements tools.Connection.
 func (c *Connection) Call(ctx context.Context, request wire.Request, _ string) (any, *wire.Failure) {
-	keeper := secrets.Keeper{Vars: value.Object{"data": c.folders.Data}}
+	keeper := c.folders.Keeper()
 	address := keeper.Text(c.settings.URL, "connection "+c.name)
 	if failure := keeper.Failure(); failure != nil {
 		return nil, failure
@@ -65,8 +65,14 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, _ string) (
 func (c *Connection) connect(ctx context.Context, address string) (_ *database, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.open == nil {
-		c.open, err = c.openSQLite(ctx, address)
+	switch scheme, path, _ := strings.Cut(address, ":"); {
+	case c.open != nil:
+	case scheme == "sqlite":
+		c.open, err = c.openSQLite(ctx, path)
+	case scheme == "postgres" || scheme == "postgresql":
+		c.open, err = openPostgres(address)
+	default:
+		err = errors.New("its url must start with sqlite: or postgres://")
 	}
 	return c.open, err
 }
@@ -77,7 +83,7 @@ func (d *database) transact(ctx context.Context, request wire.Request) (any, *wi
 		if ctx.Err() != nil {
 			return wire.Failf(wire.Timeout, "%s did not finish in time", tool.Name)
 		}
-		return wire.Failf(d.kind(err), "%s: %v", tool.Name, err)
+		return d.explain(err, tool.Name)
 	}
 	pool := d.writer
 	if tool.Effect == plan.Read {

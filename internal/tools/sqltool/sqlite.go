@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -19,14 +18,8 @@ import (
 	"github.com/bridle/bridle/internal/wire"
 )
 
-func (c *Connection) openSQLite(ctx context.Context, address string) (*database, error) {
-	path, ok := strings.CutPrefix(address, "sqlite:")
-	if !ok {
-		return nil, errors.New("its url must start with sqlite:")
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(c.folders.Project, path)
-	}
+func (c *Connection) openSQLite(ctx context.Context, path string) (*database, error) {
+	path = c.folders.Path(path)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		if c.settings.Script == "" {
 			return nil, fmt.Errorf("there is no database %s; create it, or name a script that does under setup", path)
@@ -35,7 +28,7 @@ func (c *Connection) openSQLite(ctx context.Context, address string) (*database,
 			return nil, fmt.Errorf("cannot create %s from %s: %w", path, c.settings.Setup, err)
 		}
 	}
-	db := &database{reader: sqlitePool(path, "query_only(1)"), writer: sqlitePool(path, "foreign_keys(1)"), bind: bindByName, kind: sqliteKind}
+	db := &database{reader: sqlitePool(path, "query_only(1)"), writer: sqlitePool(path, "foreign_keys(1)"), bind: bindByName, explain: explainSQLite}
 	db.writer.SetMaxOpenConns(1)
 	db.reader.SetMaxOpenConns(4)
 	return db, nil
@@ -71,6 +64,10 @@ func bindByName(query string, args value.Object) (string, []any) {
 		parameters = append(parameters, sql.Named(p.Name, parameter(args[p.Name])))
 	}
 	return query, parameters
+}
+
+func explainSQLite(err error, tool string) *wire.Failure {
+	return wire.Failf(sqliteKind(err), "%s: %v", tool, err)
 }
 
 func sqliteKind(err error) wire.Kind {

@@ -81,13 +81,22 @@ func fromDriver(cell any, sqlType string) any {
 			return nil
 		}
 		return json.Number(strconv.FormatFloat(v, 'f', -1, 64))
+	case string:
+		if _, err := value.ParseNumber(v); sqlType == "NUMERIC" && err == nil {
+			return json.Number(v)
+		}
+		return v
 	case []byte:
+		var parsed any
+		if strings.HasPrefix(sqlType, "JSON") && value.Unmarshal(v, &parsed) == nil {
+			return parsed
+		}
 		return strings.ToValidUTF8(string(v), "\uFFFD")
 	case time.Time:
 		if sqlType == "DATE" {
 			return v.Format(time.DateOnly)
 		}
-		return v.Format(time.RFC3339Nano)
+		return v.UTC().Format(time.RFC3339Nano)
 	default:
 		return v
 	}

@@ -1,0 +1,65 @@
+package activities
+
+import (
+	"crypto/rand"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/bridle/bridle/internal/testkit"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+const notesProject = `
+connections: {db: {sql: {url: "${env.DATABASE}"}}}
+tools:
+  create: &write {effect: write, idempotent: true, connection: db, sql: {query: "create table notes (id integer primary key, note text, amount DECIMAL, day date, open boolean)"}}
+  drop: {<<: *write, sql: {query: drop table notes}}
+  add:
+    <<: *write
+    input: {id: integer, note: {type: string, optional: true}, amount: {type: number, default: 0}}
+    sql:
+      query:
+        - insert into notes values (:id + 100, 'first', '0', null, false)
+        - insert into notes values (:id, :note, :amount, '2026-12-25', true)
+  get:
+    effect: read
+    connection: db
+    input: {note: string}
+    returns: {type: object, properties: {amount: number, open: boolean}}
+    sql: {rows: one, query: "select id, amount, day, open, ':note' as plain from notes where note = :note"}
+  ids: {effect: read, connection: db, sql: {query: select id from notes order by id}}
+  sneak: {effect: read, connection: db, sql: {query: delete from notes}}`
+
+func testDatabase(t *testing.T, d desk) {
+	d.gives("create", "{}")
+	defer d.gives("drop", "{}")
+
+	d.gives("add", `{"id": 1, "amount": 12345678901234567.10, "note": `+value.JSON(hostile)+`}`)
+	assert.Equal(t, `{"amount":12345678901234567.10,"day":"2026-12-25","id":1,"open":true,"plain":":note"}`, d.gives("get", with("note", hostile)))
+	d.refuses("get", with("note", "' or ''='"), wire.NotFound, "found no row")
+	d.refuses("add", `{"id": 101}`, wire.Conflict, "add")
+	d.refuses("sneak", "{}", wire.Rejected, "only")
+	assert.Equal(t, `[{"id":1},{"id":101}]`, d.gives("ids", "{}"), "the failed write left nothing, and the read changed nothing")
+}
+
+func TestSQLite(t *testing.T) {
+	t.Setenv("DATABASE", "sqlite:notes.db")
+	testDatabase(t, newDesk(t, strings.Replace(notesProject, "DECIMAL", "text", 1), func(dir string) { testkit.Write(t, dir, "-- notes.db --\n") }))
+}
+
+func TestPostgreSQL(t *testing.T) {
+	t.Setenv("DATABASE", testkit.NeedEnv(t, "BRIDLE_TEST_POSTGRES", "PostgreSQL"))
+	testDatabase(t, newDesk(t, strings.ReplaceAll(notesProject, " notes", " notes_"+rand.Text())))
+}
+
+func TestAPostgreSQLThatIsDownIsUnavailable(t *testing.T) {
+	erp := testkit.NewERP(t)
+	erp.Down(t)
+	t.Setenv("DATABASE", strings.Replace(erp.URL, "http://", "postgres://ap:s3cret@", 1))
+	failure := newDesk(t, notesProject).fails("add", `{"id": 1}`, wire.Unavailable, "refused")
+	assert.False(t, failure.Unsure)
+	assert.NotContains(t, failure.Message, "s3cret")
+}

@@ -1,0 +1,3 @@
+# ERP version 1: article,euros
+BEGIN { FS = "," }
+{ printf "%s %.2f EUR\n", $1, $2 }

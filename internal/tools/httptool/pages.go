@@ -1,0 +1,93 @@
+package httptool
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+const defaultMaxPages = 100
+
+// allPages gives the whole list or fails. A check must never take a part for all there is.
+func (x *exchange) allPages(request *http.Request) (any, *wire.Failure) {
+	name, pages := x.call.Tool.Name, x.call.Tool.HTTP.Pages
+	all, most := []any{}, cmp.Or(pages.Max, defaultMaxPages)
+	for page := 1; ; page++ {
+		response := x.send(request)
+		if response.Failure != nil {
+			return nil, response.Failure
+		}
+		env := x.env.With("response", response.Value())
+		items, err := itemsOf(pages, env)
+		all = append(all, items...)
+		var next *url.URL
+		if err == nil {
+			env = env.With("items", items).With("page", value.Whole(page)).With("count", value.Whole(len(all)))
+			next, err = nextPage(pages, env, request.URL, response, len(items))
+		}
+
+		switch {
+		case err != nil:
+			return nil, wire.Failf(wire.Invalid, "cannot go on from page %d of %s: %v", page, name, err)
+		case next == nil:
+			return all, nil
+		case page == most:
+			return nil, wire.Failf(wire.Limit, "%s has over %d pages; narrow the request, or raise max", name, most)
+		case x.rate.Wait(request.Context()) != nil:
+			return nil, wire.Failf(wire.Timeout, "the pages of %s do not fit its timeout at the connection's rate; raise the timeout", name)
+		}
+		request = request.Clone(request.Context())
+		request.URL = next
+		request.Body, _ = request.GetBody() // it is in memory
+	}
+}
+
+func itemsOf(pages *plan.Pages, env expr.Env) ([]any, error) {
+	found, err := pages.Items.Eval(env)
+	items, isList := found.([]any)
+	if err == nil && !isList {
+		err = fmt.Errorf("%s is not a list", pages.Items.Quote())
+	}
+	return items, err
+}
+
+var nextLink = regexp.MustCompile(`<([^>]*)>[^<]*;\s*rel="?next\b`)
+
+// nextPage returns nil after the last.
+func nextPage(pages *plan.Pages, env expr.Env, this *url.URL, response tools.Response, items int) (*url.URL, error) {
+	if more, err := pages.While.Holds(env); !more || pages.While == "" && pages.Query != nil && items == 0 {
+		return nil, err
+	}
+	if pages.Query != nil {
+		next, query := *this, this.Query()
+		err := setValues(query, pages.Query, env)
+		next.RawQuery = query.Encode()
+		return &next, err
+	}
+
+	link, err := expr.Render(pages.Link, env)
+	for _, header := range response.Header.Values("Link") {
+		if match := nextLink.FindStringSubmatch(header); match != nil && pages.Link == nil {
+			link = match[1]
+		}
+	}
+	if err != nil || link == nil || link == "" {
+		return nil, err
+	}
+	next, err := this.Parse(value.Text(link))
+	if err != nil || origin(next) != origin(this) {
+		return nil, errors.New("its link does not lead to the connection's own host")
+	}
+	next.RawQuery = strings.ReplaceAll(next.RawQuery, " ", "%20") // OData leaves blanks in it
+	return next, nil
+}

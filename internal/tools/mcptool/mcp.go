@@ -1,0 +1,171 @@
+// Package mcptool calls the tools of an MCP server, over stdio or streamable HTTP.
+package mcptool
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// KeyField is where a write's _meta has its idempotency key. The protocol has no field for it.
+const KeyField = "bridle/idempotency-key"
+
+// Connection is one server.
+type Connection struct {
+	name     string
+	settings *plan.MCPConnection
+	folders  tools.Folders
+
+	turn    chan struct{} // a lock on current that can be waited for with a timeout
+	current *session
+}
+
+// New does not connect yet.
+func New(name string, settings *plan.MCPConnection, folders tools.Folders) *Connection {
+	return &Connection{name: name, settings: settings, folders: folders, turn: make(chan struct{}, 1)}
+}
+
+// Close implements tools.Connection.
+func (c *Connection) Close() error {
+	c.turn <- struct{}{}
+	defer func() { <-c.turn }()
+	if c.current != nil {
+		c.current.close()
+	}
+	return nil
+}
+
+// List returns the server's tools as they are now.
+func (c *Connection) List(ctx context.Context) (plan.Listing, *wire.Failure) {
+	_, listing, failure := c.ready(ctx, true)
+	return listing, failure
+}
+
+// ready returns a session, and a new one if the last is in doubt and does not answer.
+func (c *Connection) ready(ctx context.Context, makeSure bool) (*session, plan.Listing, *wire.Failure) {
+	select {
+	case c.turn <- struct{}{}:
+		defer func() { <-c.turn }()
+	case <-ctx.Done():
+		return nil, nil, tools.NoAnswer(ctx.Err(), "connection "+c.name)
+	}
+
+	if s := c.current; s != nil {
+		deadline, _ := ctx.Deadline()
+		brief, cancel := context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
+		if !s.inDoubt.Swap(false) && !makeSure || s.list(brief) == nil {
+			return s, s.listing, nil
+		}
+		c.current = nil
+		go s.close()
+	}
+	s, failure := c.connect(ctx)
+	if failure != nil {
+		return nil, nil, failure
+	}
+	c.current = s
+	return s, s.listing, nil
+}
+
+// Call implements tools.Connection.
+func (c *Connection) Call(ctx context.Context, request wire.Request, idempotencyKey string) (any, *wire.Failure) {
+	// A write that meets a dead session would count as unknown, so it makes sure first.
+	tool := request.Tool
+	s, listing, failure := c.ready(ctx, tool.Effect == plan.Write)
+	if failure != nil {
+		return nil, failure
+	}
+	if now, offered := listing[tool.MCP]; !offered || !value.Equal(now.Input, c.settings.Locked[tool.MCP].Input) {
+		s.inDoubt.Store(true)
+		return nil, wire.Failf(wire.Forbidden, "connection %s no longer offers %s as %s has it; run `starter tools` and look at the change", c.name, tool.MCP, plan.LockFile)
+	}
+
+	params := &mcp.CallToolParams{Name: tool.MCP, Arguments: json.RawMessage(value.JSON(request.Args))}
+	if idempotencyKey != "" {
+		params.Meta = mcp.Meta{KeyField: idempotencyKey}
+	}
+	result, err := within(ctx, func() (*mcp.CallToolResult, error) { return s.CallTool(ctx, params) })
+	if refused, ok := errors.AsType[*jsonrpc.Error](err); ok && (refused.Code == jsonrpc.CodeInvalidParams || refused.Code == jsonrpc.CodeMethodNotFound) {
+		return s.secrets.Hide(nil, wire.Failf(wire.Rejected, "%s refused the call: %s", tool.Name, refused.Message))
+	} else if err != nil { // even "rejected by transport" may come after the tool has run
+		s.inDoubt.Store(true)
+		return s.secrets.Hide(nil, s.explain(err, tool.Name).Maybe())
+	}
+
+	response := tools.Response{Body: body(result, tool)}
+	switch {
+	case result.NeedsInput():
+		response.Failure = wire.Failf(wire.Rejected, "%s wants more input, which Bridle does not give a server", tool.Name).Maybe()
+	case result.IsError: // which does not say how far the tool got
+		response.Failure = wire.Failf(wire.Rejected, "%s reported an error: %s", tool.Name, tools.Excerpt(response.Body, s.secrets)).Maybe()
+	}
+	response = response.Judged(request, s.secrets)
+	return s.secrets.Hide(response.Body, response.Failure)
+}
+
+// within returns when ctx ends, even if do is stuck in a pipe that nobody reads.
+func within[T any](ctx context.Context, do func() (T, error)) (zero T, _ error) {
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = do()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return zero, ctx.Err()
+	}
+}
+
+// body prefers the text where that is the structured result too, since only there do numbers keep their digits.
+func body(result *mcp.CallToolResult, tool *plan.Tool) any {
+	var parts []string
+	for _, content := range result.Content {
+		parts = append(parts, textOf(content))
+	}
+	text := strings.Join(parts, "\n")
+
+	var exact, rounded any
+	isJSON := value.Unmarshal([]byte(text), &exact) == nil && json.Unmarshal([]byte(text), &rounded) == nil
+	switch structured := result.StructuredContent; {
+	case structured != nil && isJSON && value.JSON(rounded) == value.JSON(structured):
+		return exact
+	case structured != nil:
+		var converted any
+		_ = value.Convert(structured, &converted) // it came from JSON
+		return converted
+	case !isJSON || tool.Returns.Is("string") || tool.Returns == nil && !strings.ContainsAny(text, "{["):
+		return text
+	default:
+		return exact
+	}
+}
+
+func textOf(content mcp.Content) string {
+	switch content := content.(type) {
+	case *mcp.TextContent:
+		return content.Text
+	case *mcp.ResourceLink:
+		return fmt.Sprintf("[a link to %s]", content.URI)
+	case *mcp.EmbeddedResource:
+		if content.Resource != nil && content.Resource.Text != "" {
+			return content.Resource.Text
+		}
+	}
+	return "[content that is not text]"
+}

@@ -1,0 +1,161 @@
+package mcptool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"os/exec"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/secrets"
+	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+const (
+	maxTools = 10_000
+	// grace is how long a server gets to end by itself.
+	grace = time.Second
+)
+
+// A session is one life of a server's process, or one session with it over HTTP.
+type session struct {
+	*mcp.ClientSession
+	secrets *secrets.Keeper
+	listing plan.Listing
+	inDoubt atomic.Bool
+
+	kill    context.CancelFunc
+	stderr  tools.Capture
+	refusal atomic.Pointer[wire.Failure] // of the credentials, over HTTP
+}
+
+func (c *Connection) connect(ctx context.Context) (*session, *wire.Failure) {
+	life, kill := context.WithCancel(context.WithoutCancel(ctx))
+	s := &session{secrets: c.folders.Keeper(), kill: kill, stderr: tools.Capture{Limit: 8 << 10}}
+	who := "connection " + c.name
+	transport := c.transport(life, s, who)
+	if failure := s.secrets.Failure(); failure != nil {
+		kill()
+		return nil, failure
+	}
+
+	// Without these the SDK offers the server roots, and sends a call again when the server asks for that.
+	client := mcp.NewClient(&mcp.Implementation{Name: "bridle", Version: "1"}, &mcp.ClientOptions{
+		Capabilities: &mcp.ClientCapabilities{}, MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
+	})
+	var err error
+	s.ClientSession, err = within(ctx, func() (*mcp.ClientSession, error) { return client.Connect(ctx, transport, nil) })
+	if err == nil {
+		err = s.list(ctx)
+	}
+	if err == nil {
+		return s, nil
+	}
+
+	s.close()
+	failure := s.explain(err, who)
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+		failure = wire.Failf(wire.Forbidden, "cannot start the server of %s: %v; install it, or correct its command", who, err)
+	}
+	_, failure = s.secrets.Hide(nil, failure)
+	return nil, failure
+}
+
+func (c *Connection) transport(life context.Context, s *session, who string) mcp.Transport {
+	if c.settings.URL != "" {
+		client := tools.SendingOnce()
+		client.Transport = signed{client.Transport, s.secrets.Named(c.settings.Headers, who), s, who}
+		return &mcp.StreamableClientTransport{
+			Endpoint: s.secrets.Text(c.settings.URL, who), HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true, MaxEventSize: tools.MaxReply,
+		}
+	}
+
+	var argv []string
+	for _, arg := range c.settings.Command {
+		argv = append(argv, s.secrets.Text(arg, who))
+	}
+	cmd := exec.CommandContext(life, argv[0], argv[1:]...)
+	cmd.Dir, cmd.Stderr, cmd.WaitDelay = c.folders.Project, &s.stderr, grace
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}
+	for name, text := range s.secrets.Named(c.settings.Env, who) {
+		cmd.Env = append(cmd.Env, name+"="+text)
+	}
+	return &mcp.CommandTransport{Command: cmd, TerminateDuration: grace}
+}
+
+// signed adds a connection's headers, bounds the replies, and notes a refusal that the SDK would blur.
+type signed struct {
+	next    http.RoundTripper
+	headers map[string]string
+	session *session
+	who     string
+}
+
+func (t signed) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	for name, text := range t.headers {
+		request.Header.Set(name, text)
+	}
+	response, err := t.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	if refusal := tools.Refusal(response, t.who, ""); refusal.Kind == wire.Forbidden {
+		t.session.refusal.Store(refusal)
+	}
+	response.Body = http.MaxBytesReader(nil, response.Body, tools.MaxReply)
+	return response, nil
+}
+
+func (s *session) list(ctx context.Context) error {
+	listing, err := within(ctx, func() (plan.Listing, error) {
+		listing, count := plan.Listing{}, 0
+		for tool, err := range s.Tools(ctx, nil) {
+			if count++; err != nil {
+				return nil, err
+			} else if count > maxTools {
+				return nil, fmt.Errorf("it lists over %d tools", maxTools)
+			}
+			listed := plan.ListedTool{Description: s.secrets.HideIn(tool.Description)}
+			if err := errors.Join(value.Convert(tool.InputSchema, &listed.Input), value.Convert(tool.OutputSchema, &listed.Output)); err != nil {
+				return nil, fmt.Errorf("a schema of its tool %s is not an object", tool.Name)
+			}
+			listing[tool.Name] = listed
+		}
+		return listing, nil
+	})
+	s.listing = listing
+	return err
+}
+
+func (s *session) explain(err error, who string) *wire.Failure {
+	if refusal := s.refusal.Swap(nil); refusal != nil {
+		return refusal
+	}
+	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+		return tools.TooLong(who)
+	}
+	failure := tools.NoAnswer(err, who)
+	if said := tools.Excerpt(s.stderr.String(), s.secrets); said != "" {
+		failure.Message += "; its server has said: " + said
+	}
+	return failure
+}
+
+func (s *session) close() {
+	defer s.kill()
+	if s.ClientSession != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), 2*grace)
+		defer cancel()
+		_, _ = within(ctx, func() (any, error) { return nil, s.Close() }) // how it ends changes nothing
+	}
+}
