@@ -24,4 +24,4 @@ chaos:
 	go test ./internal/e2e -run TestChaos -chaos -v -timeout 1h | grep -v level=
 
 bench:
-	go test ./... -run '^$$' -bench . -benchtime 1x -timeout 1h | grep -v level=
+	go test ./... -run '^$$' -bench . -timeout 1h | grep -v level=

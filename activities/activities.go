@@ -72,6 +72,7 @@ func (a *Activities) Register(w Registry) {
 	wire.SwapRow.Register(w, a.store.Swap)
 	wire.FindUndone.Register(w, a.store.FindUndone)
 	wire.TakeEvent.Register(w, a.store.TakeEvent)
+	wire.AddEvent.Register(w, a.store.AddEvent)
 	wire.RunExists.Register(w, a.store.RunExists)
 	wire.Record.Register(w, func(ctx context.Context, p wire.Progress) (wire.None, error) {
 		return wire.None{}, a.store.Record(ctx, p)

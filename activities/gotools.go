@@ -50,6 +50,15 @@ func (c Call) ReadFile(ctx context.Context, file File) ([]byte, error) {
 	return data, nil
 }
 
+// WriteFile stores a file that the tool has made.
+func (c Call) WriteFile(ctx context.Context, name string, content []byte) (File, error) {
+	hash, err := c.store.PutBlob(ctx, content)
+	if err != nil {
+		return File{}, wire.Failf(wire.Unavailable, "cannot put %s in the store: %v", name, err)
+	}
+	return File{name, len(content), hash}, nil
+}
+
 type goTools struct {
 	tools []GoTool
 	store *store.Store

@@ -54,9 +54,15 @@ func chatMessage(m wire.Message) openai.ChatCompletionMessageParamUnion {
 		return openai.ToolMessage(m.Text, m.CallID)
 	case wire.AssistantRole:
 		return openai.ChatCompletionMessageParamUnion{OfAssistant: new(verbatim[openai.ChatCompletionAssistantMessageParam](assistantMessage(m)))}
-	default:
+	}
+	if len(m.Images) == 0 {
 		return openai.UserMessage(m.Text)
 	}
+	parts := []openai.ChatCompletionContentPartUnionParam{openai.TextContentPart(m.Text)}
+	for _, image := range m.Images {
+		parts = append(parts, openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{URL: image.URL}))
+	}
+	return openai.UserMessage(parts)
 }
 
 // assistantMessage lays the standard fields over the provider's own: those of

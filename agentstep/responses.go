@@ -40,6 +40,13 @@ func inputItems(m wire.Message) []value.Object {
 	if m.Role == wire.ToolRole {
 		return []value.Object{{"type": "function_call_output", "call_id": m.CallID, "output": m.Text}}
 	}
+	if len(m.Images) > 0 {
+		parts := []value.Object{{"type": "input_text", "text": m.Text}}
+		for _, image := range m.Images {
+			parts = append(parts, value.Object{"type": "input_image", "image_url": image.URL, "detail": "high"})
+		}
+		return []value.Object{{"role": string(m.Role), "content": parts}}
+	}
 	items := slices.Clone(m.Native)
 	if items == nil {
 		if m.Text != "" {

@@ -2,7 +2,9 @@ package agentstep
 
 import (
 	"context"
+	"encoding/base64"
 	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/bridle/bridle/internal/value"
@@ -35,10 +37,23 @@ func (m *Models) load(ctx context.Context, hash string) (transcript, error) {
 		if passage.After == "" {
 			slices.Reverse(later)
 			t.head, t.headHash, t.tail = passage, hash, slices.Concat(later...)
-			return t, nil
+			return t, m.loadImages(ctx, t.head.Messages)
 		}
 		later, hash = append(later, passage.Messages), passage.After
 	}
+}
+
+func (m *Models) loadImages(ctx context.Context, messages []wire.Message) error {
+	for _, message := range messages {
+		for i, image := range message.Images {
+			content, err := m.store.Blob(ctx, image.Blob)
+			if err != nil {
+				return fmt.Errorf("load an image of the transcript: %w", err)
+			}
+			message.Images[i].URL = "data:" + http.DetectContentType(content) + ";base64," + base64.StdEncoding.EncodeToString(content)
+		}
+	}
+	return nil
 }
 
 // A window is a model's context window, in bytes of text. Tokenizers differ,
@@ -49,6 +64,7 @@ const (
 	bytesPerToken = 3
 	// perMessage covers a message's role and brackets.
 	perMessage = 20
+	perImage   = 1500 * bytesPerToken
 )
 
 func (m *Models) window(reader wire.Reader) window {
@@ -77,7 +93,7 @@ func (w window) below(size int) window {
 func sizeOf(messages []wire.Message) int {
 	size := 0
 	for _, m := range messages {
-		size += perMessage + len(m.Text)
+		size += perMessage + len(m.Text) + perImage*len(m.Images)
 		for _, call := range m.Calls {
 			size += perMessage + len(call.ID) + len(call.Name) + len(call.Arguments)
 		}

@@ -34,7 +34,10 @@ func (c *checker) connections() {
 
 		c.template(n.get("sql").get("url"), local)
 		if setup := n.get("sql").get("setup"); setup.usable() {
-			connection.SQL.Script, _ = c.text(setup.text, setup.at)
+			for _, file := range setup.items() {
+				script, _ := c.text(file.text, file.at)
+				connection.SQL.Script += script + "\n;"
+			}
 		}
 
 		c.template(n.get("mcp"), local)

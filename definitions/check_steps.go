@@ -48,6 +48,10 @@ func (w *workflowChecker) action(step *plan.Step, outer *node, scope expr.Scope)
 		w.template(n.get("key"), scope)
 		w.duration(n.get("timeout"), scope)
 		return expr.ObjectOf(expr.Fields{"received": expr.Bool, "data": expr.FromSchema(step.Wait.Data)})
+	case plan.SendStep:
+		w.template(n.get("key"), scope)
+		w.template(n.get("data"), scope)
+		return expr.Null
 	case plan.WorkflowStep:
 		return w.child(step.Workflow, n, outer, scope)
 	case plan.AskStep:

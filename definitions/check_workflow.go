@@ -7,6 +7,7 @@ import (
 
 	"github.com/bridle/bridle/internal/expr"
 	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/schema"
 	"github.com/bridle/bridle/internal/value"
 )
 
@@ -169,6 +170,9 @@ func (w *workflowChecker) fallback(fallback *plan.Case, n *node, scope expr.Scop
 }
 
 func (w *workflowChecker) modifiers(step *plan.Step, n *node, result *expr.Type, scope expr.Scope) {
+	if due := n.get("due"); due != nil {
+		w.fit(due, schema.Schema{"type": []any{"string", "null"}, "format": schema.FormatDate}, `"due"`, scope)
+	}
 	if step.Kind != plan.CallStep && step.Kind != plan.WorkflowStep {
 		w.forbid(n, `at this level is for a step with "call" or "workflow"`, "with")
 	}

@@ -11,7 +11,7 @@ import (
 
 const (
 	maxPendingEntries = 50
-	// maxLoggedValue bounds the JSON of a result in the journal. The run itself keeps all of it.
+	// maxLoggedValue bounds the JSON of arguments or a result in the journal. The run itself keeps all of it.
 	maxLoggedValue = 16 << 10
 )
 
@@ -75,6 +75,9 @@ func (f frame) log(entry wire.Entry) {
 	entry.At, entry.Step = f.now(), f.path
 	if text := value.JSON(entry.Result); len(text) > maxLoggedValue {
 		entry.Result = value.Shorten(text, maxLoggedValue)
+	}
+	if text := value.JSON(entry.Args); len(text) > maxLoggedValue {
+		entry.Args = value.Object{"…": value.Shorten(text, maxLoggedValue)}
 	}
 	f.pending.Entries = append(f.pending.Entries, entry)
 }

@@ -103,7 +103,8 @@ func TestDeliveryTime(t *testing.T) {
 	})
 	t.Run("a wrong diagnosis fails the read-back", func(t *testing.T) {
 		r := builtIn(t)
-		r.model.Will(testkit.Say(`{"cause": "aborted_import", "explanation": "A guess.", "job": "import-4713-2"}`))
+		guess := testkit.Say(`{"cause": "aborted_import", "explanation": "A guess.", "job": "import-4713-2"}`)
+		r.model.Will(guess, guess)
 		r.will(wire.Approve, "")
 		failed(t, r.runWith("delivery-time", `{"article": "4713"}`), wire.VerifyFailed, `"shown_days":70`)
 	})

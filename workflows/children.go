@@ -33,7 +33,7 @@ func (f frame) child(name string, job any) outcome {
 		return failed(stopped)
 	}
 	f.children++
-	p := part{Run: f.Run, Round: f.Round, Plan: f.Plan, Step: f.path, Name: fmt.Sprintf("%s/%s#%d", f.Name, f.path, f.children)}
+	p := part{Run: f.Run, Round: f.Round, Plan: f.Plan, Step: f.path, Due: f.due, Name: fmt.Sprintf("%s/%s#%d", f.Name, f.path, f.children)}
 	// The child counts as busy from before it starts until this execution has heard of its end.
 	markBusy := func() {
 		f.pending.Busy = append(f.pending.Busy, p.Name)

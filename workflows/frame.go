@@ -22,6 +22,7 @@ type frame struct {
 	*execution
 	ctx  workflow.Context
 	path string
+	due  string // of the tasks opened here
 	vars value.Object
 }
 
@@ -128,6 +129,16 @@ func (e *evaluation) duration(t expr.Text) time.Duration {
 func (e *evaluation) moment(t expr.Text) time.Time {
 	moment, err := e.env.Calendar.Moment(e.text(t))
 	return keep(e, moment, err)
+}
+
+// date gives nothing for null.
+func (e *evaluation) date(t expr.Template) string {
+	given := e.value(t)
+	if given == nil {
+		return ""
+	}
+	moment, err := e.env.Calendar.Moment(value.Text(given))
+	return keep(e, moment.In(e.env.Calendar.Location()).Format(time.DateOnly), err)
 }
 
 func (f frame) render(t expr.Template) outcome {

@@ -43,8 +43,9 @@ type rig struct {
 	runs      int
 	later     []func()
 	reactions []func(wire.Task)
-	tasks     []wire.Task // that were opened
-	refusals  []string    // of decisions
+	otherwise func(wire.Task) // once there are no reactions left
+	tasks     []wire.Task     // that were opened
+	refusals  []string        // of decisions
 }
 
 func emptyRig(t *testing.T) *rig {
@@ -144,9 +145,11 @@ func (r *rig) react() {
 		if slices.ContainsFunc(r.tasks, func(seen wire.Task) bool { return seen.ID == task.ID }) {
 			continue
 		}
+		react := r.otherwise
 		if r.tasks = append(r.tasks, task); len(r.reactions) > 0 {
-			react := r.reactions[0]
-			r.reactions = r.reactions[1:]
+			react, r.reactions = r.reactions[0], r.reactions[1:]
+		}
+		if react != nil {
 			r.env.RegisterDelayedCallback(func() { react(task) }, time.Millisecond)
 		}
 	}
@@ -168,9 +171,7 @@ func (r *rig) decide(task wire.Task, action wire.Action, input string) {
 }
 
 func (r *rig) send(event, key string, data any) {
-	ctx := r.t.Context()
-	assert.NoError(r.t, r.store.AddEvent(ctx, wire.Notice{ID: value.Hash(event, key, data), Name: event, Key: key, Data: data}))
-	sleepers, err := r.store.Wake(ctx, event, key)
+	sleepers, err := r.store.AddEvent(r.t.Context(), wire.Notice{ID: value.Hash(event, key, data), Name: event, Key: key, Data: data})
 	assert.NoError(r.t, err)
 	for _, sleeper := range sleepers {
 		assert.NoError(r.t, r.env.SignalWorkflowByID(sleeper.Execution, wire.EventSignal, nil))

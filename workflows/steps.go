@@ -28,7 +28,11 @@ func (f frame) step(step *plan.Step) (out outcome, skipped bool) {
 		return failed(failure), false
 	}
 	e := f.evaluate()
-	switch wanted := e.holds(step.If); {
+	wanted := e.holds(step.If)
+	if wanted {
+		f.due = cmp.Or(e.date(step.Due), f.due)
+	}
+	switch {
 	case e.failure != nil:
 		out = failed(e.failure)
 	case !wanted:
@@ -61,6 +65,8 @@ func (f frame) action(step *plan.Step) outcome {
 		return f.sleep(step.Sleep)
 	case plan.WaitStep:
 		return f.waitFor(step.Wait)
+	case plan.SendStep:
+		return f.send(step.Send)
 	case plan.WorkflowStep:
 		return f.otherWorkflow(step)
 	case plan.AskStep:

@@ -26,7 +26,7 @@ type openTask struct {
 func (f frame) post(task wire.Task) wire.Task {
 	f.Asked[f.path]++
 	task.ID = wire.TaskID(f.Run.ID, f.Round, f.path, f.Asked[f.path], task.Kind, task.Tool, task.Args)
-	task.Run, task.Step, task.State, task.CreatedAt = f.Run.ID, f.path, wire.TaskOpen, f.now()
+	task.Run, task.Step, task.State, task.CreatedAt, task.Due = f.Run.ID, f.path, wire.TaskOpen, f.now(), f.due
 	f.log(wire.Entry{Event: wire.EventTask, Text: fmt.Sprintf("%s %s: %s", task.Kind, task.ID, task.Title)})
 	f.pending.Tasks, f.urgent, f.durable = append(f.pending.Tasks, task), true, true
 	return task

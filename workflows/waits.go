@@ -3,6 +3,8 @@ package workflows
 import (
 	"time"
 
+	"go.temporal.io/sdk/workflow"
+
 	"github.com/bridle/bridle/internal/plan"
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
@@ -75,4 +77,21 @@ func (f frame) awaitEvent(w wire.Wait) wire.Arrival {
 		timedOut = !f.await(wait{until: func() bool { return f.signals != seen }, timeout: left})
 	}
 	return wire.Arrival{}
+}
+
+// send keeps an event, and wakes those who wait for it. Its id makes a retry of the run send no second one.
+func (f frame) send(step *plan.Send) outcome {
+	e := f.evaluate()
+	event := wire.Notice{Name: step.Event, Key: e.text(step.Key), Data: e.value(step.Data)}
+	if e.failure != nil {
+		return failed(e.failure)
+	}
+	event.ID = value.Hash(f.Run.ID, f.path, event)
+	for _, sleeper := range local(f, wire.AddEvent, event) {
+		// If this is lost, the worker's sweep wakes the run.
+		signalled := workflow.SignalExternalWorkflow(f.uncancellable().ctx, sleeper.Execution, "", wire.EventSignal, nil)
+		f.hold(signalled.IsReady)
+		f.log(wire.Entry{Event: wire.EventWoke, Text: sleeper.Run})
+	}
+	return outcome{}
 }

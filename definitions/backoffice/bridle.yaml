@@ -11,6 +11,16 @@ vars:
     total_amount: 500
     charges: 50                # freight and the like, per invoice
     rounding: 0.02             # in the invoice's own sums
+  currency: EUR                # of an imported order that names none
+  expense_account: "3400"      # for a supplier that has none
+  datev:                       # ask your tax adviser for these
+    adviser: 1001
+    client: 1
+    account_length: 4
+    first_month: 1             # of the fiscal year
+    currency: EUR
+    tax_keys: {"19": "9", "7": "8", K: "19", AE: "94", E: "", Z: "", O: "", G: ""}
+    automatic_accounts: {"3300": 7, "3400": 19}
   reminder_interval: 7d
   text_tasks:
     summarise: {model: small, prompt: Summarise the text in at most three sentences. Keep its figures exact. Write in}
@@ -29,7 +39,7 @@ models:
     fallback: default
 
 connections:
-  books: {sql: {url: "sqlite:${data}/books.db", setup: data/books.sql}}
+  books: {sql: {url: "sqlite:${data}/books.db", setup: [data/books.sql, data/sample-books.sql]}}
   shop: {sql: {url: "sqlite:${data}/shop.db", setup: data/shop.sql}}
   repo: {workspace: {dir: "${data}/interfaces", setup: interfaces, protect: [tests]}}
 

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -43,6 +44,7 @@ type app struct {
 	cleanups []func() error
 	// hosting is set while this process runs the engine for the length of a command.
 	hosting bool
+	wakings sync.Map // the journal entries that have been followed
 }
 
 func (a *app) main(root *cobra.Command) int {

@@ -38,6 +38,9 @@ func (a *app) describeRun(run wire.Run) string {
 		text += fmt.Sprintf("\n%s: %s", strings.TrimPrefix(fmt.Sprintf("%s, %s", run.Error.Step, run.Error.Kind), ", "), run.Error.Message)
 	case run.Result != nil:
 		text += "\n" + indented(run.Result)
+		if len(wire.FilesIn(run.Result)) > 0 {
+			text += fmt.Sprintf("\nTo save its files:\n    %s fetch %s", a.invocation(), word(run.ID))
+		}
 	case run.Status == wire.Running:
 		text += fmt.Sprintf("\n    %s wait %s", a.invocation(), word(run.ID))
 	}
@@ -77,6 +80,7 @@ func (a *app) describeTask(task wire.Task, whole bool) string {
 	}
 	line("why", oneLine(task.Reason))
 	line("for", strings.Join(task.Roles, ", "))
+	line("due", task.Due)
 	if task.Tool != "" {
 		line("call", task.Tool+" "+value.JSON(task.Args))
 	}

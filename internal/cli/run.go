@@ -145,12 +145,28 @@ func (a *app) follow(ctx context.Context, client web.Client, run wire.Run) (_ wi
 	if !a.hosting {
 		return run, nil
 	}
-	// Nothing else would move on the runs that it has detached.
-	children, err := client.Runs(ctx, wire.RunFilter{Parent: run.ID, Status: wire.Running, Limit: math.MaxInt32})
-	for i := 0; i < len(children) && err == nil; i++ {
-		_, err = a.follow(ctx, client, children[i])
+	return run, a.followOthers(ctx, client, run.ID)
+}
+
+// followOthers follows the runs that one has detached or woken, since with no worker up nothing else would.
+func (a *app) followOthers(ctx context.Context, client web.Client, id string) error {
+	others, err := client.Runs(ctx, wire.RunFilter{Parent: id, Status: wire.Running, Limit: math.MaxInt32})
+	if err != nil {
+		return err
 	}
-	return run, err
+	run, err := client.Show(ctx, id)
+	for _, entry := range run.Timeline {
+		if entry.Event != wire.EventWoke {
+			continue
+		}
+		if _, seen := a.wakings.LoadOrStore(entry.ID, true); !seen { // runs can wake each other
+			others = append(others, wire.Run{ID: entry.Text, Status: wire.Running})
+		}
+	}
+	for i := 0; i < len(others) && err == nil; i++ {
+		_, err = a.follow(ctx, client, others[i])
+	}
+	return err
 }
 
 // followAndPresent ends a command that has moved a run on.

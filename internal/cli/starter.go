@@ -29,7 +29,7 @@ func Starter(parts Parts) int {
 		}
 	}
 	group("The project:", a.initCommand(), a.checkCommand(), a.schemaCommand(), a.toolsCommand(), a.callCommand())
-	group("Runs:", a.runCommand(), a.listCommand(), a.showCommand(), a.waitCommand(), a.cancelCommand(), a.retryCommand(), a.sendCommand(), a.notesCommand())
+	group("Runs:", a.runCommand(), a.listCommand(), a.showCommand(), a.fetchCommand(), a.waitCommand(), a.cancelCommand(), a.retryCommand(), a.sendCommand(), a.notesCommand())
 	group("Tasks:", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand(), a.resolveCommand())
 	return a.main(root)
 }

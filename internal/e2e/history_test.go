@@ -60,9 +60,13 @@ steps:
       timer: {steps: [{id: rounds, repeat: {max: 2, until: round == 2, steps: [{id: pause, sleep: 10ms}]}}]}
       event: {steps: [{id: goods, wait: {event: goods, key: a, timeout: 1d}}]}
   - {id: late, wait: {event: goods, key: b, timeout: 10ms}}
+  - id: talk
+    parallel:
+      hear: {steps: [{id: goods, wait: {event: goods, key: c}}]}
+      tell: {steps: [{id: pause, sleep: 200ms}, {id: goods, workflow: teller}]}
   - {id: inside, workflow: small}
   - {id: apart, workflow: {name: small, detach: true}}
-  - {id: question, ask: {title: Go on?, output: {approved: boolean}}}
+  - {id: question, due: 2027-01-01, ask: {title: Go on?, output: {approved: boolean}}}
   - id: pay
     call: erp.pay
     with: {reference: a, amount: 20000}
@@ -79,6 +83,9 @@ steps:
       shifts: {max: 1, passes: {call: erp.order, with: {id: a}, holds: "true"}}
       output: {summary: string}
   - {id: last, agent: {goal: Wait., use: person, output: {summary: string}}}
+-- workflows/teller.yaml --
+name: teller
+steps: [{id: goods, send: {event: goods, key: c}}]
 -- workflows/small.yaml --
 name: small
 steps: [{id: over, finish: 1}]`

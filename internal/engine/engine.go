@@ -111,6 +111,15 @@ func (e *Engine) Upload(ctx context.Context, name string, content []byte) (wire.
 	return wire.File{Name: name, Size: len(content), SHA256: hash}, nil
 }
 
+// Download returns a stored file as it was given.
+func (e *Engine) Download(ctx context.Context, hash string) ([]byte, error) {
+	content, err := e.store.Blob(ctx, hash)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, wire.Failf(wire.NotFound, "there is no file with the SHA-256 %q", hash)
+	}
+	return content, err
+}
+
 // Notes returns agents' notes under a key, or with none, all of them.
 func (e *Engine) Notes(ctx context.Context, key string) ([]wire.Note, error) {
 	return e.store.Notes(ctx, key)

@@ -18,10 +18,11 @@ func (e *Engine) Send(ctx context.Context, event wire.Notice) ([]string, error) 
 		return nil, err
 	}
 	event.ID = value.Hash(event.Name, event.Key, cmp.Or(event.ID, rand.Text()))
-	if err := e.store.AddEvent(ctx, event); err != nil {
+	sleepers, err := e.store.AddEvent(ctx, event)
+	if err != nil {
 		return nil, err
 	}
-	return e.wake(ctx, event.Name, event.Key)
+	return e.wake(ctx, sleepers)
 }
 
 // vetEvent refuses what no run would take, or what would fail the one that did.
@@ -48,8 +49,7 @@ func (e *Engine) vetEvent(ctx context.Context, event wire.Notice) error {
 	return err
 }
 
-func (e *Engine) wake(ctx context.Context, name, key string) ([]string, error) {
-	sleepers, err := e.store.Wake(ctx, name, key)
+func (e *Engine) wake(ctx context.Context, sleepers []wire.Sleeper) (_ []string, err error) {
 	runs := []string{}
 	for _, sleeper := range sleepers {
 		failed := e.temporal.SignalWorkflow(ctx, sleeper.Execution, "", wire.EventSignal, nil)

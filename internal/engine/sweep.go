@@ -35,10 +35,17 @@ func (s *sweeper) keepSweeping(ctx context.Context) {
 }
 
 func (s *sweeper) sweep(ctx context.Context) {
-	_, waking := s.wake(ctx, "", "")
-	if err := errors.Join(waking, s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx)); err != nil && ctx.Err() == nil {
+	if err := errors.Join(s.wakeAgain(ctx), s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx)); err != nil && ctx.Err() == nil {
 		s.log.WarnContext(ctx, "the sweep failed and will be repeated", "error", err)
 	}
+}
+
+func (s *sweeper) wakeAgain(ctx context.Context) error {
+	sleepers, err := s.store.Wake(ctx)
+	if err == nil {
+		_, err = s.wake(ctx, sleepers)
+	}
+	return err
 }
 
 func (s *sweeper) cancelAgain(ctx context.Context) error {

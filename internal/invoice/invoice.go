@@ -151,8 +151,14 @@ var (
 	skonto = regexp.MustCompile(`#SKONTO#TAGE=(\d{1,4})#PROZENT=(\d{1,3}\.\d{2})#`)
 )
 
+// IBAN returns an account without blanks and in capitals, and reports whether it has the shape of one.
+func IBAN(account string) (string, bool) {
+	iban := strings.ToUpper(strings.Join(strings.Fields(account), ""))
+	return iban, ibanShape.MatchString(iban)
+}
+
 func (i *Invoice) addAccount(account Text) {
-	if iban := strings.ToUpper(strings.Join(strings.Fields(string(account)), "")); ibanShape.MatchString(iban) && !slices.Contains(i.IBANs, iban) {
+	if iban, ok := IBAN(string(account)); ok && !slices.Contains(i.IBANs, iban) {
 		i.IBANs = append(i.IBANs, iban)
 	}
 }

@@ -34,6 +34,7 @@ type stated struct {
 }
 
 func TestPublicInvoices(t *testing.T) {
+	needPDF(t)
 	dir := testkit.Shared(t, "data/invoices")
 	expected, err := os.ReadFile(filepath.Join(dir, "expected.jsonl"))
 	require.NoError(t, err)
@@ -41,18 +42,18 @@ func TestPublicInvoices(t *testing.T) {
 	for line := range strings.Lines(string(expected)) {
 		var want stated
 		require.NoError(t, value.Unmarshal([]byte(line), &want))
-		if !strings.HasSuffix(want.File, ".xml") {
+		if want.Syntax == invoice.Unread {
 			continue
 		}
 		count++
 		content, err := os.ReadFile(filepath.Join(dir, want.File))
 		require.NoError(t, err)
-		i, err := invoice.ReadXML(content)
+		i, _, err := invoice.Read(t.Context(), content)
 		require.NoError(t, err, want.File)
 		assert.Equal(t, want, stated{
 			want.File, i.Syntax, i.TypeCode, i.Number, i.IssueDate, i.Currency, i.Seller.Name, i.Seller.VATID, i.OrderReference,
 			len(i.Lines), i.NetTotal, i.TaxTotal, i.GrossTotal, i.Payable, append(i.IBANs, "")[0],
 		})
 	}
-	assert.Equal(t, 39, count)
+	assert.Equal(t, 66, count)
 }

@@ -23,24 +23,24 @@ const (
 	maxElements = 2_000_000
 )
 
-// ErrNotAnInvoice is wrapped by the error for a file that is something else altogether.
-var ErrNotAnInvoice = errors.New("not an invoice")
-
-// ReadXML reads UBL or CII, which covers XRechnung, Peppol and every ZUGFeRD profile.
-func ReadXML(data []byte) (Invoice, error) {
+// readXML reads UBL or CII, which covers XRechnung, Peppol and every ZUGFeRD profile.
+func readXML(data []byte) (Invoice, error) {
 	root, err := parse(data)
 	if err != nil {
 		return Invoice{}, err
 	}
-	invoice := Invoice{IBANs: []string{}, CashDiscounts: []CashDiscount{}, Taxes: []Tax{}, Lines: []Line{}, Notes: []string{}}
+	invoice := blank("")
 	r := &reader{}
 	switch root.name.Space {
 	case "urn:oasis:names:specification:ubl:schema:xsd:Invoice-2", "urn:oasis:names:specification:ubl:schema:xsd:CreditNote-2":
 		r.ubl(root, &invoice)
-	case "urn:un:unece:uncefact:data:standard:CrossIndustryInvoice:100", "urn:ferd:CrossIndustryDocument:invoice:1p0":
+	case "urn:un:unece:uncefact:data:standard:CrossIndustryInvoice:100":
 		r.cii(root, &invoice)
+	case "urn:ferd:CrossIndustryDocument:invoice:1p0":
+		r.cii(root, &invoice)
+		invoice.Syntax = "zugferd1"
 	default:
-		return Invoice{}, fmt.Errorf("%w: its XML is a <%s>, not a UBL or CII invoice", ErrNotAnInvoice, value.Shorten(root.name.Local, 60))
+		return Invoice{}, fmt.Errorf("not an invoice: its XML is a <%s>, not UBL or CII", value.Shorten(root.name.Local, 60))
 	}
 	if r.err == nil && (invoice.Number == "" || invoice.GrossTotal == "") {
 		r.err = errors.New("it states no invoice number or no total; ask the supplier for a complete invoice")
@@ -60,7 +60,7 @@ type element struct {
 func parse(data []byte) (*element, error) {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
-		return nil, fmt.Errorf("%w: it is not XML", ErrNotAnInvoice)
+		return nil, errors.New("not an invoice: it is neither XML nor a PDF")
 	}
 	decoder := xml.NewDecoder(bytes.NewReader(data))
 	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {

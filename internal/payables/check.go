@@ -13,11 +13,11 @@ import (
 
 // Case is an invoice and what the books know about it.
 type Case struct {
-	Invoice   invoice.Invoice `json:"invoice"`
-	Supplier  *Supplier       `json:"supplier"`
-	Order     *Order          `json:"order"`
-	Earlier   []Earlier       `json:"earlier"`
-	Tolerance Tolerance       `json:"tolerance"`
+	Invoice   Document  `json:"invoice"`
+	Supplier  *Supplier `json:"supplier"`
+	Order     *Order    `json:"order"`
+	Earlier   []Earlier `json:"earlier"`
+	Tolerance Tolerance `json:"tolerance"`
 }
 
 // Tolerance is what may pass unasked. Where a percentage and an amount apply, breaking either fails.
@@ -72,11 +72,16 @@ type checker struct {
 
 // Check runs every check, so that a supplier hears of all faults at once.
 func Check(facts Case) Report {
-	c := checker{facts, Report{Verdict: Post, Findings: []Finding{}, Billed: []Billed{}, Due: due(facts.Invoice)}}
+	c := checker{facts, Report{Verdict: Post, Findings: []Finding{}, Billed: []Billed{}, Due: due(facts.Invoice.Invoice)}}
 	c.supplier()
 	c.duplicates()
 	c.sums()
 	c.mandatoryFields()
+	for _, doubt := range c.Invoice.Doubts {
+		if !slices.Contains(c.Findings, doubt) {
+			c.add(doubt)
+		}
+	}
 	if c.Supplier != nil {
 		c.order()
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/shopspring/decimal"
+
+	"github.com/bridle/bridle/internal/invoice"
 )
 
 func (c *checker) supplier() {
@@ -30,7 +32,7 @@ func (c *checker) supplier() {
 }
 
 func (c *checker) duplicates() {
-	i, ours := c.Invoice, lookupOf(c.Invoice)
+	i, ours := c.Invoice, lookupOf(c.Invoice.Invoice)
 	for _, earlier := range c.Earlier {
 		sameTotal := earlier.Total.Value().Equal(ours.Total.Value())
 		sameKind := earlier.Total.Value().IsNegative() == ours.Credit
@@ -66,6 +68,14 @@ func (c *checker) sums() {
 			lines = lines.Add(line.Net.Value())
 		}
 	}
+	taxes := decimal.Zero
+	for _, tax := range i.Taxes {
+		taxes = taxes.Add(tax.Amount.Value())
+		// The rule allows a whole unit, for sellers who round each line.
+		if due := tax.Base.Value().Mul(tax.Rate.Value()).Shift(-2).Round(2); tax.Base != "" && due.Sub(tax.Amount.Value()).Abs().GreaterThanOrEqual(decimal.NewFromInt(1)) {
+			c.note("BR-CO-17", Refuse, money(due), text(tax.Amount), "The tax at "+tax.Rate.Value().String()+" percent is {expected}, but stated as {actual}.")
+		}
+	}
 	if len(i.Lines) > 0 {
 		rule("BR-CO-10", i.LineTotal, lines.Round(2), "The lines add up to {expected}, but their total is stated as {actual}.")
 	}
@@ -73,11 +83,16 @@ func (c *checker) sums() {
 		rule("BR-CO-13", i.NetTotal, i.LineTotal.Value().Sub(i.AllowanceTotal.Value()).Add(i.ChargeTotal.Value()),
 			"Lines, allowances and charges make {expected}, but the net total is stated as {actual}.")
 	}
+	if len(i.Taxes) > 0 {
+		rule("BR-CO-14", i.TaxTotal, taxes, "The taxes by rate add up to {expected}, but their total is stated as {actual}.")
+	}
 	if i.NetTotal != "" {
 		rule("BR-CO-15", i.GrossTotal, i.NetTotal.Value().Add(i.TaxTotal.Value()), "Net and tax make {expected}, but the gross total is stated as {actual}.")
 	}
-	rule("BR-CO-16", i.Payable, i.GrossTotal.Value().Sub(i.Prepaid.Value()).Add(i.Rounding.Value()),
-		"Gross, prepaid and rounding make {expected}, but the amount payable is stated as {actual}.")
+	if len(i.Taxes) > 0 { // the profile MINIMUM has neither these nor a field for what was prepaid
+		rule("BR-CO-16", i.Payable, i.GrossTotal.Value().Sub(i.Prepaid.Value()).Add(i.Rounding.Value()),
+			"Gross, prepaid and rounding make {expected}, but the amount payable is stated as {actual}.")
+	}
 }
 
 // smallInvoice is the gross amount in euros up to which section 33 UStDV asks for less.
@@ -87,6 +102,10 @@ var smallInvoice = decimal.NewFromInt(250)
 func (c *checker) mandatoryFields() {
 	i := c.Invoice
 	need := func(verdict Verdict, what text, stated bool) {
+		// The profiles without lines come with a printed page too, where a person may find it.
+		if i.Syntax == invoice.Keyed || len(i.Lines) == 0 {
+			verdict = Person
+		}
 		if !stated {
 			c.note("UStG_14", verdict, what, "", "The invoice does not state {expected}, which section 14 UStG requires.")
 		}
@@ -94,7 +113,6 @@ func (c *checker) mandatoryFields() {
 	need(Refuse, "the supplier's name and address", i.Seller.Name != "" && i.Seller.Address != "")
 	need(Refuse, "its date", i.IssueDate != "")
 	need(Refuse, "its currency", i.Currency != "")
-	// The profiles without lines or taxes come with a printed page, which a person can read.
 	need(Person, "the kind and quantity of what was supplied", len(i.Lines) > 0)
 	need(Person, "the tax rate or the exemption", len(i.Taxes) > 0)
 	if i.Currency == "EUR" && i.GrossTotal.Value().Abs().LessThanOrEqual(smallInvoice) {

@@ -14,7 +14,7 @@ func (c *checker) order() {
 	if i.IsCredit() {
 		c.note("credit_note", Person, "", money(i.Signed(i.GrossTotal)), "It is a credit of {actual}; a person must say what it is for.")
 	}
-	switch named := lookupOf(i).Order; {
+	switch named := lookupOf(i.Invoice).Order; {
 	case named == "":
 		c.note("order", Person, "an order number", "", "The invoice names no order, so it needs coding.")
 	case order == nil:
@@ -23,6 +23,8 @@ func (c *checker) order() {
 		c.note("order_supplier", Refuse, text(order.Supplier), text(c.Supplier.ID), "The order was placed with supplier {expected}, not with {actual}.")
 	case order.Currency != i.Currency:
 		c.note("currency", Person, order.Currency, i.Currency, "The order is in {expected}, but the invoice in {actual}.")
+	case len(i.Lines) == 0:
+		c.note("order_line", Person, "lines", "", "The invoice has no lines to match with the order, so none of the order will count as billed.")
 	default:
 		c.lines()
 	}

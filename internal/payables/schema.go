@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/invoice"
 	"github.com/bridle/bridle/internal/value"
 )
@@ -17,6 +18,8 @@ func schemaOf(t reflect.Type) value.Object {
 		return value.Object{"type": []string{"number", "null"}}
 	case t == reflect.TypeFor[Verdict]():
 		return value.Object{"type": "string", "enum": verdicts}
+	case t == reflect.TypeFor[activities.File]():
+		return value.Object{"type": "file"}
 	case t.Kind() == reflect.Bool:
 		return value.Object{"type": "boolean"}
 	case t.Kind() == reflect.Int:

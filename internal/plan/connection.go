@@ -59,7 +59,7 @@ type OAuth2 struct {
 // SQLConnection is a database.
 type SQLConnection struct {
 	URL    expr.Text `json:"url" syntax:"required" doc:"postgres://…, or sqlite:PATH from the project folder; ${data} is the data folder."`
-	Setup  string    `json:"setup,omitempty" doc:"A file of SQL in the project that creates an SQLite database if it is missing."`
+	Setup  []string  `json:"setup,omitempty" doc:"Files of SQL in the project that create an SQLite database if it is missing."`
 	Script string    `json:"script,omitempty" syntax:"-"`
 }
 

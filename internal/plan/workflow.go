@@ -38,6 +38,7 @@ const (
 	RepeatStep   StepKind = "repeat"
 	SleepStep    StepKind = "sleep"
 	WaitStep     StepKind = "wait"
+	SendStep     StepKind = "send"
 	WorkflowStep StepKind = "workflow"
 	AskStep      StepKind = "ask"
 	ModelStep    StepKind = "model"
@@ -49,7 +50,7 @@ const (
 // StepKinds lists every kind.
 var StepKinds = []StepKind{
 	CallStep, SetStep, SwitchStep, ForEachStep, ParallelStep, RepeatStep, SleepStep,
-	WaitStep, WorkflowStep, AskStep, ModelStep, AgentStep, FinishStep, FailStep,
+	WaitStep, SendStep, WorkflowStep, AskStep, ModelStep, AgentStep, FinishStep, FailStep,
 }
 
 // Step does the one thing that its Kind names.
@@ -66,6 +67,7 @@ type Step struct {
 	Repeat   *Repeat           `json:"repeat,omitempty" doc:"Runs a block until a condition holds."`
 	Sleep    *Sleep            `json:"sleep,omitempty" doc:"A durable timer."`
 	Wait     *Wait             `json:"wait,omitempty" doc:"Waits for an outside event."`
+	Send     *Send             `json:"send,omitempty" doc:"Sends an event to the runs that wait for it, now or later."`
 	Workflow *Child            `json:"workflow,omitempty" doc:"Runs another workflow."`
 	Ask      *Ask              `json:"ask,omitempty" doc:"A typed question to a person."`
 	Model    *Prompt           `json:"model,omitempty" doc:"One model call, without tools."`
@@ -73,10 +75,11 @@ type Step struct {
 	Finish   expr.Template     `json:"finish,omitempty" doc:"Completes the workflow with this result."`
 	Fail     expr.Text         `json:"fail,omitempty" doc:"Fails with this message."`
 
-	Retry   *Retry  `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
-	Guard   *Guard  `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
-	Verify  *Verify `json:"verify,omitempty" doc:"Must hold for the step's result."`
-	OnError *Case   `json:"on_error,omitempty" doc:"A block whose result stands in if the step fails."`
+	Due     expr.Template `json:"due,omitempty" doc:"The date by which people should decide the tasks of this step, or null."`
+	Retry   *Retry        `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
+	Guard   *Guard        `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
+	Verify  *Verify       `json:"verify,omitempty" doc:"Must hold for the step's result."`
+	OnError *Case         `json:"on_error,omitempty" doc:"A block whose result stands in if the step fails."`
 
 	Kind StepKind `json:"kind" syntax:"-"`
 	// Needs is what a child execution of this step reads from the scope.
@@ -128,6 +131,13 @@ func (w *Wait) Fit(data any) (any, error) {
 		data = value.Object{}
 	}
 	return w.Data.Fit(data)
+}
+
+// Send is an event for other runs.
+type Send struct {
+	Event string        `json:"event" syntax:"required" doc:"The event's name."`
+	Key   expr.Text     `json:"key" syntax:"required" doc:"What the event is about."`
+	Data  expr.Template `json:"data,omitempty" doc:"What it carries."`
 }
 
 // Child is another workflow.

@@ -7,13 +7,15 @@ import (
 	"github.com/bridle/bridle/internal/wire"
 )
 
-// AddEvent keeps an event for every run that waits for it, now or later.
-// One with an id that is known changes nothing.
-func (s *Store) AddEvent(ctx context.Context, event wire.Notice) error {
-	return s.write(ctx, func(t *tx) {
+// AddEvent keeps an event for every run that waits for it, now or later, and wakes those that do now.
+// One with an id that is known is not kept again.
+func (s *Store) AddEvent(ctx context.Context, event wire.Notice) (sleepers []wire.Sleeper, err error) {
+	err = s.write(ctx, func(t *tx) {
 		t.exec(`insert into events (id, name, key, data, sent_at) values ($1, $2, $3, $4, `+now+`) on conflict do nothing`,
 			event.ID, event.Name, event.Key, value.JSON(event.Data))
+		sleepers = t.wake(` and event = $1 and key = $2`, event.Name, event.Key)
 	})
+	return sleepers, err
 }
 
 // TakeEvent gives a step the oldest event that its run has not had, and the same one if it asks again.
@@ -31,26 +33,21 @@ func (s *Store) TakeEvent(ctx context.Context, w wire.Wait) (arrival wire.Arriva
 	return arrival, err
 }
 
-// Sleeper is an execution that has an event to take.
-type Sleeper struct{ Run, Part, Execution string }
-
-// Wake marks the executions busy that have an event to take, and returns them
-// to be signalled. With no name it looks at all events.
-func (s *Store) Wake(ctx context.Context, name, key string) (sleepers []Sleeper, err error) {
-	query := `select distinct run, part, execution from waits where exists (
-		select 1 from events where name = waits.event and events.key = waits.key
-		and not exists (select 1 from deliveries where deliveries.run = waits.run and deliveries.event = seq))`
-	var args []any
-	if name != "" {
-		query, args = query+` and event = $1 and key = $2`, []any{name, key}
-	}
-	err = s.write(ctx, func(t *tx) {
-		sleepers = each(t, func(s *Sleeper) []any { return []any{&s.Run, &s.Part, &s.Execution} }, query, args...)
-		for _, sleeper := range sleepers {
-			t.markBusy(sleeper.Run, sleeper.Part)
-		}
-	})
+// Wake marks the executions busy that have an event to take, and returns them to be signalled.
+func (s *Store) Wake(ctx context.Context) (sleepers []wire.Sleeper, err error) {
+	err = s.write(ctx, func(t *tx) { sleepers = t.wake("") })
 	return sleepers, err
+}
+
+func (t *tx) wake(and string, args ...any) []wire.Sleeper {
+	sleepers := each(t, func(s *wire.Sleeper) []any { return []any{&s.Run, &s.Part, &s.Execution} },
+		`select distinct run, part, execution from waits where exists (
+			select 1 from events where name = waits.event and events.key = waits.key
+			and not exists (select 1 from deliveries where deliveries.run = waits.run and deliveries.event = seq))`+and, args...)
+	for _, sleeper := range sleepers {
+		t.markBusy(sleeper.Run, sleeper.Part)
+	}
+	return sleepers
 }
 
 // Awaited reports whether a run waits for an event of this name.

@@ -33,7 +33,8 @@ type Request struct {
 // Message is a message of a Request.
 type Message struct {
 	Role    string `json:"role"`
-	Content string `json:"content"`
+	Content string `json:"-"` // the JSON of a list of parts, if it is not text
+	Parts   any    `json:"content"`
 	CallID  string `json:"tool_call_id"`
 	Calls   []struct {
 		ID string `json:"id"`
@@ -109,6 +110,9 @@ func NewModel(tb testing.TB) *Model {
 		body, _ := io.ReadAll(r.Body)
 		request := Request{Body: string(body), Header: r.Header}
 		assert.NoError(tb, value.Unmarshal(body, &request))
+		for i, message := range request.Messages {
+			request.Messages[i].Content = value.Text(message.Parts)
+		}
 		assert.NoError(tb, paired(request.Messages))
 		reply := m.answer(request)
 		w.Header().Set("Content-Type", "application/json")

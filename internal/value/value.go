@@ -11,8 +11,10 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Object is a JSON object.
@@ -121,6 +123,15 @@ func Shorten(text string, limit int) string {
 	}
 	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
+
+// Cell returns text on one line, and so that a spreadsheet does not take it for a formula,
+// whichever separator it assumes.
+func Cell(text string) string {
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	return formula.ReplaceAllString(text, "$1'$2")
+}
+
+var formula = regexp.MustCompile(`(^|[;,] ?)("*[=+@-])`)
 
 // Choices lists names for an error message.
 func Choices(names []string) string {

@@ -33,6 +33,7 @@ func (a api) routes() http.Handler {
 	}{
 		{"GET", "/catalog", func(*http.Request) (any, error) { return a.engine.Catalog(), nil }},
 		{"POST", "/files", a.upload},
+		{"GET", "/files/{sha256}", func(r *http.Request) (any, error) { return a.engine.Download(r.Context(), r.PathValue("sha256")) }},
 		{"POST", "/tools/{name}/call", a.call},
 		{"POST", "/runs", a.start},
 		{"GET", "/runs", a.runs},

@@ -32,6 +32,10 @@ func request[T any](ctx context.Context, c Client, method, path string, body []b
 	if body, err = io.ReadAll(response.Body); err != nil {
 		return result, 0, fmt.Errorf("the worker's answer broke off: %w", err)
 	}
+	if content, isFile := any(&result).(*[]byte); isFile && response.StatusCode == http.StatusOK {
+		*content = body
+		return result, response.StatusCode, nil
+	}
 	var p problem
 	if ok := response.StatusCode/100 == 2; ok && value.Unmarshal(body, &result) == nil {
 		return result, response.StatusCode, nil
@@ -60,6 +64,11 @@ func (c Client) Catalog(ctx context.Context) (wire.Catalog, error) {
 func (c Client) Upload(ctx context.Context, name string, content []byte) (wire.File, error) {
 	file, _, err := request[wire.File](ctx, c, http.MethodPost, "/files?name="+url.QueryEscape(name), content)
 	return file, err
+}
+
+// Download returns a stored file.
+func (c Client) Download(ctx context.Context, file wire.File) ([]byte, error) {
+	return get[[]byte](ctx, c, "/files/"+url.PathEscape(file.SHA256), nil)
 }
 
 // Call tries a read tool.

@@ -101,10 +101,16 @@ func (a api) serve(h handler) http.HandlerFunc {
 }
 
 func respond(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
+	content, isFile := body.([]byte)
+	if isFile {
+		w.Header().Set("Content-Type", "application/octet-stream")
+	} else {
+		content = []byte(value.JSON(body) + "\n")
+		w.Header().Set("Content-Type", "application/json")
+	}
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_, _ = io.WriteString(w, value.JSON(body)+"\n")
+	_, _ = w.Write(content)
 }
 
 func readBody(r *http.Request, limit int64) ([]byte, error) {

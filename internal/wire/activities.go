@@ -65,6 +65,7 @@ const (
 	FindUndone Activity[[]Effect, []int]      = "bridle.FindUndone"
 	Record     Activity[Progress, None]       = "bridle.Record"
 	TakeEvent  Activity[Wait, Arrival]        = "bridle.TakeEvent"
+	AddEvent   Activity[Notice, []Sleeper]    = "bridle.AddEvent"
 	RunExists  Activity[string, bool]         = "bridle.RunExists"
 	Remember   Activity[Addition, Remembered] = "bridle.Remember"
 	LookUp     Activity[Lookup, string]       = "bridle.LookUp"

@@ -1,6 +1,10 @@
 package wire
 
-import "github.com/bridle/bridle/internal/value"
+import (
+	"slices"
+
+	"github.com/bridle/bridle/internal/value"
+)
 
 // MaxFileSize bounds a file that a run is given.
 const MaxFileSize = 50 << 20
@@ -39,4 +43,15 @@ func MapFiles(v any, change func(File) any) any {
 	default:
 		return v
 	}
+}
+
+// FilesIn lists the handles in users' JSON, each once.
+func FilesIn(v any) (files []File) {
+	MapFiles(v, func(file File) any {
+		if !slices.Contains(files, file) {
+			files = append(files, file)
+		}
+		return nil
+	})
+	return files
 }

@@ -26,11 +26,19 @@ type Message struct {
 	Role   Role       `json:"role"`
 	Text   string     `json:"text,omitempty"`
 	Calls  []ToolCall `json:"calls,omitempty"`
+	Images []Image    `json:"images,omitempty"`
 	CallID string     `json:"call_id,omitempty"`
 	// Native is an assistant's message as its provider wrote it, with the fields
 	// that only this provider knows. It goes back to Author and to no other.
 	Native []value.Object `json:"native,omitempty"`
 	Author string         `json:"author,omitempty"`
+}
+
+// Image is a stored file that a model is shown.
+type Image struct {
+	Blob string `json:"blob"`
+	// URL holds the image itself, once it is loaded for a request.
+	URL string `json:"-"`
 }
 
 // ToolCall is what a model asks for. Arguments is its text, which may be broken.

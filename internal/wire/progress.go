@@ -57,6 +57,7 @@ const (
 	EventTask     Event = "task"
 	EventDecision Event = "decision"
 	EventWait     Event = "wait"
+	EventWoke     Event = "woke" // its text is the id of a run
 	EventUndo     Event = "undo"
 	EventNote     Event = "note"
 	EventEnded    Event = "ended"

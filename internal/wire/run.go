@@ -121,6 +121,13 @@ type Notice struct {
 	Data any    `json:"data,omitempty"`
 }
 
+// Sleeper is an execution that has an event to take.
+type Sleeper struct {
+	Run       string `json:"run"`
+	Part      string `json:"part"`
+	Execution string `json:"execution"`
+}
+
 // RunFilter selects runs. An empty field selects all.
 type RunFilter struct {
 	Status           Status

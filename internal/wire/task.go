@@ -63,6 +63,7 @@ type Task struct {
 	// Schema is what the decision's input must fit: an answer, edited arguments or a result.
 	Schema schema.Schema `json:"schema,omitempty"`
 
+	Due       string    `json:"due,omitempty"` // a date; nothing happens by itself when it passes
 	CreatedAt time.Time `json:"created_at"`
 	ExpiresAt time.Time `json:"expires_at,omitzero"`
 	Decision  *Decision `json:"decision,omitempty"`

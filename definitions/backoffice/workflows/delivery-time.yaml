@@ -29,7 +29,11 @@ steps:
         explanation: string
         job: {type: string, optional: true, description: The import that was aborted.}
       limits: {turns: 10}
-    verify: result.cause != 'aborted_import' || has(result.job)
+      hooks:
+        - {at: before_finish, once: true, when: size(calls) == 0, say: You have looked at nothing yet. Call shop_import_log first.}
+    verify: >-
+      result.cause == 'master_data' ? steps.erp.exported_days != steps.erp.planned_days
+      : result.cause == 'shop_settings' || has(result.job)
 
   - id: restart
     if: steps.why.cause == 'aborted_import'

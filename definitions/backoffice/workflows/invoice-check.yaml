@@ -7,9 +7,15 @@ input:
 undo_on_failure: true          # releases the draft
 
 steps:
-  - id: invoice
+  - id: document
     call: invoice.read
     with: {file: "${input.file}"}
+  - id: keyed
+    if: steps.document.syntax == 'none'    # a PDF without XML
+    workflow: invoice-entry
+    with: {name: "${input.file.name}", text: "${steps.document.text}", pages: "${steps.document.pages}"}
+  - id: invoice
+    set: ${steps.?keyed.orValue(steps.document)}
 
   - id: supplier
     call: books.supplier
@@ -69,6 +75,7 @@ steps:
       until: result.draft != null
 
   - id: decision
+    due: ${steps.checked.report.due}       # the last day for a cash discount
     switch:
       - when: steps.checked.report.verdict == 'post'
         result: {approved: true, reason: It matches the order.}
@@ -114,6 +121,7 @@ steps:
 
   - id: post
     if: steps.decision.approved
+    due: ${steps.checked.report.due}
     call: books.post
     with:
       draft: ${steps.checked.draft.id}
@@ -121,7 +129,7 @@ steps:
       number: ${steps.invoice.number}
       total: ${steps.invoice.lookup.total}
       currency: ${steps.invoice.currency}
-      account: ${steps.decision.?account.orValue(steps.supplier.expense_account)}
+      account: ${steps.decision.?account.or(steps.supplier.?expense_account).orValue(vars.expense_account)}
       cost_centre: ${steps.decision.?cost_centre.orValue(null)}
       goods_returned: ${steps.decision.?goods_returned.orValue(false)}
       note: ${steps.decision.reason}
@@ -138,6 +146,9 @@ steps:
   - id: release
     call: books.release
     with: {draft: "${steps.checked.draft.id}"}
+  - id: tell_waiting_invoices
+    if: steps.checked.order != null
+    send: {event: goods-received, key: "${steps.checked.order.number}"}
 
 result:
   outcome: refused

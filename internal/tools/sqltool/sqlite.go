@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -25,7 +26,7 @@ func (c *Connection) openSQLite(ctx context.Context, path string) (*database, er
 			return nil, fmt.Errorf("there is no database %s; create it, or name a script that does under setup", path)
 		}
 		if err := create(ctx, path, c.settings.Script); err != nil {
-			return nil, fmt.Errorf("cannot create %s from %s: %w", path, c.settings.Setup, err)
+			return nil, fmt.Errorf("cannot create %s from %s: %w", path, strings.Join(c.settings.Setup, " and "), err)
 		}
 	}
 	db := &database{reader: sqlitePool(path, "query_only(1)"), writer: sqlitePool(path, "foreign_keys(1)"), bind: bindByName, explain: explainSQLite}
@@ -48,7 +49,7 @@ func create(ctx context.Context, path, script string) error {
 	}
 	defer os.Remove(draft.Name())
 	db := sqlitePool(draft.Name(), "synchronous(off)")
-	_, err = db.ExecContext(ctx, script+"\n;pragma journal_mode = wal")
+	_, err = db.ExecContext(ctx, script+"pragma journal_mode = wal")
 	if err := errors.Join(err, db.Close(), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}

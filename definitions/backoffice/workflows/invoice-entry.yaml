@@ -1,0 +1,61 @@
+name: invoice-entry
+description: The part of invoice-check that reads a PDF without XML, by a model or, failing that, by a person.
+
+input:
+  name: string
+  text: {type: [string, "null"]}
+  pages: {type: array, items: file}
+
+steps:
+  - id: reading
+    model:
+      prompt: Key in the invoice ${input.name}. Copy what it states, work nothing out, and leave out what it does not state.
+      with: {text: "${input.text}", pages: "${input.pages}"}
+      by: accounting
+      output: &entry
+        number: {type: string, minLength: 1}
+        issue_date: date
+        seller_name: string
+        currency: {type: string, pattern: "^[A-Z]{3}$"}
+        net_total: number
+        tax_total: number
+        gross_total: number
+        credit: {type: boolean, optional: true, description: It is a credit note.}
+        seller_vat_id: {type: string, optional: true}
+        seller_address: {type: string, optional: true}
+        buyer_name: {type: string, optional: true}
+        buyer_address: {type: string, optional: true}
+        iban: {type: string, optional: true}
+        order_reference: {type: string, optional: true}
+        supply_date: {type: date, optional: true}
+        due_date: {type: date, optional: true}
+        taxes:
+          type: array
+          optional: true
+          items: {type: object, required: [rate, base, amount], additionalProperties: false, properties: {rate: number, base: number, amount: number}}
+        lines:
+          type: array
+          optional: true
+          description: With freight and rebates, so that they add up to the net total.
+          items: {type: object, required: [name, quantity, net], additionalProperties: false, properties: {name: string, article: string, quantity: number, net: number}}
+    on_error: {when: "error.kind in ['rejected', 'unavailable', 'timeout', 'rate_limited']", result: null}
+
+  - id: read
+    if: steps.reading != null
+    call: invoice.enter
+    with: {entry: "${steps.reading}", text: "${input.text}", tolerance: "${vars.tolerance}"}
+  - id: sound
+    if: has(steps.read) && size(steps.read.doubts) == 0
+    finish: ${steps.read}
+
+  - id: keyed
+    ask:
+      title: Key in the invoice ${input.name}; the first reading does not hold.
+      by: accounting
+      show: {first_reading: "${steps.reading}", doubts: "${has(steps.read) ? steps.read.doubts.map(d, d.text) : ['The model failed.']}"}
+      output: *entry
+  - id: entered
+    call: invoice.enter
+    with: {entry: "${steps.keyed}", text: "${input.text}", tolerance: "${vars.tolerance}"}
+
+result: ${steps.entered}

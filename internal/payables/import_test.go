@@ -1,0 +1,100 @@
+package payables
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/bridle/bridle/internal/sheet"
+)
+
+func imported(t *testing.T, content string, options sheet.Options) Import {
+	t.Helper()
+	i, err := ReadImport([]byte(content), "", options)
+	require.NoError(t, err, content)
+	return i
+}
+
+func receipts(t *testing.T, content string, options sheet.Options) []ReceiptRow {
+	t.Helper()
+	rows := imported(t, content, options).Receipts
+	for i := range rows {
+		rows[i].Row = 0
+	}
+	return rows
+}
+
+var twoReceipts = []ReceiptRow{{0, "GR-1", "0047", "10", "1200", "2026-03-04"}, {0, "GR-2", "0047", "20", "-0.5", "2026-03-25"}}
+
+func TestAFileAsPeopleSaveItGivesTheSameValues(t *testing.T) {
+	for _, content := range []string{
+		"receipt,order,line,quantity,date\nGR-1,0047,10,1200,2026-03-04\nGR-2,0047,20,-0.5,2026-03-25",
+		"\uFEFFWE-Nr.;Bestellung;Pos.;Menge;Datum\r\nGR-1;0047;00010;1.200;04.03.2026\r\n;;;;\r\n\r\nGR-2;0047;00020;0,500-;25.3.26\r\n",
+		"Receipts, March\n\nAs of 31 March,,,\nDATE, QTY, PO Number, PO Line, Receipt No\n3/4/2026, \"1,200\", 0047, 10, GR-1\n3/25/2026, (0.50), 0047, 20, GR-2,,\n",
+		"sep=\t\nReceipt\tOrder\tLine\tQty\tDate\nGR-1\t=\"0047\"\t10\t1\u00A0200\t04/03/2026 14:30\nReceipt\tOrder\tLine\tQty\tDate\nGR-2\t0047\t20\t-,5\t25/03/2026\n",
+		"receipt|order|line|quantity|date\rGR-1|0047|10|1'200.00|4. März 2026\rGR-2|0047|20|-.5|Mar 25, 2026",
+	} {
+		assert.Equal(t, twoReceipts, receipts(t, content, sheet.Options{}), content)
+	}
+}
+
+func TestAWorkbook(t *testing.T) {
+	book := excelize.NewFile()
+	_, err := book.NewSheet("Eingänge")
+	require.NoError(t, err)
+	for place, row := range map[string][]any{
+		"A1": {"Wareneingänge"},
+		"B3": {"Lieferschein", "Bestellnummer", "Position", "Menge", "Datum"},
+		"B4": {"GR-1", 47, 10, 1200.0000000000002, time.Date(2026, 3, 4, 0, 0, 0, 0, time.UTC)},
+		"B6": {"GR-2", "0047", "20", "-0,5", "25.03.2026"},
+	} {
+		require.NoError(t, book.SetSheetRow("Eingänge", place, &row))
+	}
+	padded, err := book.NewStyle(&excelize.Style{CustomNumFmt: new("0000")})
+	require.NoError(t, err)
+	require.NoError(t, book.SetCellStyle("Eingänge", "C4", "C4", padded))
+	content, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	assert.Equal(t, twoReceipts, receipts(t, content.String(), sheet.Options{}))
+}
+
+func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
+	const content = "receipt;order;line;quantity;date\nGR-1;0047;10;1.200;04/03/2026"
+	_, err := ReadImport([]byte(content), "", sheet.Options{})
+	assert.Regexp(t, `row 2: quantity is "1.200", .*option decimal.*row 2: date is "04/03/2026", .*option dates`, err)
+	assert.Equal(t, twoReceipts[:1], receipts(t, content, sheet.Options{Decimal: "comma", Dates: "day-first"}))
+
+	windows, _ := charmap.Windows1252.NewEncoder().String("Kreditor;Name;IBAN;Ort\n007;Müller;de46 9999 0001 0000 0041 00\n7;Müller;DE63999900020000005200")
+	_, err = ReadImport([]byte(windows), "", sheet.Options{})
+	require.ErrorContains(t, err, "row 2 is not UTF-8; name the file's with the option encoding")
+	suppliers := imported(t, windows, sheet.Options{Encoding: "windows-1252"})
+	assert.Equal(t, []SupplierRow{{Row: 2, ID: "7", Name: "Müller", IBANs: []string{"DE46999900010000004100", "DE63999900020000005200"}}}, suppliers.Suppliers)
+	assert.Equal(t, []string{"Ort"}, suppliers.UnusedColumns)
+}
+
+func TestABadRowIsNamed(t *testing.T) {
+	const orders = "order,line,supplier,quantity,price,description\nA,1,7,5,1.50,a 3\" tube\n"
+	assert.EqualValues(t, `a 3" tube`, imported(t, orders, sheet.Options{}).Orders[0].Description)
+	for content, message := range map[string]string{
+		orders + "A,2,7,five,1":                         `row 3: quantity is "five", which is not a number`,
+		orders + "A,2,7,,1":                             "row 3: quantity is empty",
+		orders + "A,2,7,5,1,50,tube":                    "row 3: it has more cells than the header",
+		orders + "a,01,7,5,1":                           "row 3: line 1 of order a is also in row 2",
+		orders + "A,2,8,5,1":                            "row 3: order A is in row 2 with another supplier",
+		orders + "4.5E+11,2,7,5,1":                      "a spreadsheet has rounded",
+		orders + "A,2,7,5,1,\"tube\nA,3,7,5,1,rod":      "row 3: a quote is not closed",
+		strings.Replace(orders, "price", "cost", 1):     `has no column named "price" or "Einzelpreis"`,
+		"id,name,iban\n7,Nordrohr,none":                 `row 2: "none" is not an IBAN`,
+		"number,name\n1,Desk":                           "set the option kind",
+		"Dear all":                                      "is a header that Bridle knows",
+		orders + strings.Repeat("x\n", sheet.MaxRows+1): "over 100000 rows",
+	} {
+		_, err := ReadImport([]byte(content), "", sheet.Options{})
+		assert.ErrorContains(t, err, message)
+	}
+}

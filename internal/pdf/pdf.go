@@ -1,0 +1,143 @@
+// Package pdf reads PDF files with PDFium, which runs as WebAssembly and sees no file system.
+package pdf
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image/jpeg"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/klippa-app/go-pdfium"
+	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+const (
+	atOnce = 2
+	// memoryPages of 64 KB make 512 MB, which bounds what a small file can inflate to.
+	memoryPages = 8192
+	// imageSide is in pixels; it makes A4 about 140 dpi.
+	imageSide = 1600
+)
+
+// pool starts at the first PDF. Compiling takes seconds, so the result is kept in the user's cache.
+var pool = sync.OnceValues(func() (pdfium.Pool, error) {
+	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+		WithMemoryLimitPages(memoryPages).WithCloseOnContextDone(true)
+	if dir, err := os.UserCacheDir(); err == nil {
+		if cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(dir, "bridle")); err == nil {
+			config = config.WithCompilationCache(cache)
+		}
+	}
+	return webassembly.Init(webassembly.Config{MaxTotal: atOnce, RuntimeConfig: config, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard})
+})
+
+// Is reports whether the content begins as a PDF does. A mail program may have put something before that.
+func Is(content []byte) bool {
+	before, _, found := bytes.Cut(content[:min(len(content), 1024)], []byte("%PDF-"))
+	return found && !bytes.Contains(before, []byte("<"))
+}
+
+// Document is an open PDF.
+type Document struct {
+	Pages int
+
+	instance pdfium.Pdfium
+	ref      references.FPDF_DOCUMENT
+}
+
+// With opens a PDF for the length of use, in an instance that no other file has touched.
+func With(ctx context.Context, content []byte, use func(Document) error) error {
+	instances, err := pool()
+	if err != nil {
+		return fmt.Errorf("start PDFium: %w", err)
+	}
+	instance, err := instances.GetInstanceWithContext(ctx)
+	if err != nil {
+		return fmt.Errorf("start PDFium: %w", err)
+	}
+	spare := context.AfterFunc(ctx, func() { _ = instance.Kill() })
+	d, err := open(instance, content)
+	if err == nil {
+		err = use(d)
+	}
+	if !spare() {
+		return fmt.Errorf("the PDF took too long to read: %w", ctx.Err())
+	}
+	_ = instance.Close() // it is thrown away
+	return err
+}
+
+func open(instance pdfium.Pdfium, content []byte) (Document, error) {
+	opened, err := instance.OpenDocument(&requests.OpenDocument{File: &content})
+	if errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity) {
+		return Document{}, errors.New("the PDF is encrypted; ask for one without a password")
+	} else if err != nil {
+		return Document{}, broken(err)
+	}
+	count, err := instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil {
+		return Document{}, broken(err)
+	}
+	return Document{count.PageCount, instance, opened.Document}, nil
+}
+
+func broken(err error) error {
+	cause, _, _ := strings.Cut(err.Error(), "\n") // a stack may follow
+	return fmt.Errorf("the PDF is broken or cut off (%s); ask for the file again", cause)
+}
+
+// Attachment is a file inside a PDF.
+type Attachment struct {
+	Name    string
+	Content []byte
+}
+
+// Attachments returns the embedded files.
+func (d Document) Attachments() ([]Attachment, error) {
+	found, err := d.instance.GetAttachments(&requests.GetAttachments{Document: d.ref})
+	if err != nil {
+		return nil, broken(err)
+	}
+	var all []Attachment
+	for _, a := range found.Attachments {
+		all = append(all, Attachment{a.Name, bytes.Clone(a.Content)})
+	}
+	return all, nil
+}
+
+func (d Document) page(index int) requests.Page {
+	return requests.Page{ByIndex: &requests.PageByIndex{Document: d.ref, Index: index}}
+}
+
+// Text returns the text of a page, counted from 0.
+func (d Document) Text(page int) (string, error) {
+	found, err := d.instance.GetPageText(&requests.GetPageText{Page: d.page(page)})
+	if err != nil {
+		return "", broken(err)
+	}
+	return strings.ReplaceAll(found.Text, "\r\n", "\n"), nil
+}
+
+// Image returns a page as a JPEG.
+func (d Document) Image(page int) ([]byte, error) {
+	rendered, err := d.instance.RenderPageInPixels(&requests.RenderPageInPixels{Page: d.page(page), Width: imageSide, Height: imageSide})
+	if err != nil {
+		return nil, broken(err)
+	}
+	defer rendered.Cleanup()
+	var image bytes.Buffer
+	err = jpeg.Encode(&image, rendered.Result.RenderedImage, nil)
+	return image.Bytes(), err
+}

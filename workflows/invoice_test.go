@@ -1,0 +1,261 @@
+package workflows_test
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/bridle/bridle/internal/store"
+	"github.com/bridle/bridle/internal/testkit"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+func (r *rig) runFile(workflow, content string) wire.Run {
+	r.t.Helper()
+	db, err := store.Open(r.t.Context(), filepath.Join(r.dir, "bridle.db"))
+	require.NoError(r.t, err)
+	hash, err := store.New(db).PutBlob(r.t.Context(), []byte(content))
+	require.NoError(r.t, errors.Join(err, db.Close()))
+	return r.runWith(workflow, value.JSON(value.Object{"file": wire.File{Name: "file", Size: len(content), SHA256: hash}}))
+}
+
+// check returns the outcome of an invoice.
+func (r *rig) check(content string) any {
+	r.t.Helper()
+	return field(r.t, r.runFile("invoice-check", content), "outcome")
+}
+
+func (r *rig) sample(name string) string {
+	content, err := os.ReadFile(filepath.Join(r.dir, name))
+	require.NoError(r.t, err)
+	return string(content)
+}
+
+func (r *rig) imports(content string) { field(r.t, r.runFile("books-import", content), "summary") }
+
+func (r *rig) withoutModel() {
+	for range 2 {
+		r.edit("bridle.yaml", r.model.URL, "${env.BRIDLE_TEST_UNSET}")
+	}
+}
+
+func bill(number, order, article, quantity, price string) string {
+	return testkit.Invoice{Number: number, Order: order, Lines: []testkit.Line{{Article: article, Quantity: quantity, Price: price}}}.UBL()
+}
+
+func TestCumulativeBilling(t *testing.T) {
+	r := builtIn(t)
+	r.withoutModel()
+	r.edit("bridle.yaml", "price_percent: 2 ", "price_percent: 10 ")
+	r.edit("bridle.yaml", "price_amount: 100", "")
+	r.edit("bridle.yaml", "total_percent: 2 ", "total_percent: 15 ")
+	r.edit("bridle.yaml", "approval_limit: 10000", "approval_limit: 20000")
+	r.imports("order,line,supplier,article,quantity,price,service\nPO-9,1,70001,X,1000,10.00,yes")
+
+	assert.Equal(t, "posted", r.check(bill("1", "PO-9", "X", "800", "10.80")))
+	assert.Equal(t, "posted", r.check(bill("2", "PO-9", "X", "100", "10.80")))
+	r.will(wire.Reject, "")
+	assert.Equal(t, "refused", r.check(bill("3", "PO-9", "X", "200", "10.80")))
+	assert.Contains(t, value.JSON(r.tasks[0].Show), "bill 11880.00 for 10000.00 ordered")
+}
+
+func TestAnAgentsVerdictNeedsAPerson(t *testing.T) {
+	for name, approved := range map[string]bool{"its yes": true, "its no": false} {
+		t.Run(name, func(t *testing.T) {
+			r := builtIn(t)
+			r.model.Will(testkit.Call("books_correspondence", "{}"), testkit.Say(fmt.Sprintf(`{"approved": %t, "reason": "See the note."}`, approved)))
+			r.will(wire.Reject, "")
+			assert.Equal(t, "refused", r.check(r.sample("samples/5-over-tolerance.xml")))
+			assert.Contains(t, r.told()[0], "steel surcharge")
+			assert.Equal(t, []string{"released"}, r.books("select status from invoices"))
+		})
+	}
+}
+
+func TestMissingGoods(t *testing.T) {
+	late := testkit.Invoice{Number: "1", Order: "PO-1001", Terms: "#SKONTO#TAGE=14#PROZENT=2.00#", Lines: []testkit.Line{{Article: "SR-30", Quantity: "400", Price: "4.80"}}}.UBL()
+	waiting := func(t *testing.T) *rig {
+		r := builtIn(t)
+		r.imports("receipt,order,line,quantity\nGR-501,PO-1001,1,399")
+		return r
+	}
+	t.Run("the receipt ends the wait", func(t *testing.T) {
+		r := waiting(t)
+		r.after(3*day+time.Hour, func() {
+			r.books("insert into receipts values ('GR-9', 'PO-1001', '1', '1', null)")
+			r.send("goods-received", "PO-1001", nil)
+		})
+		run := r.runFile("invoice-check", late)
+		assert.Equal(t, "posted", field(t, run, "outcome"))
+		assert.Equal(t, 3*day+time.Hour, took(run))
+	})
+	t.Run("or the deadline does", func(t *testing.T) {
+		r := waiting(t)
+		r.will(wire.Reject, "")
+		assert.Equal(t, 10*day, took(r.runFile("invoice-check", late)))
+		assert.Contains(t, value.JSON(r.tasks[0].Show), "399 were received")
+		assert.Equal(t, "2026-11-17", r.tasks[0].Due)
+	})
+}
+
+func TestOnlyReturnedGoodsCanBeBilledAgain(t *testing.T) {
+	for returned, outcome := range map[bool]string{true: "posted", false: "refused"} {
+		t.Run(outcome, func(t *testing.T) {
+			r := builtIn(t)
+			r.withoutModel()
+			assert.Equal(t, "posted", r.check(bill("1", "PO-1001", "SR-30", "400", "4.80")))
+			r.will(wire.Answer, fmt.Sprintf(`{"approved": true, "goods_returned": %t}`, returned))
+			assert.Equal(t, "posted", r.check(bill("2", "PO-1001", "SR-30", "-10", "4.80")))
+			if !returned {
+				r.will(wire.Reject, "")
+			}
+			assert.Equal(t, outcome, r.check(bill("3", "PO-1001", "SR-30", "10", "4.80")))
+		})
+	}
+}
+
+func TestAPDFWithoutXML(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles PDFium")
+	}
+	printed := string(testkit.PDF{Text: "Nordrohr Stahl GmbH, Kiel\nInvoice R-7 of 3 November 2026 for order PO-1001\n10 m SR-30 48,00\nVAT 19% 9,12\nTotal 57,12 EUR"}.Bytes())
+	const entry = `{"number": "R-7", "issue_date": "2026-11-03", "seller_name": "Nordrohr Stahl GmbH", "seller_address": "Kiel", "currency": "EUR",
+		"order_reference": "PO-1001", "net_total": 48, "tax_total": 9.12, "gross_total": 57.12,
+		"taxes": [{"rate": 19, "base": 48, "amount": 9.12}], "lines": [{"name": "Tube", "article": "SR-30", "quantity": 10, "net": 48}]}`
+
+	t.Run("a model reads its text once, and the posting needs approval", func(t *testing.T) {
+		r := builtIn(t)
+		r.model.Will(testkit.Say(entry))
+		r.will(wire.Approve, "")
+		assert.Equal(t, "posted", r.check(printed))
+		assert.Equal(t, "books.post", r.tasks[0].Tool)
+		require.Len(t, r.model.Requests(), 1)
+		assert.Contains(t, r.model.Requests()[0].Last(), "Total 57,12 EUR")
+	})
+	t.Run("what it makes up goes to a person", func(t *testing.T) {
+		r := builtIn(t)
+		r.model.Will(testkit.Say(strings.Replace(entry, "R-7", "R-8", 1)))
+		r.will(wire.Answer, entry)
+		r.will(wire.Approve, "")
+		assert.Equal(t, "posted", r.check(printed))
+		assert.Contains(t, value.JSON(r.tasks[0].Show), "R-8 is not in the PDF's text")
+		assert.Equal(t, []string{"R-7"}, r.books("select number from invoices"))
+	})
+	t.Run("a scan is shown as an image", func(t *testing.T) {
+		r := builtIn(t)
+		r.model.Will(testkit.Say(entry))
+		r.will(wire.Approve, "")
+		assert.Equal(t, "posted", r.check(string(testkit.PDF{}.Bytes())))
+		assert.Contains(t, r.model.Requests()[0].Last(), `"url":"data:image/jpeg;base64,/9j/`)
+	})
+	t.Run("a model that takes no images leaves it to a person", func(t *testing.T) {
+		r := builtIn(t)
+		r.model.Will(testkit.Reply{Status: http.StatusBadRequest})
+		r.will(wire.Answer, entry)
+		assert.Equal(t, "posted", r.check(string(testkit.PDF{}.Bytes())))
+	})
+	t.Run("with no model a person keys it in", func(t *testing.T) {
+		r := builtIn(t)
+		r.withoutModel()
+		r.will(wire.Answer, entry)
+		assert.Equal(t, "posted", r.check(printed))
+	})
+}
+
+func TestAnInvoiceOfFiveThousandLines(t *testing.T) {
+	if testing.Short() {
+		t.Skip("is large")
+	}
+	r := builtIn(t)
+	large, order := testkit.Invoice{Number: "1", Order: "PO-9"}, strings.Builder{}
+	for i := range 5000 {
+		large.Lines = append(large.Lines, testkit.Line{Article: fmt.Sprint("A", i), Quantity: "1", Price: "1.50"})
+		fmt.Fprintf(&order, "PO-9,%d,70001,A%[1]d,1,1.50,x\n", i)
+	}
+	r.imports("order,line,supplier,article,quantity,price,service\n" + order.String())
+	assert.Equal(t, "posted", r.check(large.UBL()))
+	assert.Equal(t, []string{"5000"}, r.books("select count(*) from invoice_lines"))
+}
+
+func TestEveryPublicInvoiceComesToAnEnd(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles PDFium")
+	}
+	dir := testkit.Shared(t, "data/invoices")
+	expected, err := os.ReadFile(filepath.Join(dir, "expected.jsonl"))
+	require.NoError(t, err)
+	for line := range strings.Lines(string(expected)) {
+		var want struct {
+			File, Syntax, IBAN string
+			Seller             string `json:"seller_name"`
+			VATID              string `json:"seller_vat_id"`
+			SumsOK             *bool  `json:"sums_ok"`
+		}
+		require.NoError(t, value.Unmarshal([]byte(line), &want))
+		if want.Syntax == "none" {
+			continue
+		}
+		t.Run(want.File, func(t *testing.T) {
+			r := builtIn(t)
+			content, err := os.ReadFile(filepath.Join(dir, want.File))
+			require.NoError(t, err)
+			r.imports(fmt.Sprintf("id;name;vat_id;iban\n70009;%q;%s;%s\n70010;Other;DE1", cmp.Or(want.Seller, "Unnamed"), want.VATID, want.IBAN))
+			r.otherwise = func(task wire.Task) { r.decide(task, wire.Approve, "") }
+			run := r.runFile("invoice-check", string(content))
+
+			findings := value.JSON(field(t, run, "findings"))
+			if want.SumsOK == nil || *want.SumsOK {
+				assert.NotRegexp(t, `"BR-CO-[^}]*"refuse"`, findings)
+			}
+			if field(t, run, "outcome") == "refused" {
+				t.Log(field(t, run, "summary"))
+				assert.Regexp(t, `"(iban|UStG_14|BR-CO-\d+|known_supplier)"[^}]*"refuse"`, findings)
+			} else {
+				assert.NotEmpty(t, r.tasks, "none has an order in the books, so a person codes it")
+			}
+		})
+	}
+}
+
+func TestImporting(t *testing.T) {
+	r := builtIn(t)
+	everything := func() []string {
+		return r.books(`select json_array(id, name, ibans) from suppliers union all select json_array(order_number, line, quantity, price, per) from order_lines
+			union all select json_array(number, quantity, day) from receipts union all select count(*) from orders`)
+	}
+	all := func() {
+		for _, name := range []string{"1-suppliers.csv", "2-orders.csv", "3-receipts.csv"} {
+			r.imports(r.sample("imports/" + name))
+		}
+	}
+	all()
+	once := everything()
+	assert.Contains(t, once, `["PO-1007","10","1200","640","100"]`)
+	all()
+	failed(t, r.runFile("books-import", "receipt,order,line,quantity\nGR-8,PO-1007,20,1\nGR-8,PO-1007,30,1"), wire.Failed, "row 3: order PO-1007 has no line 30")
+	assert.Equal(t, once, everything())
+}
+
+func TestEachInvoiceIsExportedOnce(t *testing.T) {
+	r := builtIn(t)
+	exported := func(input string) string { return value.JSON(field(t, r.runWith("invoice-export", input), "invoices")) }
+	r.check(r.sample("samples/1-clean.xml"))
+	r.check(r.sample("samples/3-within-tolerance.xml"))
+	assert.Equal(t, "2", exported("{}"))
+	assert.Equal(t, "0", exported("{}"))
+
+	r.check(r.sample("samples/2-clean-part-delivery.xml"))
+	r.books("update invoices set account = 'Fabrics'")
+	failed(t, r.runWith("invoice-export", "{}"), wire.Invalid, "export with datev: false")
+	assert.Equal(t, "1", exported(`{"datev": false}`))
+}
