@@ -6,6 +6,9 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"sync/atomic"
+
+	"golang.org/x/time/rate"
 
 	"go.temporal.io/sdk/activity"
 
@@ -13,6 +16,7 @@ import (
 	"github.com/bridle/bridle/internal/plan"
 	"github.com/bridle/bridle/internal/store"
 	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
 
@@ -30,29 +34,53 @@ type Config struct {
 
 // Activities serves one worker.
 type Activities struct {
-	project *plan.Project
 	store   *store.Store
-	lines   map[string]line
+	folders tools.Folders
+	goTools goTools
+	setup   atomic.Pointer[setup]
+}
+
+// A setup is one version of the project, with its connections.
+type setup struct {
+	*plan.Project
+	lines map[string]*line
 }
 
 // New connects to nothing yet.
 func New(config Config) (*Activities, error) {
-	project, err := plan.Of(config.Project)
+	a := &Activities{store: store.New(config.Store), folders: tools.Folders{Project: config.ProjectDir, Data: config.DataDir}}
+	a.goTools = goTools{config.GoTools, a.store}
+	a.setup.Store(&setup{})
+	return a, a.Use(config.Project)
+}
+
+// Use takes an edited project. A connection that has changed is closed once its calls have ended.
+// It must not be called concurrently with itself.
+func (a *Activities) Use(edited *definitions.Project) error {
+	project, err := plan.Of(edited)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	a := &Activities{project: project, store: store.New(config.Store), lines: map[string]line{}}
-	a.lines[inGo] = line{Connection: goTools{config.GoTools, a.store}}
-	for name, connection := range project.Connections {
-		a.lines[name] = newLine(name, connection, tools.Folders{Project: config.ProjectDir, Data: config.DataDir})
+	old := a.setup.Load()
+	lines := map[string]*line{inGo: {Connection: a.goTools, rate: rate.NewLimiter(rate.Inf, 1)}}
+	for name, settings := range project.Connections {
+		if lines[name] = old.lines[name]; lines[name] == nil || !value.Equal(settings, old.Connections[name]) {
+			lines[name] = newLine(name, settings, a.folders)
+		}
 	}
-	return a, nil
+	a.setup.Store(&setup{project, lines})
+	for name, l := range old.lines {
+		if l != lines[name] {
+			go l.retire()
+		}
+	}
+	return nil
 }
 
 // Close closes the connections.
 func (a *Activities) Close() error {
 	var err error
-	for _, line := range a.lines {
+	for _, line := range a.setup.Load().lines {
 		err = errors.Join(err, line.Close())
 	}
 	return err

@@ -14,16 +14,18 @@ import (
 func (a *Activities) queue(ctx context.Context, tool *plan.Tool) bool {
 	ctx, cancel := context.WithTimeout(ctx, wire.MaxQueueing)
 	defer cancel()
-	limiter := a.lines[tool.Connection].rate
-	return limiter == nil || limiter.Wait(ctx) == nil
+	l := a.setup.Load().lines[tool.Connection]
+	return l == nil || l.rate.Wait(ctx) == nil
 }
 
 func (a *Activities) call(ctx context.Context, request wire.Request, idempotencyKey string) (any, *wire.Failure) {
-	tool := request.Tool
-	l, ok := a.lines[tool.Connection]
-	if !ok || tool.Connection != inGo && !a.project.Connections[tool.Connection].Serves(tool) {
+	tool, project := request.Tool, a.setup.Load()
+	l, ok := project.lines[tool.Connection]
+	if !ok || tool.Connection != inGo && !project.Connections[tool.Connection].Serves(tool) {
 		return nil, wire.Failf(wire.Forbidden, "the project no longer has the connection %q that this run's %s needs; put it back", tool.Connection, tool.Name)
 	}
+	l.inUse.RLock()
+	defer l.inUse.RUnlock()
 	result, failure := l.Call(ctx, request, idempotencyKey)
 	if failure != nil {
 		return nil, failure
@@ -53,14 +55,15 @@ func (a *Activities) send(ctx context.Context, sending wire.Sending) (wire.Recei
 	if !a.queue(ctx, sending.Request.Tool) {
 		return wire.Receipt{Throttled: true}, nil
 	}
-	return ledger.Send(ctx, policedRows{a.store, a.project, sending.Proposal}, sending.Claim, func(ctx context.Context, idempotencyKey string) (any, *wire.Failure) {
+	return ledger.Send(ctx, policedRows{a.store, a.setup.Load().Project, sending.Proposal}, sending.Claim, func(ctx context.Context, idempotencyKey string) (any, *wire.Failure) {
 		return a.call(ctx, sending.Request, idempotencyKey)
 	})
 }
 
 // Try calls a read tool outside any run, as far as its schema and the policy allow.
 func (a *Activities) Try(ctx context.Context, name string, args map[string]any) (any, error) {
-	tool := a.project.Tools[name]
+	project := a.setup.Load()
+	tool := project.Tools[name]
 	if tool == nil || tool.Effect != plan.Read {
 		return nil, fmt.Errorf("%s is not a read tool; only a run can write", name)
 	}
@@ -76,7 +79,7 @@ func (a *Activities) Try(ctx context.Context, name string, args map[string]any) 
 	} else if len(verdict.Approvals) > 0 {
 		return nil, wire.Failf(wire.Denied, "%s needs an approval, which only a run can ask for", name)
 	}
-	reply, err := a.read(ctx, wire.Request{Tool: tool, Args: args, Vars: a.project.Vars, Calendar: a.project.Calendar()})
+	reply, err := a.read(ctx, wire.Request{Tool: tool, Args: args, Vars: project.Vars, Calendar: project.Calendar()})
 	switch {
 	case reply.Throttled:
 		return nil, wire.Failf(wire.RateLimited, "connection %s is at its rate; try again later", tool.Connection)

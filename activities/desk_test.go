@@ -43,7 +43,7 @@ func newDesk(t *testing.T, project string, prepare ...func(dir string)) desk {
 
 func (d desk) try(name, args string) (any, *wire.Failure) {
 	d.t.Helper()
-	tool := d.project.Tools[name]
+	tool := d.setup.Load().Tools[name]
 	require.NotNil(d.t, tool, name)
 	var given value.Object
 	require.NoError(d.t, value.Unmarshal([]byte(args), &given))

@@ -1,6 +1,7 @@
 package activities
 
 import (
+	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -16,11 +17,18 @@ import (
 // A line is a connection with its rate.
 type line struct {
 	tools.Connection
-	rate *rate.Limiter
+	rate  *rate.Limiter
+	inUse sync.RWMutex
 }
 
-func newLine(name string, settings *plan.Connection, folders tools.Folders) line {
-	l := line{rate: rate.NewLimiter(rate.Inf, 1)}
+func (l *line) retire() {
+	l.inUse.Lock()
+	defer l.inUse.Unlock()
+	_ = l.Close() // nobody is left to tell
+}
+
+func newLine(name string, settings *plan.Connection, folders tools.Folders) *line {
+	l := &line{rate: rate.NewLimiter(rate.Inf, 1)}
 	if r := settings.Rate; r != nil {
 		l.rate = rate.NewLimiter(rate.Every(r.Per.Std()/time.Duration(r.Calls)), 1)
 	}

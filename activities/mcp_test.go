@@ -63,8 +63,8 @@ func TestMCPOverStdio(t *testing.T) {
 	t.Setenv("BANK_KEY", "for the bank")
 	d := mcpDesk(t, self("serve")+`, env: {API_KEY: "${env.BANK_KEY}"}`)
 
-	assert.Equal(t, plan.Write, d.project.Tools["bank.pay"].Effect, "whatever the server hints")
-	_, err := d.project.Tools["bank.pay"].Input.FitObject(value.Object{"Amount": value.Whole(1)})
+	assert.Equal(t, plan.Write, d.setup.Load().Tools["bank.pay"].Effect, "whatever the server hints")
+	_, err := d.setup.Load().Tools["bank.pay"].Input.FitObject(value.Object{"Amount": value.Whole(1)})
 	require.ErrorContains(t, err, "unknown field")
 
 	assert.Equal(t, `"Paid."`, d.gives("bank.pay", `{"amount": 12345678901234567.10}`))

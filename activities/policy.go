@@ -3,6 +3,7 @@ package activities
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -15,7 +16,7 @@ import (
 )
 
 func (a *Activities) authorize(ctx context.Context, p wire.Proposal) (verdict wire.Verdict, err error) {
-	err = a.store.WithWrites(ctx, func(writes store.Writes) { verdict = judge(a.project, p, writes) })
+	err = a.store.WithWrites(ctx, func(writes store.Writes) { verdict = judge(a.setup.Load().Project, p, writes) })
 	return verdict, err
 }
 
@@ -47,23 +48,37 @@ func judge(project *plan.Project, p wire.Proposal, writes store.Writes) wire.Ver
 			env = env.With("writes", others(writes(p.Run.ID), wire.RowID{Tool: p.Tool, Key: p.Key}))
 		}
 		applies, err := rule.When.Holds(env)
-		switch {
-		case err != nil:
+		var demand wire.Approval
+		if applies && rule.Then == plan.Approve {
+			demand, err = demandOf(rule, env)
+			verdict.Approvals = append(verdict.Approvals, demand)
+		}
+		if err != nil {
 			return wire.Verdict{Denial: wire.Failf(wire.Denied, "%s is denied, since the rule at %s failed: %v", p.Tool, rule.Place, err)}
-		case applies && rule.Then == plan.Deny:
+		} else if applies && rule.Then == plan.Deny {
 			return wire.Verdict{Denial: wire.Failf(wire.Denied, "%s is denied. %s", p.Tool, reasonOf(rule))}
-		case applies && rule.Then == plan.Approve:
-			verdict.Approvals = append(verdict.Approvals, wire.Approval{By: rule.By, When: rule.When, Reason: reasonOf(rule), Expires: rule.Expires.Std()})
 		}
 		matched = matched || applies
 	}
 	if !matched && p.Effect == plan.Write && p.Caller == wire.ByAgent {
-		verdict.Approvals = []wire.Approval{{Reason: "An agent wants to make this write."}}
+		verdict.Approvals = []wire.Approval{{ID: string(wire.ByAgent), Count: 1, Reason: "An agent wants to make this write."}}
 	}
-	verdict.Approvals = slices.DeleteFunc(verdict.Approvals, func(demand wire.Approval) bool {
-		return slices.ContainsFunc(p.Granted, func(given wire.Approval) bool { return given.By == demand.By && given.When == demand.When })
-	})
+	// All demands stay while one is open, since an edit voids the votes for the others too.
+	if !slices.ContainsFunc(verdict.Approvals, func(demand wire.Approval) bool { return demand.Lacks(p.Votes) > 0 }) {
+		return wire.Verdict{}
+	}
 	return verdict
+}
+
+func demandOf(rule *plan.Rule, env expr.Env) (wire.Approval, error) {
+	demand := wire.Approval{
+		ID: value.Hash(rule.By, rule.When)[:8], By: rule.By, Count: max(rule.Approvals, 1), Reason: reasonOf(rule), Expires: rule.Expires.Std(),
+	}
+	if e := rule.Escalate; e != nil {
+		demand.EscalateAfter, demand.EscalateTo = e.After.Std(), e.To
+	}
+	names, err := expr.Render(rule.NotBy, env)
+	return demand, errors.Join(err, value.Convert(names, &demand.NotBy))
 }
 
 func others(rows []wire.Row, own wire.RowID) []any {

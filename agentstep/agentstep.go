@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"sync/atomic"
 
 	"go.temporal.io/sdk/activity"
 
@@ -20,21 +21,29 @@ import (
 
 // Models serves one worker.
 type Models struct {
-	models map[string]*plan.Model
-	store  *store.Store
-	client *http.Client
+	project atomic.Pointer[plan.Project]
+	store   *store.Store
+	client  *http.Client
 }
 
 // New uses the project's models, and keeps transcripts in Bridle's own database.
 func New(project *definitions.Project, db *sql.DB) (*Models, error) {
-	compiled, err := plan.Of(project)
-	if err != nil {
-		return nil, err
-	}
 	// A redirect would carry the key elsewhere.
 	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	return &Models{models: compiled.Models, store: store.New(db), client: client}, nil
+	m := &Models{store: store.New(db), client: client}
+	return m, m.Use(project)
 }
+
+// Use takes an edited project.
+func (m *Models) Use(project *definitions.Project) error {
+	compiled, err := plan.Of(project)
+	if err == nil {
+		m.project.Store(compiled)
+	}
+	return err
+}
+
+func (m *Models) models() map[string]*plan.Model { return m.project.Load().Models }
 
 // Registry is a worker or a test environment.
 type Registry interface {
@@ -49,9 +58,9 @@ func (m *Models) Register(w Registry) {
 }
 
 func (m *Models) step(ctx context.Context, request wire.TurnRequest) (wire.Turn, error) {
-	model := m.models[request.Model]
+	model := m.models()[request.Model]
 	if model == nil && request.Model != plan.DefaultModel {
-		return wire.Turn{Failure: wire.Failf(wire.Invalid, "unknown model %q; the project has %s", request.Model, value.Choices(value.Keys(m.models)))}, nil
+		return wire.Turn{Failure: wire.Failf(wire.Invalid, "unknown model %q; the project has %s", request.Model, value.Choices(value.Keys(m.models())))}, nil
 	}
 	if model == nil || !configured(model) {
 		return m.unconfigured(request.Model), nil
@@ -75,7 +84,7 @@ func (m *Models) step(ctx context.Context, request wire.TurnRequest) (wire.Turn,
 }
 
 func (m *Models) unconfigured(name string) wire.Turn {
-	if model := m.models[name]; model != nil && model.Fallback != "" {
+	if model := m.models()[name]; model != nil && model.Fallback != "" {
 		return wire.Turn{Failure: wire.Failf(wire.NotFound, "model %s is not configured", name), Fallback: model.Fallback}
 	}
 	return wire.Turn{GivesUp: "No model is configured."}

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
@@ -23,24 +22,17 @@ func (m *Models) keep(ctx context.Context, passage wire.Passage) (string, error)
 }
 
 func (m *Models) load(ctx context.Context, hash string) (transcript, error) {
-	t := transcript{hash: hash}
-	var later [][]wire.Message
-	for {
-		var passage wire.Passage
-		data, err := m.store.Blob(ctx, hash)
-		if err == nil {
-			err = value.Unmarshal(data, &passage)
-		}
-		if err != nil {
-			return t, fmt.Errorf("load the transcript: %w", err)
-		}
-		if passage.After == "" {
-			slices.Reverse(later)
-			t.head, t.headHash, t.tail = passage, hash, slices.Concat(later...)
-			return t, m.loadImages(ctx, t.head.Messages)
-		}
-		later, hash = append(later, passage.Messages), passage.After
+	passages, err := m.store.Passages(ctx, hash)
+	if err != nil {
+		return transcript{}, fmt.Errorf("load the transcript: %w", err)
 	}
+	t := transcript{hash: hash, headHash: hash, head: passages[0]}
+	for i, passage := range passages[1:] {
+		if t.tail = append(t.tail, passage.Messages...); i == 0 {
+			t.headHash = passage.After
+		}
+	}
+	return t, m.loadImages(ctx, t.head.Messages)
 }
 
 func (m *Models) loadImages(ctx context.Context, messages []wire.Message) error {
@@ -69,7 +61,7 @@ const (
 
 func (m *Models) window(reader wire.Reader) window {
 	tokens := 128_000
-	if model := m.models[reader.Model]; model != nil {
+	if model := m.models()[reader.Model]; model != nil {
 		tokens = model.ContextWindow
 	}
 	if reader.Window > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bridle/bridle/internal/expr"
 	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/schema"
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
@@ -37,6 +38,7 @@ func (l *loader) check() {
 	for _, name := range value.Keys(l.project.Workflows) {
 		c.resultOf(name)
 	}
+	c.triggers()
 }
 
 func (c *checker) settings() {
@@ -82,7 +84,7 @@ func (c *checker) rule(rule *plan.Rule, n *node) {
 	}
 	rule.Place = n.at.String()
 	if rule.Then != plan.Approve && n.get("then").usable() {
-		c.forbid(n, "is only for a rule with then: approve", "by", "expires")
+		c.forbid(n, "is only for a rule with then: approve", "by", "expires", "approvals", "not_by", "escalate")
 	}
 	names := value.Keys(c.project.Tools)
 	for i, pattern := range rule.Tools {
@@ -94,11 +96,17 @@ func (c *checker) rule(rule *plan.Rule, n *node) {
 	scope := c.base.With("run", runType).With("caller", oneOf(wire.ByStep, wire.ByAgent, wire.ByCheck, wire.ByUndo))
 	scope = scope.With("writes", expr.ListOf(expr.ObjectOf(expr.Fields{"tool": expr.OneOf(names...), "args": expr.Any})))
 	faults := len(c.diagnostics)
-	reads := c.condition(n.get("when"), scope.With("args", expr.Any)).Reads
-	rule.CountsWrites = slices.ContainsFunc(reads, func(path expr.Path) bool { return path[0] == "writes" })
+	before := len(c.reads)
+	c.condition(n.get("when"), scope.With("args", expr.Any))
+	c.template(n.get("not_by"), scope.With("args", expr.Any))
+	rule.CountsWrites = slices.ContainsFunc(c.reads[before:], func(path expr.Path) bool { return path[0] == "writes" })
 	for _, name := range names {
 		if rule.Covers(name) && len(c.diagnostics) == faults {
-			c.condition(n.get("when"), scope.With("args", expr.FromSchema(c.project.Tools[name].Input)))
+			scope := scope.With("args", expr.FromSchema(c.project.Tools[name].Input))
+			c.condition(n.get("when"), scope)
+			if notBy := n.get("not_by"); notBy != nil {
+				c.fit(notBy, schema.Schema{"type": "array", "items": value.Object{"type": "string"}}, `"not_by"`, scope)
+			}
 		}
 	}
 }

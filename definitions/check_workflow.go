@@ -170,6 +170,9 @@ func (w *workflowChecker) fallback(fallback *plan.Case, n *node, scope expr.Scop
 }
 
 func (w *workflowChecker) modifiers(step *plan.Step, n *node, result *expr.Type, scope expr.Scope) {
+	if w.template(n.get("show"), scope); step.Kind != plan.CallStep {
+		w.forbid(n, `at this level is for a step with "call"`, "show")
+	}
 	if due := n.get("due"); due != nil {
 		w.fit(due, schema.Schema{"type": []any{"string", "null"}, "format": schema.FormatDate}, `"due"`, scope)
 	}

@@ -117,7 +117,7 @@ func (a agent) keepNote(key, text string) {
 func (a agent) askPerson(_ role, _ *conversation, args value.Object) outcome {
 	return a.question(wire.Task{
 		Title: value.Shorten(args["question"].(string), 2000), Reason: "An agent asks this while it works on: " + a.Goal,
-		Roles: roles(a.Spec.By), Schema: schema.Object(value.Object{"answer": value.Object{"type": "string"}}, "answer"),
+		ByModel: true, Roles: roles(a.Spec.By), Schema: schema.Object(value.Object{"answer": value.Object{"type": "string"}}, "answer"),
 	}, 0, nil)
 }
 

@@ -141,7 +141,7 @@ func (a agent) account(r role, talk *conversation, request wire.TurnRequest, rep
 	talk.Transcript, talk.Window = cmp.Or(reply.Transcript, talk.Transcript), cmp.Or(reply.Window, talk.Window)
 	a.Usage = a.Usage.Plus(reply.Usage)
 	a.Run.UsedModel = a.Run.UsedModel || reply.Transcript != ""
-	entry := wire.Entry{Event: wire.EventTurn, By: talk.Model + r.label, Text: value.Shorten(reply.Text, 2000), Usage: &reply.Usage}
+	entry := wire.Entry{Event: wire.EventTurn, By: talk.Model + r.label, Text: value.Shorten(reply.Text, 2000), Usage: &reply.Usage, Transcript: reply.Transcript}
 	for _, call := range reply.Calls {
 		entry.Text = strings.TrimSpace(entry.Text + " → " + value.Shorten(call.Name, 64))
 	}
@@ -184,7 +184,7 @@ func (a agent) judge(r role, talk *conversation, text string) *ending {
 	if remarks := a.hooks(plan.BeforeFinish, talk, value.Object{"result": answer}); remarks.end != nil || len(remarks.said) > 0 {
 		return remarks.apply(talk)
 	}
-	out := a.verified(a.Verify, outcome{Value: answer})
+	out := a.verified(a.Verify, outcome{Value: answer, By: wire.ByModel})
 	if out.Failure != nil && out.Failure.Kind == wire.VerifyFailed {
 		a.miss(talk, "Your answer was not accepted: "+out.Failure.Message)
 		return nil

@@ -1,6 +1,7 @@
 package workflows
 
 import (
+	"crypto/sha256"
 	"fmt"
 
 	"go.temporal.io/sdk/workflow"
@@ -77,7 +78,7 @@ func (f frame) log(entry wire.Entry) {
 		entry.Result = value.Shorten(text, maxLoggedValue)
 	}
 	if text := value.JSON(entry.Args); len(text) > maxLoggedValue {
-		entry.Args = value.Object{"…": value.Shorten(text, maxLoggedValue)}
+		entry.Args = value.Object{"beginning": value.Shorten(text, maxLoggedValue), "sha256": fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
 	}
 	f.pending.Entries = append(f.pending.Entries, entry)
 }

@@ -77,6 +77,8 @@ type outcome struct {
 	Failure *wire.Failure `json:"failure,omitempty"`
 	// Finished is set if Value is the result of the whole workflow.
 	Finished bool `json:"finished,omitempty"`
+	// By is wire.ByModel if Value is a model's own answer.
+	By string `json:"by,omitempty"`
 }
 
 func (o outcome) stops() bool { return o.Failure != nil || o.Finished }

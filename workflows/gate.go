@@ -1,7 +1,6 @@
 package workflows
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -20,8 +19,9 @@ type call struct {
 	key    string // in the ledger, if it is not the tool's to choose
 	// fixed holds arguments that no edit may change.
 	fixed value.Object
-	// granted is what people have approved for args.
-	granted []wire.Approval
+	// show is for approvers, and votes is who has approved args.
+	show  any
+	votes []wire.Vote
 }
 
 // approveAgain ends a write, unsent, for which the policy has come to want another approval.
@@ -50,7 +50,7 @@ func (f frame) call(c *call) outcome {
 
 func (f frame) proposal(c *call) wire.Proposal {
 	key, _ := f.keyOf(c) // write reports a bad one
-	return wire.Proposal{Tool: c.tool.Name, Effect: c.tool.Effect, Args: c.args, Caller: c.caller, Run: f.Run, Key: key, Granted: c.granted}
+	return wire.Proposal{Tool: c.tool.Name, Effect: c.tool.Effect, Args: c.args, Caller: c.caller, Run: f.Run, Key: key, Votes: c.votes}
 }
 
 func (f frame) authorize(c *call) wire.Verdict { return local(f, wire.Authorize, f.proposal(c)) }
@@ -63,34 +63,35 @@ func (f frame) permit(c *call) *wire.Failure {
 		if len(verdict.Approvals) == 0 {
 			return verdict.Denial
 		}
-		decision, failure := f.approval(c, verdict.Approvals)
+		task, failure := f.approval(c, verdict.Approvals)
 		switch {
 		case failure != nil:
 			return failure
-		case decision.Action == wire.Reject:
-			return wire.Failf(wire.Declined, "%s was %s", c.tool.Name, decision.Describe())
-		case decision.Input != nil && !value.Equal(decision.Input, c.args):
-			c.args, c.granted = decision.Input.(value.Object), nil
+		case task.Decision.Action == wire.Reject:
+			return wire.Failf(wire.Declined, "%s was %s", c.tool.Name, task.Decision.Describe())
+		case task.Edits(*task.Decision):
+			c.args = task.Decision.Input.(value.Object)
 		}
-		c.granted = append(c.granted, verdict.Approvals...)
+		c.votes = task.Votes
 	}
 }
 
-func (f frame) approval(c *call, demands []wire.Approval) (wire.Decision, *wire.Failure) {
+func (f frame) approval(c *call, demands []wire.Approval) (wire.Task, *wire.Failure) {
 	task := wire.Task{
-		Kind: wire.ApprovalTask, Title: "Approve " + c.tool.Title(), Tool: c.tool.Name, Args: c.args,
-		Schema: c.tool.Input, Actions: []wire.Action{wire.Approve, wire.Reject},
+		Kind: wire.ApprovalTask, Title: "Approve " + c.tool.Title(), Tool: c.tool.Name, Args: c.args, Show: c.show, ByModel: c.caller == wire.ByAgent,
+		Schema: c.tool.Input, Actions: []wire.Action{wire.Approve, wire.Reject}, Fixed: value.Keys(c.fixed), Demands: demands, Votes: c.votes,
 	}
 	var reasons []string
 	var expires time.Duration
 	for _, demand := range demands {
-		reasons, task.Roles = append(reasons, demand.Reason), append(task.Roles, roles(demand.By)...)
+		reasons = append(reasons, demand.Reason)
 		if demand.Expires > 0 && (expires == 0 || demand.Expires < expires) {
 			expires = demand.Expires
 		}
 	}
-	slices.Sort(task.Roles)
-	task.Reason, task.Roles = strings.Join(reasons, " "), slices.Compact(task.Roles)
+	task.Reason = strings.Join(reasons, " ")
+	task.Tally()
+
 	return f.decide(task, expires, func(f frame, d wire.Decision) *wire.Failure {
 		edited, ok := d.Input.(value.Object)
 		if !ok {

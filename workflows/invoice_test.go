@@ -242,20 +242,27 @@ func TestImporting(t *testing.T) {
 	once := everything()
 	assert.Contains(t, once, `["PO-1007","10","1200","640","100"]`)
 	all()
+	r.imports("order,line,supplier,quantity,price\nPO-1007,10,70006,1200,640") // without its price unit
+	failed(t, r.runFile("books-import", "receipt,order,line,quantity,unit\nGR-8,PO-1007,20,1,Stk"), wire.Failed, "row 2: it is in C62, but the order is in KGM")
 	failed(t, r.runFile("books-import", "receipt,order,line,quantity\nGR-8,PO-1007,20,1\nGR-8,PO-1007,30,1"), wire.Failed, "row 3: order PO-1007 has no line 30")
 	assert.Equal(t, once, everything())
+
+	changed := field(t, r.runFile("books-import", "id,name,iban\n70001,Nordrohr,DE63999900020000005200"), "changed_accounts")
+	assert.Equal(t, `[{"before":["DE46999900010000004100"],"now":["DE63999900020000005200"],"supplier":"Nordrohr Stahl GmbH"}]`, value.JSON(changed))
 }
 
 func TestEachInvoiceIsExportedOnce(t *testing.T) {
 	r := builtIn(t)
-	exported := func(input string) string { return value.JSON(field(t, r.runWith("invoice-export", input), "invoices")) }
+	exported := func() string { return value.JSON(field(t, r.runWith("invoice-export", "{}"), "invoices")) }
 	r.check(r.sample("samples/1-clean.xml"))
 	r.check(r.sample("samples/3-within-tolerance.xml"))
-	assert.Equal(t, "2", exported("{}"))
-	assert.Equal(t, "0", exported("{}"))
+	assert.Equal(t, "2", exported())
+	assert.Equal(t, "0", exported())
 
 	r.check(r.sample("samples/2-clean-part-delivery.xml"))
+	r.edit("bridle.yaml", "adviser: 1001", "adviser: unknown")
+	failed(t, r.runWith("invoice-export", "{}"), wire.Invalid, "adviser")
+	r.edit("bridle.yaml", "adviser: unknown", "adviser: 1001")
 	r.books("update invoices set account = 'Fabrics'")
-	failed(t, r.runWith("invoice-export", "{}"), wire.Invalid, "export with datev: false")
-	assert.Equal(t, "1", exported(`{"datev": false}`))
+	assert.Contains(t, value.JSON(field(t, r.runWith("invoice-export", "{}"), "warnings")), "Fabrics", "a failed export leaves its invoices to the next")
 }

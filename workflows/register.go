@@ -27,6 +27,7 @@ type Registry interface {
 // Register adds Bridle's workflows.
 func Register(w Registry) {
 	w.RegisterWorkflowWithOptions(run, workflow.RegisterOptions{Name: wire.RunWorkflow})
+	w.RegisterWorkflowWithOptions(tick, workflow.RegisterOptions{Name: wire.TickWorkflow})
 	w.RegisterWorkflowWithOptions(runSubWorkflow, workflow.RegisterOptions{Name: subWorkflow})
 	w.RegisterWorkflowWithOptions(runBatch, workflow.RegisterOptions{Name: batchWorkflow})
 	w.RegisterWorkflowWithOptions(runUndo, workflow.RegisterOptions{Name: undoWorkflow})

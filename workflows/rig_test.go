@@ -1,6 +1,7 @@
 package workflows_test
 
 import (
+	"cmp"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -43,6 +44,7 @@ type rig struct {
 	runs      int
 	later     []func()
 	reactions []func(wire.Task)
+	user      wire.User       // who decides; by default an admin named clerk
 	otherwise func(wire.Task) // once there are no reactions left
 	tasks     []wire.Task     // that were opened
 	refusals  []string        // of decisions
@@ -156,7 +158,10 @@ func (r *rig) react() {
 }
 
 func (r *rig) decide(task wire.Task, action wire.Action, input string) {
-	decision := wire.Decision{Task: task.ID, Action: action, By: "clerk"}
+	decision := wire.Decision{Task: task.ID, Action: action, By: cmp.Or(r.user.Name, "clerk"), Roles: r.user.Roles}
+	if r.user.Name == "" {
+		decision.Roles = []string{wire.Admin}
+	}
 	if input != "" {
 		assert.NoError(r.t, value.Unmarshal([]byte(input), &decision.Input))
 	}

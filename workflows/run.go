@@ -13,11 +13,14 @@ import (
 // run is the root of every run.
 func run(ctx workflow.Context, start wire.Start) (any, error) {
 	f := begin(ctx, part{Run: start.Run, Round: start.Round, Plan: start.Plan})
-	f.pending.State = new(start.Record())
+	f.pending.State, f.pending.Outline = new(start.Record()), start.Plan.Outline(start.Run.Workflow)
 	f.log(wire.Entry{Event: wire.EventStarted, By: start.Run.StartedBy, Args: start.Input, Attempt: start.Round + 1})
 
 	out := f.workflow(start.Plan.Workflows[start.Run.Workflow], start.Input)
 
+	if out.Failure != nil {
+		out.Value = nil
+	}
 	ended := start.Record()
 	ended.Status, ended.Result, ended.Error, ended.EndedAt = wire.StatusAfter(out.Failure), out.Value, out.Failure, f.now()
 	f.log(wire.Entry{Event: wire.EventEnded, Text: string(ended.Status), Result: out.Value, Error: out.Failure})

@@ -44,7 +44,7 @@ func (f frame) step(step *plan.Step) (out outcome, skipped bool) {
 		out = f.verified(step.Verify, f.action(step))
 	}
 	if out = f.recovered(step.OnError, out); out.Failure == nil {
-		f.log(wire.Entry{Event: wire.EventDone, Result: out.Value})
+		f.log(wire.Entry{Event: wire.EventDone, Result: out.Value, By: out.By})
 	}
 	return out, false
 }
@@ -98,7 +98,7 @@ func (f frame) recovered(fallback *plan.Case, out outcome) outcome {
 	if fallback == nil {
 		return out
 	}
-	f = f.at("on_error").with("error", out.Failure.Value())
+	f = f.at(plan.OnError).with("error", out.Failure.Value())
 	e := f.evaluate()
 	if e.holds(fallback.When) {
 		return f.block(fallback.Block)
@@ -111,8 +111,9 @@ func (f frame) recovered(fallback *plan.Case, out outcome) outcome {
 
 func (f frame) firstCase(cases []*plan.Case) outcome {
 	e := f.evaluate()
-	for _, c := range cases {
+	for i, c := range cases {
 		if e.holds(c.When) {
+			f.note(wire.EventCase, "%d", i+1)
 			return f.block(c.Block)
 		}
 		if e.failure != nil {
@@ -124,7 +125,7 @@ func (f frame) firstCase(cases []*plan.Case) outcome {
 
 func (f frame) callStep(step *plan.Step) outcome {
 	e := f.evaluate()
-	c := &call{tool: f.Plan.Tools[step.Call], args: e.object(step.With), caller: wire.ByStep, retry: step.Retry, guard: step.Guard}
+	c := &call{tool: f.Plan.Tools[step.Call], args: e.object(step.With), caller: wire.ByStep, retry: step.Retry, guard: step.Guard, show: e.value(step.Show)}
 	if e.failure != nil {
 		return failed(e.failure)
 	}

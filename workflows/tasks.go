@@ -3,10 +3,8 @@ package workflows
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
-
-	"go.temporal.io/sdk/temporal"
-	"go.temporal.io/sdk/workflow"
 
 	"github.com/bridle/bridle/internal/plan"
 	"github.com/bridle/bridle/internal/value"
@@ -27,9 +25,15 @@ func (f frame) post(task wire.Task) wire.Task {
 	f.Asked[f.path]++
 	task.ID = wire.TaskID(f.Run.ID, f.Round, f.path, f.Asked[f.path], task.Kind, task.Tool, task.Args)
 	task.Run, task.Step, task.State, task.CreatedAt, task.Due = f.Run.ID, f.path, wire.TaskOpen, f.now(), f.due
-	f.log(wire.Entry{Event: wire.EventTask, Text: fmt.Sprintf("%s %s: %s", task.Kind, task.ID, task.Title)})
-	f.pending.Tasks, f.urgent, f.durable = append(f.pending.Tasks, task), true, true
+	f.update(task, wire.Entry{Event: wire.EventTask, Text: fmt.Sprintf("%s: %s", task.Kind, task.Title)})
 	return task
+}
+
+// update tells the store of a task as it is now, and the journal why.
+func (f frame) update(task wire.Task, entry wire.Entry) {
+	entry.Task = task.ID
+	f.log(entry)
+	f.pending.Tasks, f.urgent, f.durable = append(f.pending.Tasks, task), true, true
 }
 
 func (f frame) open(task wire.Task, vet func(frame, wire.Decision) *wire.Failure) *openTask {
@@ -46,12 +50,54 @@ func (t *openTask) end(state wire.TaskState, decision *wire.Decision) {
 	f := t.frame
 	t.State, t.Decision = state, decision
 	delete(f.tasks, t.ID)
-	entry := wire.Entry{Event: wire.EventDecision, Text: fmt.Sprintf("%s %s", t.ID, state)}
+	entry := wire.Entry{Event: wire.EventDecision, Text: string(state), Tool: t.Tool, Args: t.Args}
 	if decision != nil {
-		entry.Text, entry.By, entry.Result = t.ID+" "+decision.Describe(), decision.By, decision.Input
+		entry = t.Record(*decision)
 	}
-	f.log(entry)
-	f.pending.Tasks, f.urgent, f.durable = append(f.pending.Tasks, t.Task), true, true
+	f.update(t.Task, entry)
+}
+
+// take counts a decision. An approval ends the task only once enough people have given one, or if it is an edit.
+func (t *openTask) take(d wire.Decision) {
+	if t.Kind == wire.ApprovalTask && d.Action == wire.Approve {
+		if t.Edits(d) {
+			t.Votes = nil // they were for other arguments
+		}
+		t.Votes = append(slices.Clip(t.Votes), t.VoteOf(d.User(), t.frame.now()))
+		if t.Tally(); t.Lacking > 0 && !t.Edits(d) {
+			t.frame.update(t.Task, t.Record(d))
+			return
+		}
+	}
+	t.end(wire.TaskDecided, &d)
+}
+
+// escalate brings in each demand's second role at its time, unless the task ends before.
+func (t *openTask) escalate(expires time.Duration) {
+	byTime := func(a, b wire.Approval) int { return cmp.Compare(a.EscalateAfter, b.EscalateAfter) }
+	t.Demands = slices.SortedStableFunc(slices.Values(t.Demands), byTime)
+	for i, demand := range t.Demands {
+		if demand.EscalateTo == "" || expires > 0 && demand.EscalateAfter >= expires {
+			continue
+		}
+		if t.awaitUntil(t.CreatedAt.Add(demand.EscalateAfter)) || t.frame.stopped() != nil {
+			return
+		}
+		if demand.Lacks(t.Votes) > 0 {
+			t.Demands = slices.Clone(t.Demands) // the bookkeeping may still hold the old ones
+			t.Demands[i].Escalated = true
+			t.Tally()
+			t.frame.update(t.Task, wire.Entry{Event: wire.EventTask, Text: "escalated to " + demand.EscalateTo})
+		}
+	}
+}
+
+// awaitUntil is await up to a time. Zero is forever.
+func (t *openTask) awaitUntil(deadline time.Time) bool {
+	if deadline.IsZero() {
+		return t.await(0)
+	}
+	return t.await(max(deadline.Sub(t.frame.now()), time.Millisecond))
 }
 
 // await reports whether the task was decided in the time. Zero is forever.
@@ -61,49 +107,57 @@ func (t *openTask) await(timeout time.Duration) bool {
 	return f.await(wait{until: func() bool { return t.Decision != nil }, timeout: timeout, onPerson: true})
 }
 
-// decide puts a task to a person and waits, unless it expires or f is cancelled.
-func (f frame) decide(task wire.Task, expires time.Duration, vet func(frame, wire.Decision) *wire.Failure) (wire.Decision, *wire.Failure) {
+// decide puts a task to people and returns it decided, unless it expires or f is cancelled.
+func (f frame) decide(task wire.Task, expires time.Duration, vet func(frame, wire.Decision) *wire.Failure) (wire.Task, *wire.Failure) {
 	if stopped := f.stopped(); stopped != nil {
-		return wire.Decision{}, stopped
+		return task, stopped
 	}
 	if expires > 0 {
 		task.ExpiresAt = f.now().Add(expires)
 	}
 	t := f.open(task, vet)
-	switch {
-	case t.await(expires):
-		return *t.Decision, nil
+	switch t.escalate(expires); {
+	case t.Decision != nil || t.awaitUntil(t.ExpiresAt):
+		return t.Task, nil
 	case f.stopped() != nil:
 		t.end(wire.TaskWithdrawn, nil)
-		return wire.Decision{}, f.stopped()
+		return t.Task, f.stopped()
 	default:
 		t.end(wire.TaskExpired, nil)
-		return wire.Decision{}, wire.Failf(wire.Expired, "nobody decided %q within %s", task.Title, value.Duration(expires))
+		return t.Task, wire.Failf(wire.Expired, "nobody decided %q within %s", task.Title, value.Duration(expires))
 	}
 }
 
 // question has a person give a step's value. An answer that misses verify is
 // refused while they can still correct it.
 func (f frame) question(task wire.Task, expires time.Duration, verify *plan.Verify) outcome {
-	task.Kind, task.Actions = wire.QuestionTask, []wire.Action{wire.Answer}
+	task.Kind, task.Actions = wire.QuestionTask, []wire.Action{wire.Answer, wire.Reject}
 	if task.Schema.IsYesOrNo() {
 		task.Actions = []wire.Action{wire.Approve, wire.Reject, wire.Answer}
 	}
-	decision, failure := f.decide(task, expires, func(f frame, d wire.Decision) *wire.Failure {
-		if verify == nil || verify.Call != "" {
+	task, failure := f.decide(task, expires, func(f frame, d wire.Decision) *wire.Failure {
+		if verify == nil || verify.Call != "" || d.Action == wire.Reject {
 			return nil
 		}
 		return f.verified(verify, outcome{Value: d.Input}).Failure
 	})
-	return outcome{Value: decision.Input, Failure: failure}
+	if failure != nil {
+		return failed(failure)
+	}
+	if task.Decision.Action == wire.Reject {
+		return failed(wire.Failf(wire.Declined, "%q was %s", task.Title, task.Decision.Describe()))
+	}
+	return outcome{Value: task.Decision.Input}
 }
 
 // blocked asks a person to remove the cause of a failure, and returns what they did.
 func (f frame) blocked(task wire.Task, cause *wire.Failure) wire.Action {
-	task.Kind, task.Reason = wire.BlockedTask, cause.Message
+	task.Kind, task.Reason, task.Roles = wire.BlockedTask, cause.Message, roles(wire.Operator)
 	task.Actions = append([]wire.Action{wire.Approve, wire.Reject}, task.Actions...)
-	decision, _ := f.decide(task, 0, nil)
-	return cmp.Or(decision.Action, wire.Reject)
+	if task, failure := f.decide(task, 0, nil); failure == nil {
+		return task.Decision.Action
+	}
+	return wire.Reject
 }
 
 func roles(by string) []string {
@@ -111,44 +165,4 @@ func roles(by string) []string {
 		return nil
 	}
 	return []string{by}
-}
-
-func (x *execution) acceptDecisions(ctx workflow.Context) {
-	must(workflow.SetUpdateHandlerWithOptions(ctx, wire.DecideUpdate, x.takeDecision, workflow.UpdateHandlerOptions{
-		Validator: func(d wire.Decision) error {
-			_, _, err := x.fitDecision(d)
-			return err
-		},
-	}))
-}
-
-func (x *execution) fitDecision(d wire.Decision) (*openTask, wire.Decision, error) {
-	t := x.tasks[d.Task]
-	if t == nil {
-		return nil, d, temporal.NewApplicationError(fmt.Sprintf("task %s is no longer open", d.Task), wire.TaskClosed)
-	}
-	d, err := t.Fit(d)
-	if err != nil {
-		return nil, d, temporal.NewApplicationError(err.Error(), wire.BadDecision)
-	}
-	return t, d, nil
-}
-
-func (x *execution) takeDecision(ctx workflow.Context, given wire.Decision) error {
-	t, d, err := x.fitDecision(given)
-	if err != nil {
-		return err
-	}
-	f := t.frame.in(ctx)
-	if t.vet != nil {
-		if refusal := t.vet(f, d); refusal != nil {
-			return temporal.NewApplicationError(fmt.Sprintf("task %s stays open: %s", t.ID, refusal.Message), wire.BadDecision)
-		}
-		if _, _, err := x.fitDecision(given); err != nil { // it may have ended meanwhile
-			return err
-		}
-	}
-	t.end(wire.TaskDecided, &d)
-	f.sync()
-	return nil
 }

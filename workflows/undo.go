@@ -46,7 +46,7 @@ func (f frame) undoOne(effect wire.Effect) {
 	case kept:
 		f.note(wire.EventUndo, "%s stays, since it is not this run's alone", tool.Name)
 		f.post(wire.Task{
-			Kind: wire.BlockedTask, Standalone: true, Tool: tool.Name, Args: effect.Args, Actions: []wire.Action{wire.Approve},
+			Kind: wire.BlockedTask, Standalone: true, Roles: roles(wire.Operator), Tool: tool.Name, Args: effect.Args, Actions: []wire.Action{wire.Approve},
 			Title:  fmt.Sprintf("%s was not undone; see whether it should stay, then approve to close this", tool.Name),
 			Reason: "The run did not complete, but another run relies on this write, or it was there before.",
 		})

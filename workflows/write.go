@@ -29,6 +29,7 @@ func (f frame) write(c *call) outcome {
 	if failure != nil {
 		return failed(failure)
 	}
+	f.log(wire.Entry{Event: wire.EventWritten, Tool: row.Tool, Text: "key " + row.Key, Args: row.Args, Result: row.Result, By: string(c.caller)})
 	if c.caller != wire.ByUndo {
 		f.Effects = append(f.Effects, wire.Effect{RowID: w.id, Generation: row.Generation, Args: c.args, Step: f.path, Caller: c.caller})
 	}

@@ -2,7 +2,9 @@ version: 1
 timezone: Europe/Berlin
 
 vars:
+  us: []                       # your company's names and VAT ids, to notice an invoice that is addressed to another
   approval_limit: 10000        # gross; above it a controller approves the posting
+  four_eyes_limit: 50000       # above it two controllers do
   wait_for_goods: 10d          # then a person decides
   tolerance:                   # where a percentage and an amount apply, breaking either fails
     price_percent: 2           # on a line
@@ -50,6 +52,13 @@ policy:
     by: controller
     reason: The amount is over the approval limit.
   - tools: [books.post]
+    when: args.total.abs() > vars.four_eyes_limit
+    then: approve
+    by: controller
+    approvals: 2
+    escalate: {after: 2d, to: cfo}
+    reason: It is so large that two people must approve.
+  - tools: [books.post]
     when: run.used_model
     then: approve
     by: controller
@@ -65,3 +74,8 @@ policy:
     reason: The import changes what customers see.
   - tools: [repo.write, repo.edit]   # the workspace is a copy, and git has every step
     then: allow
+
+# While a worker is up:
+# triggers:
+#   - {folder: inbox, workflow: invoice-check}
+#   - {schedule: "0 7 * * 1-5", workflow: dunning}

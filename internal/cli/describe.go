@@ -11,26 +11,6 @@ import (
 	"github.com/bridle/bridle/internal/wire"
 )
 
-// summary says in a line where a run stands. A result's field "summary" speaks for it.
-func summary(run wire.Run) string {
-	const width = 140
-	result, _ := run.Result.(value.Object)
-	switch {
-	case run.Error != nil:
-		return run.Error.Message
-	case len(run.Tasks) > 0:
-		return value.Shorten(fmt.Sprintf("%s: %s", run.Tasks[0].Kind, run.Tasks[0].Title), width)
-	case len(run.Waits) > 0:
-		return run.Waits[0].Describe(time.Local)
-	case result["summary"] != nil:
-		return value.Shorten(value.Text(result["summary"]), width)
-	case run.Result != nil:
-		return value.Shorten(value.JSON(run.Result), width)
-	default:
-		return ""
-	}
-}
-
 func (a *app) describeRun(run wire.Run) string {
 	text := fmt.Sprintf("Run %s of %s: %s", run.ID, run.Workflow, run.Status)
 	switch {
@@ -80,6 +60,9 @@ func (a *app) describeTask(task wire.Task, whole bool) string {
 	}
 	line("why", oneLine(task.Reason))
 	line("for", strings.Join(task.Roles, ", "))
+	if len(task.Votes) > 0 || task.Lacking > 1 {
+		line("lacks", count(task.Lacking, "approval")+"; not by "+value.Choices(task.NotBy))
+	}
 	line("due", task.Due)
 	if task.Tool != "" {
 		line("call", task.Tool+" "+value.JSON(task.Args))
@@ -152,7 +135,7 @@ func detail(entry wire.Entry) string {
 	case entry.Event != wire.EventDecision && entry.By != "":
 		parts = append(parts, "by "+entry.By)
 	}
-	parts = append(parts, entry.Tool, value.Shorten(entry.Text, 2*width))
+	parts = append(parts, entry.Task, entry.Tool, value.Shorten(entry.Text, 2*width))
 	if len(entry.Args) > 0 {
 		parts = append(parts, value.Shorten(value.JSON(entry.Args), width))
 	}

@@ -11,9 +11,11 @@ import (
 	"os/user"
 	"time"
 
+	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/datadir"
 	"github.com/bridle/bridle/internal/engine"
 	"github.com/bridle/bridle/internal/web"
+	"github.com/bridle/bridle/internal/wire"
 )
 
 // A need is how much of the engine a command uses.
@@ -62,7 +64,7 @@ func (a *app) connect(ctx context.Context, n need) (web.Client, error) {
 		return web.Client{}, err
 	}
 	client := web.Client{URL: "http://" + listener.Addr().String(), Token: rand.Text()}
-	a.serve(listener, e, client.Token, log)
+	a.serve(listener, web.Site{Engine: e, Token: client.Token, Log: log})
 	return client, nil
 }
 
@@ -91,20 +93,19 @@ func (a *app) hold(ctx context.Context, dir datadir.Dir, patience time.Duration)
 	}
 }
 
-func (a *app) openEngine(ctx context.Context, s site, dir datadir.Dir, n need, log *slog.Logger) (e *engine.Engine, temporal string, err error) {
-	stopTemporal := func() error { return nil }
-	if e, err = engine.Open(ctx, dir, log); err != nil {
+func (a *app) openEngine(ctx context.Context, s site, dir datadir.Dir, n need, log *slog.Logger) (_ *engine.Engine, temporal string, _ error) {
+	e, err := engine.Open(ctx, dir, log)
+	if err != nil {
 		return nil, "", err
 	}
+	stopTemporal := func() error { return nil }
 	a.atExit(func() error { return errors.Join(e.Close(), stopTemporal()) })
 	if n == toLook {
 		return e, "", nil
 	}
-	project, err := a.mustLoad(s)
-	if err != nil {
-		return nil, "", err
-	}
-	if err := e.Load(project, s.dir, a.Tools); err != nil || n == toCall {
+
+	source := engine.Source{Dir: s.dir, GoTools: a.Tools, Load: func() (*definitions.Project, error) { return a.mustLoad(s) }}
+	if err := e.Load(source); err != nil || n == toCall {
 		return e, "", err
 	}
 	temporal, stop, err := a.Temporal(string(dir))
@@ -115,12 +116,18 @@ func (a *app) openEngine(ctx context.Context, s site, dir datadir.Dir, n need, l
 	return e, temporal, e.Serve(ctx, temporal)
 }
 
-func (a *app) serve(listener net.Listener, e *engine.Engine, token string, log *slog.Logger) {
-	access := web.Access{Token: token, User: "local"}
+// local is whoever can read the data folder.
+func local() wire.User {
+	name := "local"
 	if current, err := user.Current(); err == nil {
-		access.User = current.Username
+		name = current.Username
 	}
-	stop := web.Serve(listener, e, access, log)
+	return wire.User{Name: name, Roles: []string{wire.Admin}}
+}
+
+func (a *app) serve(listener net.Listener, site web.Site) {
+	site.Local = local()
+	stop := site.Serve(listener)
 	a.atExit(func() error {
 		stop()
 		return nil

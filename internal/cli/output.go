@@ -94,9 +94,13 @@ func word(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
+// program is how to call the starter, which the worker has beside it.
 func program() string {
 	if strings.Contains(os.Args[0], "go-build") {
 		return "go run ./cmd/starter"
+	}
+	if folder, isWorker := strings.CutSuffix(os.Args[0], "worker"); isWorker {
+		return word(folder + "starter")
 	}
 	return word(os.Args[0])
 }

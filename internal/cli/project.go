@@ -13,6 +13,7 @@ import (
 
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/datadir"
+	"github.com/bridle/bridle/internal/plan"
 )
 
 // A site is where a project is.
@@ -89,6 +90,14 @@ func (a *app) mustLoad(s site) (*definitions.Project, error) {
 		return nil, fmt.Errorf("the project has faults:\n%w", diagnostics)
 	}
 	return project, nil
+}
+
+func (a *app) compile(s site) (*plan.Project, error) {
+	loaded, err := a.mustLoad(s)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Of(loaded)
 }
 
 func (a *app) checkCommand() *cobra.Command {

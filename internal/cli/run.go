@@ -45,7 +45,7 @@ func (a *app) run(ctx context.Context, client web.Client, name string, paths []s
 	if o.id != "" && len(files) > 1 {
 		return errors.New("--id names one run, but there are several files; leave it out, or give one file")
 	}
-	catalog, err := client.Catalog(ctx)
+	catalog, err := a.catalog(ctx, client)
 	if err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (a *app) batch(ctx context.Context, files []string, parallel int, one func(
 				return nil
 			}
 			a.say("[%d/%d] %s: %s", done, len(files), file, run.Status)
-			runs[i], rows[i] = run, []string{file, string(run.Status), run.ID, summary(run)}
+			runs[i], rows[i] = run, []string{file, string(run.Status), run.ID, run.Summary(time.Local)}
 			if a.judge(run); a.json {
 				a.emit(run, nil)
 			}
@@ -133,7 +133,10 @@ func (a *app) follow(ctx context.Context, client web.Client, run wire.Run) (_ wi
 	for told := false; run.Status == wire.Running && time.Since(free) < taskGrace; {
 		if !told && time.Since(began) > 3*time.Second {
 			told = true
-			a.say("Following run %s …", run.ID)
+			if shown, err := client.Show(ctx, run.ID); err == nil && len(shown.Timeline) > 0 {
+				last := shown.Timeline[len(shown.Timeline)-1]
+				a.say("Following run %s, last at %s: %s %s", run.ID, last.Step, last.Event, oneLine(detail(last)))
+			}
 		}
 		if run, err = client.Follow(ctx, run.ID, time.Second); err != nil {
 			return run, err

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,7 @@ func (a *app) listCommand() *cobra.Command {
 				return err
 			}
 			emitAll(a, runs, "There are no such runs.", []string{"RUN", "WORKFLOW", "STARTED", "STATUS", "OUTCOME"}, func(run wire.Run) []string {
-				return []string{run.ID, run.Workflow, moment(run.StartedAt), string(run.Status), summary(run)}
+				return []string{run.ID, run.Workflow, moment(run.StartedAt), string(run.Status), run.Summary(time.Local)}
 			})
 			if len(runs) == filter.Limit {
 				a.say("These are the newest %d; --limit shows more.", filter.Limit)
@@ -29,6 +30,7 @@ func (a *app) listCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar((*string)(&filter.Status), "status", "", "only running, waiting, completed, failed or cancelled")
 	cmd.Flags().StringVar(&filter.Workflow, "workflow", "", "only runs of this workflow")
+	cmd.Flags().StringVar(&filter.Search, "search", "", "only runs with these words in id, input or outcome")
 	cmd.Flags().IntVar(&filter.Limit, "limit", 10_000, "the most runs to list")
 	return cmd
 }

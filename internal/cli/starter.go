@@ -28,9 +28,10 @@ func Starter(parts Parts) int {
 			root.AddCommand(command)
 		}
 	}
-	group("The project:", a.initCommand(), a.checkCommand(), a.schemaCommand(), a.toolsCommand(), a.callCommand())
+	group("The project:", a.initCommand(), a.checkCommand(), a.schemaCommand(), a.graphCommand(), a.toolsCommand(), a.callCommand())
 	group("Runs:", a.runCommand(), a.listCommand(), a.showCommand(), a.fetchCommand(), a.waitCommand(), a.cancelCommand(), a.retryCommand(), a.sendCommand(), a.notesCommand())
 	group("Tasks:", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand(), a.resolveCommand())
+	group("People:", a.userCommand(), a.auditCommand())
 	return a.main(root)
 }
 
@@ -45,12 +46,20 @@ func (a *app) withClient(n need, do func(ctx context.Context, client web.Client,
 	}
 }
 
+func (a *app) catalog(ctx context.Context, client web.Client) (wire.Catalog, error) {
+	catalog, err := client.Catalog(ctx)
+	if catalog.Faults != "" {
+		a.say("The worker keeps to the last good version, since %s", catalog.Faults)
+	}
+	return catalog, err
+}
+
 func (a *app) callCommand() *cobra.Command {
 	input := &jsonFlag{}
 	cmd := &cobra.Command{
 		Use: "call TOOL [FILE]", Short: "Try a read tool", Args: takes(1, 2),
 		RunE: a.withClient(toCall, func(ctx context.Context, client web.Client, args []string) error {
-			catalog, err := client.Catalog(ctx)
+			catalog, err := a.catalog(ctx, client)
 			if err != nil {
 				return err
 			}

@@ -41,11 +41,7 @@ func (a *app) toolsCommand() *cobra.Command {
 			if err != nil || a.exit != exitOK {
 				return err
 			}
-			loaded, err := a.mustLoad(s)
-			if err != nil {
-				return err
-			}
-			project, err := plan.Of(loaded)
+			project, err := a.compile(s)
 			if err == nil {
 				a.showTools(reportTools(project))
 			}
@@ -119,6 +115,9 @@ func terms(policy []*plan.Rule, tool string, approvalByDefault bool) string {
 			return "denied"
 		}
 		text := map[plan.Ruling]string{plan.Allow: "allowed", plan.Approve: "needs approval", plan.Deny: "denied"}[rule.Then]
+		if rule.Approvals > 1 {
+			text = fmt.Sprintf("needs %d approvals", rule.Approvals)
+		}
 		if rule.By != "" {
 			text += " by " + rule.By
 		}

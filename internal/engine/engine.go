@@ -8,16 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"go.temporal.io/sdk/client"
 
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/agentstep"
-	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/datadir"
-	"github.com/bridle/bridle/internal/plan"
 	"github.com/bridle/bridle/internal/store"
-	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
 
@@ -32,7 +30,7 @@ type Engine struct {
 	store *store.Store
 	log   *slog.Logger
 
-	project    *plan.Project
+	current    current
 	activities *activities.Activities
 	models     *agentstep.Models
 
@@ -54,18 +52,6 @@ func Open(ctx context.Context, dir datadir.Dir, log *slog.Logger) (*Engine, erro
 	return e, nil
 }
 
-// Load gives the engine its project, whose relative paths start in dir.
-func (e *Engine) Load(project *definitions.Project, dir string, goTools []activities.GoTool) (err error) {
-	if e.project, err = plan.Of(project); err != nil {
-		return err
-	}
-	if e.models, err = agentstep.New(project, e.db); err != nil {
-		return err
-	}
-	e.activities, err = activities.New(activities.Config{Project: project, Store: e.db, ProjectDir: dir, DataDir: string(e.dir), GoTools: goTools})
-	return err
-}
-
 // Close lets writes in flight finish.
 func (e *Engine) Close() error {
 	e.stop()
@@ -74,32 +60,6 @@ func (e *Engine) Close() error {
 		err = e.activities.Close()
 	}
 	return errors.Join(err, e.db.Close())
-}
-
-// Catalog returns what the project offers.
-func (e *Engine) Catalog() wire.Catalog {
-	catalog := wire.Catalog{Workflows: []wire.Offering{}, Tools: []wire.Offering{}}
-	for _, name := range value.Keys(e.project.Workflows) {
-		w := e.project.Workflows[name]
-		catalog.Workflows = append(catalog.Workflows, wire.Offering{Name: name, Description: w.Description, Input: w.Input})
-	}
-	for _, name := range value.Keys(e.project.Tools) {
-		t := e.project.Tools[name]
-		catalog.Tools = append(catalog.Tools, wire.Offering{Name: name, Description: t.Description, Input: t.Input, Effect: t.Effect})
-	}
-	return catalog
-}
-
-// Call tries a read tool.
-func (e *Engine) Call(ctx context.Context, tool string, args value.Object) (any, error) {
-	if _, err := wire.Find(e.Catalog().Tools, "tool", tool); err != nil {
-		return nil, err
-	}
-	result, err := e.activities.Try(ctx, tool, args)
-	if _, ok := errors.AsType[*wire.Failure](err); err != nil && !ok {
-		return nil, wire.Failf(wire.Invalid, "%v", err)
-	}
-	return result, err
 }
 
 // Upload stores a file for use in a run's input.
@@ -118,6 +78,24 @@ func (e *Engine) Download(ctx context.Context, hash string) ([]byte, error) {
 		return nil, wire.Failf(wire.NotFound, "there is no file with the SHA-256 %q", hash)
 	}
 	return content, err
+}
+
+// Transcript returns what a model had before it, and what it said.
+func (e *Engine) Transcript(ctx context.Context, hash string) (messages []wire.Message, _ error) {
+	passages, err := e.store.Passages(ctx, hash)
+	if err != nil {
+		return nil, wire.Failf(wire.NotFound, "there is no transcript %q", hash)
+	}
+	for _, passage := range passages {
+		messages = append(messages, passage.Messages...)
+	}
+	return messages, nil
+}
+
+// Audit returns a page of the audit trail.
+func (e *Engine) Audit(ctx context.Context, after int64, since time.Time) ([]wire.AuditRecord, error) {
+	const page = 500
+	return e.store.Audit(ctx, after, since, page)
 }
 
 // Notes returns agents' notes under a key, or with none, all of them.

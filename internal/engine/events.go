@@ -31,8 +31,9 @@ func (e *Engine) vetEvent(ctx context.Context, event wire.Notice) error {
 		return wire.Failf(wire.Invalid, "event %s needs a key, which says what it is about", event.Name)
 	}
 	known := map[string]bool{}
-	for _, name := range value.Keys(e.project.Workflows) {
-		for step := range plan.AllSteps(e.project.Workflows[name].Steps) {
+	project, _ := e.Project()
+	for _, name := range value.Keys(project.Workflows) {
+		for step := range plan.AllSteps(project.Workflows[name].Steps) {
 			if step.Wait == nil {
 				continue
 			}

@@ -13,6 +13,7 @@ import (
 	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 
+	"github.com/bridle/bridle/internal/plan"
 	"github.com/bridle/bridle/internal/store"
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
@@ -39,14 +40,15 @@ func (e *Engine) Start(ctx context.Context, order wire.Order, by string) (run wi
 }
 
 func (e *Engine) prepare(facts wire.RunFacts, input value.Object) (wire.Start, error) {
-	workflow, err := wire.Find(e.Catalog().Workflows, "workflow", facts.Workflow)
+	project, _ := e.Project()
+	workflow, err := wire.Find(catalogOf(project).Workflows, "workflow", facts.Workflow)
 	if err != nil {
 		return wire.Start{}, err
 	}
 	if input, err = workflow.Input.FitObject(input); err != nil {
 		return wire.Start{}, wire.Failf(wire.Invalid, "the input does not fit workflow %s: %v; it should look like %s", workflow.Name, err, workflow.Input.Sketch())
 	}
-	return wire.Start{Run: facts, Input: input, Plan: e.project.Plan(workflow.Name)}, nil
+	return wire.Start{Run: facts, Input: input, Plan: project.Plan(workflow.Name)}, nil
 }
 
 // execute starts a run in Temporal first: a run that is there records itself, should this process die.
@@ -63,7 +65,7 @@ func (e *Engine) execute(ctx context.Context, start wire.Start, reuse enumspb.Wo
 
 // Retry starts a failed or cancelled run again, on today's definitions. It keeps
 // its id, so the ledger knows the writes that it has already made.
-func (e *Engine) Retry(ctx context.Context, id string) (wire.Run, error) {
+func (e *Engine) Retry(ctx context.Context, id, by string) (wire.Run, error) {
 	run, err := e.Run(ctx, id)
 	if err != nil {
 		return run, err
@@ -86,11 +88,14 @@ func (e *Engine) Retry(ctx context.Context, id string) (wire.Run, error) {
 	if _, err := e.execute(ctx, start, enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY); err != nil {
 		return run, err
 	}
+	if err := e.store.Note(ctx, id, decided(by, "retried")); err != nil {
+		return run, err
+	}
 	return e.Run(ctx, id)
 }
 
 // Cancel asks a run to stop. It settles its writes first, and undoes them if its definition says so.
-func (e *Engine) Cancel(ctx context.Context, id string) (wire.Run, error) {
+func (e *Engine) Cancel(ctx context.Context, id, by string) (wire.Run, error) {
 	run, err := e.Run(ctx, id)
 	if err != nil || run.Status == wire.RunCancelled {
 		return run, err
@@ -98,10 +103,14 @@ func (e *Engine) Cancel(ctx context.Context, id string) (wire.Run, error) {
 	if run.Status.Ended() {
 		return run, wire.Failf(wire.Conflict, "run %s has already %s", id, run.Status)
 	}
-	if err := errors.Join(e.store.Cancelling(ctx, id), e.cancel(ctx, id)); err != nil {
+	if err := errors.Join(e.store.Note(ctx, id, decided(by, "cancelled")), e.store.Cancelling(ctx, id), e.cancel(ctx, id)); err != nil {
 		return run, err
 	}
 	return e.Run(ctx, id)
+}
+
+func decided(by, what string) wire.Entry {
+	return wire.Entry{ID: rand.Text(), At: time.Now().UTC(), Event: wire.EventDecision, By: by, Text: what + " by " + by}
 }
 
 func (e *Engine) cancel(ctx context.Context, id string) error {
@@ -145,6 +154,11 @@ func (e *Engine) Follow(ctx context.Context, id string, atMost time.Duration) (w
 // Timeline returns a run's journal.
 func (e *Engine) Timeline(ctx context.Context, id string) ([]wire.Entry, error) {
 	return e.store.Timeline(ctx, id)
+}
+
+// Outline returns the shape of the workflow that a run began with.
+func (e *Engine) Outline(ctx context.Context, id string) ([]plan.Shape, error) {
+	return e.store.Outline(ctx, id)
 }
 
 // Runs returns the newest runs that fit, oldest first.

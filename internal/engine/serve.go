@@ -38,6 +38,7 @@ func (e *Engine) Serve(ctx context.Context, address string) (err error) {
 	workflows.Register(w)
 	e.activities.Register(w)
 	e.models.Register(w)
+	wire.Fire.Register(w, e.fire)
 	if err := w.Start(); err != nil {
 		e.temporal.Close()
 		return fmt.Errorf("start the worker: %w", err)
@@ -59,7 +60,8 @@ func (e *Engine) Serve(ctx context.Context, address string) (err error) {
 
 func (e *Engine) longestWrite() time.Duration {
 	var longest time.Duration
-	for _, tool := range e.project.Tools {
+	project, _ := e.Project()
+	for _, tool := range project.Tools {
 		if tool.Effect == plan.Write {
 			longest = max(longest, tool.Timeout.Std())
 		}

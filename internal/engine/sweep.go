@@ -100,7 +100,8 @@ func (s *sweeper) surfaceClaims(ctx context.Context) error {
 	rows, err := s.store.Orphans(ctx)
 	for _, row := range rows {
 		task := ledger.UnknownWrite(row, nil, ledger.Doubt{Send: wire.Failf(wire.Terminated, "its run ended before it had an answer")})
-		if tool := s.project.Tools[row.Tool]; tool != nil {
+		project, _ := s.Project()
+		if tool := project.Tools[row.Tool]; tool != nil {
 			task.Schema = tool.Returns
 		}
 		task.ID, task.Run, task.State, task.Standalone, task.CreatedAt = wire.TaskID(row.Tool, row.Key, row.Version), row.Owner, wire.TaskOpen, true, row.ReadAt

@@ -15,6 +15,29 @@ import (
 // Inbox returns the open tasks, oldest first.
 func (e *Engine) Inbox(ctx context.Context) ([]wire.Task, error) { return e.store.Inbox(ctx) }
 
+// Tasks returns a page of the open tasks that fit, the soonest due first, and how many there are.
+func (e *Engine) Tasks(ctx context.Context, filter wire.TaskFilter) ([]wire.Task, int, error) {
+	return e.store.Tasks(ctx, filter)
+}
+
+// Today is the date in the project's time zone.
+func (e *Engine) Today() string {
+	project, _ := e.Project()
+	return time.Now().In(project.Calendar().Location()).Format(time.DateOnly)
+}
+
+// Tell has each alert sent that the channel has not yet taken, up to the first failure.
+func (e *Engine) Tell(ctx context.Context, channel string, send func(store.Alert) error) error {
+	const atOnce = 100
+	alerts, err := e.store.Untold(ctx, channel, e.Today(), atOnce)
+	for i := 0; i < len(alerts) && err == nil; i++ {
+		if err = send(alerts[i]); err == nil {
+			err = e.store.Told(ctx, channel, alerts[i])
+		}
+	}
+	return err
+}
+
 // Task returns a task in any state.
 func (e *Engine) Task(ctx context.Context, id string) (wire.Task, error) {
 	task, err := e.store.Task(ctx, id)
@@ -26,6 +49,7 @@ func (e *Engine) Task(ctx context.Context, id string) (wire.Task, error) {
 
 // Decide returns once the task's run has taken the decision. The first decision wins.
 func (e *Engine) Decide(ctx context.Context, decision wire.Decision) (wire.Run, error) {
+	e.Project() // the policy is asked again, and may have just been edited
 	task, err := e.Task(ctx, decision.Task)
 	switch {
 	case err != nil:
@@ -67,15 +91,26 @@ func (e *Engine) decideInRun(ctx context.Context, task wire.Task, decision wire.
 	}
 	refusal, refused := errors.AsType[*temporal.ApplicationError](err)
 	switch {
-	case refused && refusal.Type() == wire.BadDecision:
-		return wire.Failf(wire.Invalid, "%s", refusal.Message())
-	case refused && refusal.Type() == wire.TaskClosed || gone(err):
+	case refused && refusal.Type() != wire.TaskClosed:
+		return wire.Failf(wire.Kind(refusal.Type()), "%s", refusal.Message())
+	case refused || gone(err):
+		e.awaitRecord(ctx, task.ID)
 		if err := errors.Join(e.reconcile(ctx, task.Run), e.store.Withdraw(ctx, task.ID)); err != nil {
 			return err
 		}
 		return e.lost(ctx, task.ID)
 	default:
 		return err
+	}
+}
+
+// awaitRecord gives the decision that came first a moment to reach the store, so that the second can be told whose it was.
+func (e *Engine) awaitRecord(ctx context.Context, id string) {
+	for range 100 {
+		if task, err := e.store.Task(ctx, id); err != nil || task.State != wire.TaskOpen {
+			return
+		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }
 
@@ -89,11 +124,12 @@ func (e *Engine) lost(ctx context.Context, id string) error {
 }
 
 func (e *Engine) decideAlone(ctx context.Context, task wire.Task, decision wire.Decision) error {
-	decision, err := task.Fit(decision)
-	if err != nil {
-		return wire.Failf(wire.Invalid, "%v", err)
+	decision, refusal := task.Fit(decision)
+	if refusal != nil {
+		return refusal
 	}
-	entry := wire.Entry{ID: task.ID, At: time.Now().UTC(), Step: task.Step, Event: wire.EventDecision, Text: task.ID + " " + decision.Describe(), By: decision.By}
+	entry := task.Record(decision)
+	entry.ID, entry.At = task.ID, time.Now().UTC()
 	if taken, err := e.store.Decide(ctx, task, decision, entry); err != nil || taken {
 		return err
 	}

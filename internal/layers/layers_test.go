@@ -15,8 +15,8 @@ const module = "github.com/bridle/bridle/"
 // layers go from the top down. A package imports only those after it.
 var layers = []string{
 	"cmd/starter", "cmd/worker", "internal/testkit", "internal/localtemporal",
-	"internal/payables", "internal/invoice", "internal/pdf", "internal/sheet",
-	"internal/cli", "internal/web", "internal/engine", "internal/datadir",
+	"internal/payables", "internal/invoice", "internal/sheet",
+	"internal/cli", "internal/web", "internal/pages", "internal/pdf", "internal/triggers", "internal/engine", "internal/datadir",
 	"agentstep", "activities",
 	"internal/tools/httptool", "internal/tools/sqltool", "internal/tools/mcptool", "internal/tools/workspace",
 	"internal/tools", "internal/secrets", "internal/store",

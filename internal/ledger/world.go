@@ -70,7 +70,7 @@ func UnknownWrite(row wire.Row, returns schema.Schema, doubt Doubt) wire.Task {
 		evidence.Check = doubt.Check.Message
 	}
 	return wire.Task{
-		Kind: wire.UnknownWriteTask, Tool: row.Tool, Args: row.Args, Evidence: evidence, Schema: returns,
+		Kind: wire.UnknownWriteTask, Tool: row.Tool, Args: row.Args, Evidence: evidence, Schema: returns, Roles: []string{wire.Operator},
 		Title:   fmt.Sprintf("Did %s happen? Look for it in the target system", row.Tool),
 		Reason:  "It was sent and got no clear answer, and no check can tell. It is not repeated until you say.",
 		Actions: []wire.Action{wire.MarkApplied, wire.MarkNotApplied},

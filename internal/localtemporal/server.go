@@ -27,11 +27,14 @@ const (
 	logFile     = "temporal.log"
 )
 
-// The server's own worker service runs schedules and batch jobs, which Bridle does not use.
+// The server's own worker service is left out, which shortens the start. Schedules run in the history service instead.
 var services = []primitives.ServiceName{primitives.FrontendService, primitives.HistoryService, primitives.MatchingService}
 
 // settings trade a cluster's caution for the latency of one machine. None weakens durability.
 var settings = dynamicconfig.StaticClient{
+	dynamicconfig.EnableCHASMSchedulerCreation.Key():         true,
+	dynamicconfig.CHASMSchedulerCreationRolloutPercent.Key(): 100,
+
 	dynamicconfig.MatchingNumTaskqueueReadPartitions.Key():  1,
 	dynamicconfig.MatchingNumTaskqueueWritePartitions.Key(): 1,
 	// The default of 20 adds up to 50 ms to every task.

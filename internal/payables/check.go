@@ -18,6 +18,9 @@ type Case struct {
 	Order     *Order    `json:"order"`
 	Earlier   []Earlier `json:"earlier"`
 	Tolerance Tolerance `json:"tolerance"`
+	// Us is our names and VAT ids. With none, the customer is not checked.
+	Us    []string `json:"us"`
+	Today text     `json:"today"`
 }
 
 // Tolerance is what may pass unasked. Where a percentage and an amount apply, breaking either fails.
@@ -63,6 +66,8 @@ type Report struct {
 	Billed   []Billed  `json:"billed"`
 	// Due is the last day for the best cash discount, or else the due date.
 	Due text `json:"due"`
+	// Overview is what a person who decides is shown.
+	Overview Overview `json:"overview"`
 }
 
 type checker struct {
@@ -74,6 +79,8 @@ type checker struct {
 func Check(facts Case) Report {
 	c := checker{facts, Report{Verdict: Post, Findings: []Finding{}, Billed: []Billed{}, Due: due(facts.Invoice.Invoice)}}
 	c.supplier()
+	c.customer()
+	c.date()
 	c.duplicates()
 	c.sums()
 	c.mandatoryFields()
@@ -96,6 +103,7 @@ func Check(facts Case) Report {
 		reasons = append(reasons[:shown], fmt.Sprintf("And %d more.", more))
 	}
 	c.Reason = strings.Join(reasons, " ")
+	c.Overview = overviewOf(c.Invoice.Invoice, c.Findings)
 	return c.Report
 }
 

@@ -31,6 +31,20 @@ func (c *checker) supplier() {
 	}
 }
 
+func (c *checker) customer() {
+	buyer := c.Invoice.Buyer
+	isUs := func(ours string) bool { return bare(ours) == bare(buyer.Name) || bare(ours) == bare(buyer.VATID) }
+	if len(c.Us) > 0 && buyer.Name != "" && !slices.ContainsFunc(c.Us, isUs) {
+		c.note("customer", Person, text(strings.Join(c.Us, ", ")), buyer.Name, "The invoice is addressed to {actual}, not to us.")
+	}
+}
+
+func (c *checker) date() {
+	if c.Today != "" && day(c.Invoice.IssueDate).After(day(c.Today).AddDate(0, 1, 0)) {
+		c.note("issue_date", Person, c.Today, c.Invoice.IssueDate, "The invoice is dated {actual}, over a month ahead.")
+	}
+}
+
 func (c *checker) duplicates() {
 	i, ours := c.Invoice, lookupOf(c.Invoice.Invoice)
 	for _, earlier := range c.Earlier {
@@ -106,7 +120,9 @@ func (c *checker) mandatoryFields() {
 		if i.Syntax == invoice.Keyed || len(i.Lines) == 0 {
 			verdict = Person
 		}
-		if !stated {
+		if !stated && i.Syntax == invoice.Keyed {
+			c.note("UStG_14", verdict, what, "", "See that the page states {expected}, which section 14 UStG requires and was not keyed in.")
+		} else if !stated {
 			c.note("UStG_14", verdict, what, "", "The invoice does not state {expected}, which section 14 UStG requires.")
 		}
 	}

@@ -74,6 +74,14 @@ func TestFindings(t *testing.T) {
 	}
 }
 
+func TestAnInvoiceToAnotherCompanyOrFromTheFuture(t *testing.T) {
+	c := facts(t, nil)
+	c.Us, c.Today = []string{"DE1", "SITZWERK Büromöbel GmbH"}, "2026-10-03"
+	assert.Equal(t, "post", gist(c))
+	c.Us, c.Today = []string{"DE1"}, "2026-10-02"
+	assert.Equal(t, "person; customer: DE1 / Sitzwerk Büromöbel GmbH; issue_date: 2026-10-02 / 2026-11-03", gist(c))
+}
+
 func TestChargesHaveALimitOfTheirOwn(t *testing.T) {
 	c := facts(t, nil)
 	i := &c.Invoice

@@ -30,10 +30,10 @@ type DATEV struct {
 }
 
 // datev returns a batch in the format EXTF 13 for each fiscal year, since a booking's date has no year.
-func (b Batch) datev() (files map[string][]byte, warnings []string, _ error) {
+func (b Batch) datev() (files map[string][]byte, warnings []string) {
 	files, warnings = map[string][]byte{}, []string{}
 	if b.DATEV == nil {
-		return files, warnings, nil
+		return files, warnings
 	}
 	years := map[int][]Posted{}
 	for _, p := range b.Invoices {
@@ -45,15 +45,12 @@ func (b Batch) datev() (files map[string][]byte, warnings []string, _ error) {
 	for _, year := range slices.Sorted(maps.Keys(years)) {
 		lines := []string{b.header(year, years[year]), strings.Join(datevColumns, ";")}
 		for _, p := range years[year] {
-			rows, doubts, err := b.DATEV.bookings(p)
-			if err != nil {
-				return nil, nil, err
-			}
+			rows, doubts := b.DATEV.bookings(p)
 			lines, warnings = append(lines, rows...), append(warnings, doubts...)
 		}
 		files[fmt.Sprintf("EXTF_%s_%d.csv", b.Name, year)] = windows1252(strings.Join(lines, "\r\n") + "\r\n")
 	}
-	return files, warnings, nil
+	return files, warnings
 }
 
 func day(date text) time.Time {
@@ -78,11 +75,14 @@ var (
 )
 
 // bookings books gross, with a row per tax rate. DATEV derives the tax.
-func (d *DATEV) bookings(p Posted) (rows, warnings []string, _ error) {
+func (d *DATEV) bookings(p Posted) (rows, warnings []string) {
 	i := p.Stated
 	name := fmt.Sprintf("invoice %s from %s", i.Number, p.SupplierName)
-	if !accountNumber.MatchString(p.Supplier) || !accountNumber.MatchString(p.Account) {
-		return nil, nil, fmt.Errorf("DATEV needs accounts of up to 9 digits, but %s has the supplier %q and the account %q; correct the books, or export with datev: false", name, p.Supplier, p.Account)
+	for _, account := range []*string{&p.Supplier, &p.Account} {
+		if !accountNumber.MatchString(*account) {
+			warnings = append(warnings, fmt.Sprintf("The %s has %q where DATEV needs an account's number, so that is left empty.", name, *account))
+			*account = ""
+		}
 	}
 	if string(i.Currency) != d.Currency {
 		warnings = append(warnings, fmt.Sprintf("The %s is in %s, and has no rate of exchange.", name, i.Currency))
@@ -106,7 +106,7 @@ func (d *DATEV) bookings(p Posted) (rows, warnings []string, _ error) {
 		}
 		rows = append(rows, p.row(gross, key))
 	}
-	return rows, warnings, nil
+	return rows, warnings
 }
 
 func taxName(tax invoice.Tax) string {

@@ -45,10 +45,7 @@ var notInFileNames = regexp.MustCompile(`[^\w-]`)
 
 func export(ctx context.Context, call activities.Call, batch Batch) (Handover, error) {
 	batch.Name = notInFileNames.ReplaceAllString(batch.Name, "_")
-	files, warnings, err := batch.datev()
-	if err != nil {
-		return Handover{}, err
-	}
+	files, warnings := batch.datev()
 	files[batch.Name+".csv"] = batch.csv()
 
 	handover := Handover{Warnings: warnings}

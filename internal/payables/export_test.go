@@ -28,8 +28,7 @@ func batch() Batch {
 }
 
 func TestDATEV(t *testing.T) {
-	files, warnings, err := batch().datev()
-	require.NoError(t, err)
+	files, warnings := batch().datev()
 	require.Len(t, files, 2, "one for each fiscal year")
 
 	lines := strings.Split(string(files["EXTF_march_2026.csv"]), "\r\n")
@@ -46,7 +45,7 @@ func TestDATEV(t *testing.T) {
 
 	fromJuly := batch()
 	fromJuly.DATEV.FirstMonth = 7
-	files, _, _ = fromJuly.datev()
+	files, _ = fromJuly.datev()
 	require.Len(t, files, 1)
 	assert.Contains(t, string(files["EXTF_march_2025.csv"]), ";20250701;4;20251231;20260304;")
 }

@@ -1,13 +1,14 @@
 package payables
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/shopspring/decimal"
 
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/invoice"
@@ -16,16 +17,17 @@ import (
 
 const (
 	supplierHeaders = "Lieferantennummer,Lieferantennr,Kreditorennummer,Kreditorennr,Kreditor,Kreditorenkonto,Lieferanten-ID," +
-		"supplier id,supplier number,supplier no,vendor id,vendor number,vendor no,vendor account"
-	orderHeaders = "Bestellnummer,Bestellnr,Best-Nr,Bestellung,Einkaufsbeleg,order number,order no,order id,purchase order,purchasing document,PO number,PO no,PO"
-	lineHeaders  = "Position,Pos,Positionsnummer,Pos-Nr,Bestellposition,Zeile,order line,line number,line no,PO line,item"
+		"supplier id,supplier number,supplier no,vendor id,vendor number,vendor no,vendor account,LIFNR"
+	orderHeaders = "Bestellnummer,Bestellnr,Best-Nr,Bestellung,Einkaufsbeleg,order number,order no,order id,purchase order,purchasing document,PO number,PO no,PO,EBELN"
+	lineHeaders  = "Position,Pos,Positionsnummer,Pos-Nr,Bestellposition,Zeile,order line,line number,line no,PO line,EBELP,item"
+	unitHeaders  = "Einheit,Mengeneinheit,ME,BME,EME,unit of measure,UoM,MEINS"
 )
 
 var layouts = []sheet.Layout{
 	{Name: "suppliers", Columns: []sheet.Column{
 		{Field: "id", Type: sheet.Code, Required: true, Headers: supplierHeaders + ",Nummer,Nr,number,no,Lieferant,supplier,vendor"},
 		{Field: "name", Required: true, Headers: "Lieferantenname,Firma,Firmenname,Name 1,supplier name,vendor name,company,Lieferant,supplier,vendor"},
-		{Field: "vat_id", Type: sheet.Code, Headers: "USt-IdNr,USt-ID,USt-Identifikationsnummer,Umsatzsteuer-ID,UID,VAT number,VAT no,VAT registration no,VAT"},
+		{Field: "vat_id", Type: sheet.Code, Headers: "USt-IdNr,USt-ID,USt-Identifikationsnummer,Umsatzsteuer-ID,UID,VAT number,VAT no,VAT registration no,VAT,tax id,STCEG"},
 		{Field: "iban", Type: sheet.Code, Headers: "IBANs,Bankverbindung,bank account"},
 		{Field: "account", Type: sheet.Code, Headers: "Aufwandskonto,Sachkonto,expense account,GL account"},
 	}},
@@ -34,24 +36,27 @@ var layouts = []sheet.Layout{
 		{Field: "line", Type: sheet.Code, Required: true, Headers: lineHeaders},
 		{Field: "supplier", Type: sheet.Code, Required: true, Headers: supplierHeaders + ",Lieferant,vendor"},
 		{Field: "quantity", Type: sheet.Number, Required: true, Headers: "Bestellmenge,Menge,ordered quantity,order quantity,qty"},
-		{Field: "price", Type: sheet.Number, Required: true, Headers: "Einzelpreis,Nettopreis,Preis,Stückpreis,unit price,net price"},
-		{Field: "per", Type: sheet.Number, Headers: "Preiseinheit,PE,pro,price unit,base quantity"},
-		{Field: "article", Type: sheet.Code, Headers: "Artikelnummer,Artikelnr,Artikel,Materialnummer,Material,article number,item number,item no,item code,SKU"},
-		{Field: "description", Headers: "Bezeichnung,Beschreibung,Kurztext,Artikelbezeichnung,short text"},
-		{Field: "unit", Headers: "Einheit,Mengeneinheit,ME,unit of measure,UoM"},
-		{Field: "currency", Headers: "Währung,WKZ"},
+		{Field: "price", Type: sheet.Number, Required: true, Headers: "Einzelpreis,Nettopreis,Preis,Stückpreis,unit price,net price,NETPR"},
+		{Field: "per", Type: sheet.Number, Headers: "Preiseinheit,PE,pro,price unit,base quantity,PEINH"},
+		{Field: "article", Type: sheet.Code, Headers: "Artikelnummer,Artikelnr,Artikel,Materialnummer,Material,article number,item number,item no,item code,SKU,MATNR,item"},
+		{Field: "description", Headers: "Bezeichnung,Beschreibung,Kurztext,Artikelbezeichnung,short text,TXZ01"},
+		{Field: "unit", Headers: unitHeaders},
+		{Field: "currency", Headers: "Währung,WKZ,WAERS"},
 		{Field: "two_way", Type: sheet.Flag, Headers: "ohne Wareneingang,Dienstleistung,no receipt,service"},
+		{Field: "deleted", Type: sheet.Flag, Headers: "Löschkennzeichen,gelöscht,storniert,deletion indicator,cancelled,LOEKZ"},
 	}},
 	{Name: "receipts", Columns: []sheet.Column{
 		{
 			Field: "receipt", Type: sheet.Code, Required: true,
 			Headers: "Wareneingangsnummer,Wareneingang,WE-Nummer,WE-Nr,Materialbeleg,Lieferscheinnummer,Lieferschein,Belegnummer," +
-				"receipt number,receipt no,receipt id,goods receipt,GR number,material document,delivery note",
+				"receipt number,receipt no,receipt id,goods receipt,GR number,material document,delivery note,MBLNR",
 		},
 		{Field: "order", Type: sheet.Code, Required: true, Headers: orderHeaders},
 		{Field: "line", Type: sheet.Code, Required: true, Headers: "Bestellposition,order line,PO line," + lineHeaders},
 		{Field: "quantity", Type: sheet.Number, Required: true, Headers: "Menge,Liefermenge,gelieferte Menge,WE-Menge,received quantity,quantity received,received,qty"},
-		{Field: "date", Type: sheet.Date, Headers: "Datum,Buchungsdatum,Lieferdatum,Wareneingangsdatum,Eingangsdatum,receipt date,posting date,delivery date"},
+		{Field: "date", Type: sheet.Date, Headers: "Datum,Buchungsdatum,Lieferdatum,Wareneingangsdatum,Eingangsdatum,receipt date,posting date,delivery date,BUDAT"},
+		{Field: "unit", Headers: unitHeaders},
+		{Field: "movement", Type: sheet.Code, Headers: "Bewegungsart,BWA,movement type,BWART"},
 	}},
 }
 
@@ -86,8 +91,8 @@ type OrderRow struct {
 	Quantity    string `json:"quantity"`
 	Unit        text   `json:"unit"`
 	Price       string `json:"price"`
-	Per         string `json:"per"`
-	TwoWay      bool   `json:"two_way"`
+	Per         text   `json:"per"`
+	TwoWay      *bool  `json:"two_way"`
 }
 
 // ReceiptRow is what one receipt brought for one order line.
@@ -98,6 +103,7 @@ type ReceiptRow struct {
 	Line     string `json:"line"`
 	Quantity string `json:"quantity"`
 	Date     text   `json:"date"`
+	Unit     text   `json:"unit"`
 }
 
 type tableArguments struct {
@@ -156,13 +162,12 @@ func (i *importer) earlier(here int, key ...string) (int, bool) {
 	return at, seen
 }
 
-// unpadded makes 00010 and 10 the same, since a spreadsheet does.
+// unpadded makes 00010, 10.0 and 10 the same, since a spreadsheet does.
 func unpadded(code string) string {
-	if strings.Trim(code, "0123456789") != "" {
-		return code
-	}
-	return cmp.Or(strings.TrimLeft(code, "0"), "0")
+	return padded.ReplaceAllString(code, "$1")
 }
+
+var padded = regexp.MustCompile(`^0*(\d+?)(?:[.,]00?)?$`)
 
 func (i *importer) supplier(row int, f map[string]string) {
 	s := SupplierRow{row, unpadded(f["id"]), f["name"], text(bare(f["vat_id"])), []string{}, text(f["account"])}
@@ -190,7 +195,13 @@ func (i *importer) order(row int, f map[string]string) {
 	o := OrderRow{
 		Row: row, Order: f["order"], Line: unpadded(f["line"]), Supplier: unpadded(f["supplier"]),
 		Currency: text(strings.ToUpper(strings.ReplaceAll(f["currency"], "€", "EUR"))), Article: text(f["article"]), Description: text(f["description"]),
-		Quantity: f["quantity"], Unit: text(f["unit"]), Price: f["price"], Per: cmp.Or(f["per"], "1"), TwoWay: f["two_way"] != "",
+		Quantity: f["quantity"], Unit: text(unitCode(text(f["unit"]))), Price: f["price"], Per: text(f["per"]),
+	}
+	if flag, given := f["two_way"]; given {
+		o.TwoWay = new(flag != "")
+	}
+	if f["deleted"] != "" {
+		o.Quantity = "0"
 	}
 	if at, seen := i.earlier(len(i.Orders), "order", o.Order); seen && (i.Orders[at].Supplier != o.Supplier || i.Orders[at].Currency != o.Currency) {
 		i.faults.Add(row, "order %s is in row %d with another supplier or currency", o.Order, i.Orders[at].Row)
@@ -201,14 +212,22 @@ func (i *importer) order(row int, f map[string]string) {
 	if !currencyCode.MatchString(string(o.Currency)) {
 		i.faults.Add(row, "%q is not a currency's code, such as EUR", o.Currency)
 	}
-	if !number(o.Per).Value().IsPositive() || number(o.Quantity).Value().IsNegative() {
+	if o.Per != "" && !number(o.Per).Value().IsPositive() || number(o.Quantity).Value().IsNegative() {
 		i.faults.Add(row, "the quantity cannot be negative, and the price unit must be over zero")
 	}
 	i.Orders = append(i.Orders, o)
 }
 
+// movements has the sign of each of SAP's movement types, whose quantities carry none. Blocked stock is not yet accepted.
+var movements = map[string]int64{"101": 1, "102": -1, "103": 0, "104": 0, "105": 1, "106": -1, "122": -1, "123": 1, "124": 0, "125": 0}
+
 func (i *importer) receipt(row int, f map[string]string) {
-	r := ReceiptRow{row, f["receipt"], f["order"], unpadded(f["line"]), f["quantity"], text(f["date"])}
+	r := ReceiptRow{row, f["receipt"], f["order"], unpadded(f["line"]), f["quantity"], text(f["date"]), text(unitCode(text(f["unit"])))}
+	if sign, known := movements[f["movement"]]; known {
+		r.Quantity = number(r.Quantity).Value().Abs().Mul(decimal.NewFromInt(sign)).String()
+	} else if f["movement"] != "" {
+		i.faults.Add(row, "the movement type %s is not a goods receipt or its reversal; remove the row", f["movement"])
+	}
 	if other, seen := i.earlier(row, r.Receipt, r.Order, r.Line); seen {
 		i.faults.Add(row, "receipt %s has line %s of order %s in row %d too; remove one, or add them up", r.Receipt, r.Line, r.Order, other)
 	}

@@ -29,7 +29,7 @@ func receipts(t *testing.T, content string, options sheet.Options) []ReceiptRow 
 	return rows
 }
 
-var twoReceipts = []ReceiptRow{{0, "GR-1", "0047", "10", "1200", "2026-03-04"}, {0, "GR-2", "0047", "20", "-0.5", "2026-03-25"}}
+var twoReceipts = []ReceiptRow{{0, "GR-1", "0047", "10", "1200", "2026-03-04", ""}, {0, "GR-2", "0047", "20", "-0.5", "2026-03-25", ""}}
 
 func TestAFileAsPeopleSaveItGivesTheSameValues(t *testing.T) {
 	for _, content := range []string{
@@ -37,7 +37,7 @@ func TestAFileAsPeopleSaveItGivesTheSameValues(t *testing.T) {
 		"\uFEFFWE-Nr.;Bestellung;Pos.;Menge;Datum\r\nGR-1;0047;00010;1.200;04.03.2026\r\n;;;;\r\n\r\nGR-2;0047;00020;0,500-;25.3.26\r\n",
 		"Receipts, March\n\nAs of 31 March,,,\nDATE, QTY, PO Number, PO Line, Receipt No\n3/4/2026, \"1,200\", 0047, 10, GR-1\n3/25/2026, (0.50), 0047, 20, GR-2,,\n",
 		"sep=\t\nReceipt\tOrder\tLine\tQty\tDate\nGR-1\t=\"0047\"\t10\t1\u00A0200\t04/03/2026 14:30\nReceipt\tOrder\tLine\tQty\tDate\nGR-2\t0047\t20\t-,5\t25/03/2026\n",
-		"receipt|order|line|quantity|date\rGR-1|0047|10|1'200.00|4. März 2026\rGR-2|0047|20|-.5|Mar 25, 2026",
+		"receipt|order|line|quantity|date\rGR-1|0047|10.0|1'200.00|4. März 2026\rGR-2|0047|20|-.5|Mar 25, 2026",
 	} {
 		assert.Equal(t, twoReceipts, receipts(t, content, sheet.Options{}), content)
 	}
@@ -71,10 +71,16 @@ func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
 
 	windows, _ := charmap.Windows1252.NewEncoder().String("Kreditor;Name;IBAN;Ort\n007;Müller;de46 9999 0001 0000 0041 00\n7;Müller;DE63999900020000005200")
 	_, err = ReadImport([]byte(windows), "", sheet.Options{})
-	require.ErrorContains(t, err, "row 2 is not UTF-8; name the file's with the option encoding")
+	require.ErrorContains(t, err, "row 2 is not UTF-8; set the option encoding")
 	suppliers := imported(t, windows, sheet.Options{Encoding: "windows-1252"})
 	assert.Equal(t, []SupplierRow{{Row: 2, ID: "7", Name: "Müller", IBANs: []string{"DE46999900010000004100", "DE63999900020000005200"}}}, suppliers.Suppliers)
 	assert.Equal(t, []string{"Ort"}, suppliers.UnusedColumns)
+}
+
+func TestWhatSAPMarksAsReversedOrDeletedDoesNotCount(t *testing.T) {
+	rows := receipts(t, "MBLNR;EBELN;EBELP;MENGE;BWART\n1;A;10;10;101\n2;A;10;10;102", sheet.Options{})
+	assert.Equal(t, []string{"10", "-10"}, []string{rows[0].Quantity, rows[1].Quantity})
+	assert.Equal(t, "0", imported(t, "EBELN;EBELP;LIFNR;MENGE;NETPR;LOEKZ\nA;10;7;5;1;L", sheet.Options{}).Orders[0].Quantity)
 }
 
 func TestABadRowIsNamed(t *testing.T) {

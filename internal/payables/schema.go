@@ -20,6 +20,8 @@ func schemaOf(t reflect.Type) value.Object {
 		return value.Object{"type": "string", "enum": verdicts}
 	case t == reflect.TypeFor[activities.File]():
 		return value.Object{"type": "file"}
+	case t == reflect.TypeFor[*bool]():
+		return value.Object{"type": []string{"boolean", "null"}}
 	case t.Kind() == reflect.Bool:
 		return value.Object{"type": "boolean"}
 	case t.Kind() == reflect.Int:

@@ -20,7 +20,9 @@ func Tools() []activities.GoTool {
 		readTool("invoice.enter", "Make an invoice of what was read off a PDF, and compare it with the PDF's text.",
 			value.Object{"entry": "object", "text": maybe("string"), "tolerance": "object"}, pure(enter)),
 		readTool("invoice.check", "Check an invoice against the law, the supplier, earlier invoices and its order.",
-			value.Object{"invoice": "object", "supplier": maybe("object"), "order": maybe("object"), "earlier": "array", "tolerance": "object"},
+			value.Object{
+				"invoice": "object", "supplier": maybe("object"), "order": maybe("object"), "earlier": "array", "tolerance": "object", "us": maybe("array"), "today": maybe("date"),
+			},
 			pure(func(c Case) (Report, error) { return Check(c), nil })),
 		readTool("invoice.export", "Write posted invoices as plain CSV and, given its settings, as DATEV batches.",
 			value.Object{"invoices": "array", "batch": "string", "created": "string", "datev": maybe("object")}, export),

@@ -29,6 +29,8 @@ type Project struct {
 	Schemas     map[string]schema.Schema `json:"schemas,omitempty" doc:"JSON Schemas that $ref can name."`
 	Tools       map[string]*Tool         `json:"tools,omitempty" doc:"What steps can call."`
 	Policy      []*Rule                  `json:"policy,omitempty" doc:"Which calls are denied or need approval."`
+	Triggers    []*Trigger               `json:"triggers,omitempty" doc:"What starts runs by itself."`
+	Notify      []*Channel               `json:"notify,omitempty" doc:"How people hear of a new or overdue task."`
 	Workflows   map[string]*Workflow     `json:"workflows,omitempty" syntax:"-"`
 }
 
@@ -92,13 +94,22 @@ const (
 
 // Rule is one entry of the policy.
 type Rule struct {
-	Tools   []string       `json:"tools" syntax:"required" doc:"Tool names; * matches any characters."`
-	When    expr.Expr      `json:"when,omitempty" doc:"CEL over args, caller, run, vars, and writes: the run's other writes."`
-	Then    Ruling         `json:"then" syntax:"required" enum:"allow,approve,deny" doc:"A deny wins; every matching approve must be met."`
-	Reason  string         `json:"reason,omitempty" doc:"Shown to the approver, or with the denial."`
-	By      string         `json:"by,omitempty" doc:"The role that approves."`
-	Expires value.Duration `json:"expires,omitempty" doc:"How long the approval may stay open."`
+	Tools     []string       `json:"tools" syntax:"required" doc:"Tool names; * matches any characters."`
+	When      expr.Expr      `json:"when,omitempty" doc:"CEL over args, caller, run, vars, and writes: the run's other writes."`
+	Then      Ruling         `json:"then" syntax:"required" enum:"allow,approve,deny" doc:"A deny wins; every matching approve must be met."`
+	Reason    string         `json:"reason,omitempty" doc:"Shown to the approver, or with the denial."`
+	By        string         `json:"by,omitempty" doc:"The role that approves."`
+	Expires   value.Duration `json:"expires,omitempty" doc:"How long the approval may stay open."`
+	Approvals int            `json:"approvals,omitempty" doc:"How many distinct people must approve. Default: 1."`
+	NotBy     expr.Template  `json:"not_by,omitempty" doc:"The names of people who cannot."`
+	Escalate  *Escalation    `json:"escalate,omitempty" doc:"Who can approve too if it takes long."`
 
 	Place        string `json:"place,omitempty" syntax:"-"`
 	CountsWrites bool   `json:"counts_writes,omitempty" syntax:"-"`
+}
+
+// Escalation brings in another role.
+type Escalation struct {
+	After value.Duration `json:"after" syntax:"required" doc:"How long it may take."`
+	To    string         `json:"to" syntax:"required" doc:"The role."`
 }

@@ -76,6 +76,7 @@ type Step struct {
 	Fail     expr.Text         `json:"fail,omitempty" doc:"Fails with this message."`
 
 	Due     expr.Template `json:"due,omitempty" doc:"The date by which people should decide the tasks of this step, or null."`
+	Show    expr.Template `json:"show,omitempty" doc:"What an approver of this call needs to see."`
 	Retry   *Retry        `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
 	Guard   *Guard        `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
 	Verify  *Verify       `json:"verify,omitempty" doc:"Must hold for the step's result."`

@@ -151,6 +151,10 @@ func misfits(err *jsonschema.ValidationError) []string {
 	switch fault := err.ErrorKind.(type) {
 	case *kind.AdditionalProperties:
 		line = "unknown field " + value.Choices(slices.Sorted(slices.Values(fault.Properties)))
+	case *kind.Format:
+		if line = fmt.Sprintf("%s is not a %s", value.Shorten(value.JSON(fault.Got), 60), fault.Want); fault.Want == FormatDate {
+			line += " like 2026-03-31"
+		}
 	case *kind.Required:
 		line = "missing field " + value.Choices(fault.Missing)
 	default:

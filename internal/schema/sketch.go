@@ -27,7 +27,7 @@ func (s Schema) Sketch() string {
 		return "[" + s.Items().Sketch() + "]"
 	case s.Is("object"):
 		var fields []string
-		for _, name := range s.requiredFirst() {
+		for _, name := range s.RequiredFirst() {
 			fields = append(fields, value.JSON(name)+": "+s.Property(name).Sketch())
 		}
 		return "{" + strings.Join(fields, ", ") + "}"
@@ -36,7 +36,8 @@ func (s Schema) Sketch() string {
 	}
 }
 
-func (s Schema) requiredFirst() []string {
+// RequiredFirst lists the properties in the order in which to ask for them.
+func (s Schema) RequiredFirst() []string {
 	return append(s.Required(), slices.DeleteFunc(s.Names(), s.Requires)...)
 }
 

@@ -63,7 +63,7 @@ func gridsOf(content []byte, options Options) ([]grid, error) {
 	content, _, _ = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), content)
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
 	if at := strings.IndexAny(text, string(utf8.RuneError)+"\x00"); at >= 0 {
-		return nil, fmt.Errorf("row %d is not %s; name the file's with the option encoding, such as windows-1252", 1+strings.Count(text[:at], "\n"), cmp.Or(options.Encoding, "UTF-8"))
+		return nil, fmt.Errorf("row %d is not %s; set the option encoding, for Excel's CSV to windows-1252", 1+strings.Count(text[:at], "\n"), cmp.Or(options.Encoding, "UTF-8"))
 	}
 	var grids []grid
 	for _, separator := range ";,\t|" {

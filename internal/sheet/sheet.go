@@ -225,9 +225,9 @@ func (h header) fields(row record, spelling spelling, faults *Faults) map[string
 	for _, column := range h.layout.Columns {
 		c := h.cell(row, column)
 		name := func() string { return cmp.Or(h.cell(h.row, column).text, column.Field) }
-		if c.text == "" && column.Required {
+		if _, present := h.at[column.Field]; c.text == "" && column.Required {
 			faults.Add(row.number, "%s is empty", name())
-		} else if c.text != "" {
+		} else if c.text != "" || present && column.Type == Flag {
 			var err error
 			if fields[column.Field], err = spelling.read(c, column.Type); err != nil {
 				faults.Add(row.number, "%s is %q, which %v", name(), value.Shorten(c.text, 40), err)

@@ -89,8 +89,10 @@ func (s spelling) read(c cell, t Type) (string, error) {
 	switch {
 	case t == Code && rounded.MatchString(c.text):
 		return "", errors.New("a spreadsheet has rounded; export it again, with the column as text")
-	case t == Text || t == Code:
-		return norm.NFC.String(quoted.ReplaceAllString(c.text, "$1")), nil
+	case t == Code:
+		return norm.NFKC.String(quoted.ReplaceAllString(c.text, "$1")), nil
+	case t == Text:
+		return norm.NFC.String(c.text), nil
 	case t == Flag:
 		return flag(c.text)
 	case t == Number && c.stored != "":
@@ -116,9 +118,9 @@ func (s spelling) read(c cell, t Type) (string, error) {
 
 func flag(text string) (string, error) {
 	switch strings.ToLower(text) {
-	case "1", "x", "y", "yes", "true", "j", "ja", "wahr":
+	case "1", "x", "y", "yes", "true", "j", "ja", "wahr", "l", "s": // SAP marks a line as deleted or locked so
 		return "true", nil
-	case "0", "-", "n", "no", "false", "nein", "falsch":
+	case "", "0", "-", "n", "no", "false", "nein", "falsch":
 		return "", nil
 	default:
 		return "", errors.New("is neither yes nor no")

@@ -3,17 +3,23 @@ package store
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
+	"slices"
+
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
 )
 
 // PutBlob stores data under its SHA-256, and returns that.
-func (s *Store) PutBlob(ctx context.Context, data []byte) (string, error) {
-	sum := sha256.Sum256(data)
-	hash := hex.EncodeToString(sum[:])
-	return hash, s.write(ctx, func(t *tx) {
-		t.exec(`insert into blobs (hash, data) values ($1, coalesce($2, x'')) on conflict do nothing`, hash, data)
-	})
+func (s *Store) PutBlob(ctx context.Context, data []byte) (hash string, err error) {
+	err = s.write(ctx, func(t *tx) { hash = t.putBlob(data) })
+	return hash, err
+}
+
+func (t *tx) putBlob(data []byte) string {
+	hash := fmt.Sprintf("%x", sha256.Sum256(data))
+	t.exec(`insert into blobs (hash, data) values ($1, coalesce($2, x'')) on conflict do nothing`, hash, data)
+	return hash
 }
 
 // Blob returns what PutBlob stored.
@@ -26,4 +32,21 @@ func (s *Store) Blob(ctx context.Context, hash string) (data []byte, err error) 
 		}
 	})
 	return data, err
+}
+
+// Passages returns a transcript from its beginning.
+func (s *Store) Passages(ctx context.Context, last string) (passages []wire.Passage, _ error) {
+	for hash := last; hash != "" || len(passages) == 0; hash = passages[len(passages)-1].After {
+		var passage wire.Passage
+		data, err := s.Blob(ctx, hash)
+		if err == nil {
+			err = value.Unmarshal(data, &passage)
+		}
+		if err != nil {
+			return nil, err
+		}
+		passages = append(passages, passage)
+	}
+	slices.Reverse(passages)
+	return passages, nil
 }

@@ -13,6 +13,9 @@ func (s *Store) Record(ctx context.Context, p wire.Progress) error {
 		if p.State != nil {
 			t.begin(*p.State)
 		}
+		if p.Outline != nil {
+			t.exec(`update runs set outline = $2 where id = $1`, p.Run, t.putBlob([]byte(value.JSON(p.Outline))))
+		}
 		for _, detached := range p.Started {
 			t.begin(detached)
 		}

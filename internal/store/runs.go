@@ -6,13 +6,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bridle/bridle/internal/plan"
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
 
 // A run that has not ended is waiting unless one of its parts has something to do.
 const selectRuns = `select doc, status from (
-	select seq, id, workflow, parent, doc, case
+	select seq, id, workflow, parent, words, doc, case
 		when status <> 'running' then status
 		when exists (select 1 from parts where run = id and (not idle or wake_at between 1 and ` + now + `)) then 'running'
 		else 'waiting' end as status
@@ -26,9 +27,9 @@ func (s *Store) Begin(ctx context.Context, run wire.Run) error {
 }
 
 func (t *tx) begin(run wire.Run) {
-	if t.exec(`insert into runs (id, workflow, parent, status, round, doc) values ($1, $2, $3, 'running', $4, $5)
+	if t.exec(`insert into runs (id, workflow, parent, status, round, doc, words) values ($1, $2, $3, 'running', $4, $5, $6)
 		on conflict (id) do update set status = 'running', round = $4, doc = $5, incarnation = '', cancelling = false where runs.round < $4`,
-		run.ID, run.Workflow, run.Parent, run.Round, value.JSON(run)) {
+		run.ID, run.Workflow, run.Parent, run.Round, value.JSON(run), wordsOf(run)) {
 		t.markBusy(run.ID, "")
 	}
 }
@@ -45,7 +46,7 @@ func (s *Store) End(ctx context.Context, run wire.Run) error {
 
 func (t *tx) end(run wire.Run) {
 	run.Tasks, run.Waits = nil, nil
-	t.exec(`update runs set status = $2, doc = $3 where id = $1`, run.ID, run.Status, value.JSON(run))
+	t.exec(`update runs set status = $2, doc = $3, words = $4 where id = $1`, run.ID, run.Status, value.JSON(run), wordsOf(run))
 	t.clear(run.ID, "")
 }
 
@@ -86,14 +87,14 @@ func (s *Store) Run(ctx context.Context, id string) (run wire.Run, err error) {
 
 // Runs returns the newest runs that fit, oldest first.
 func (s *Store) Runs(ctx context.Context, filter wire.RunFilter) (runs []wire.Run, err error) {
-	where, args := `where true`, []any{filter.Limit}
-	for _, test := range [][2]string{{"status", string(filter.Status)}, {"workflow", filter.Workflow}, {"parent", filter.Parent}} {
-		if test[1] != "" {
-			args = append(args, test[1])
-			where += fmt.Sprintf(` and %s = $%d`, test[0], len(args))
-		}
-	}
-	err = s.read(ctx, func(t *tx) { runs = t.runs(where+` order by seq desc limit $1`, args...) })
+	var q query
+	q.and(`status = ?`, string(filter.Status))
+	q.and(`workflow = ?`, filter.Workflow)
+	q.and(`parent = ?`, filter.Parent)
+	q.search(filter.Search)
+	err = s.read(ctx, func(t *tx) {
+		runs = t.runs(`where true`+q.where+` order by seq desc`+page(filter.Offset, filter.Limit), q.args...)
+	})
 	slices.Reverse(runs)
 	return runs, err
 }
@@ -111,14 +112,16 @@ func (t *tx) runs(where string, args ...any) []wire.Run {
 	return runs
 }
 
-// Timeline returns a run's journal.
-func (s *Store) Timeline(ctx context.Context, run string) (entries []wire.Entry, err error) {
+// Outline returns the shape of the workflow that a run began with.
+func (s *Store) Outline(ctx context.Context, id string) (outline []plan.Shape, err error) {
 	err = s.read(ctx, func(t *tx) {
-		entries = each(t, docColumn[wire.Entry], `select doc from entries where run = $1 order by seq`, run)
+		for _, data := range each(t, column[[]byte], `select data from runs join blobs on hash = outline where id = $1`, id) {
+			t.err = value.Unmarshal(data, &outline)
+		}
 	})
-	return entries, err
+	return outline, err
 }
 
-func (t *tx) putEntry(run string, entry wire.Entry) {
-	t.exec(`insert into entries (id, run, doc) values ($1, $2, $3) on conflict (id) do update set doc = $3`, entry.ID, run, value.JSON(entry))
+func wordsOf(run wire.Run) string {
+	return words(run.ID, run.Workflow, run.StartedBy, run.Input, run.Summary(time.UTC))
 }

@@ -1,8 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/bridle/bridle/internal/ledger"
 	"github.com/bridle/bridle/internal/value"
@@ -14,9 +18,42 @@ const selectTasks = `select doc, state, execution from tasks `
 func taskColumns(t *wire.Task) []any { return []any{doc{t}, &t.State, &t.Execution} }
 
 func (t *tx) putTask(task wire.Task, part, execution string) {
-	t.exec(`insert into tasks (id, run, part, execution, state, standalone, doc) values ($1, $2, $3, $4, $5, $6, $7)
-		on conflict (id) do update set part = $3, execution = $4, state = $5, doc = $7 where not tasks.standalone`,
-		task.ID, task.Run, part, execution, task.State, task.Standalone, value.JSON(task))
+	due := cmp.Or(task.Due, "9999-12-31")
+	if !task.ExpiresAt.IsZero() {
+		due = min(due, task.ExpiresAt.Format(time.DateOnly))
+	}
+	escalated := slices.ContainsFunc(task.Demands, func(a wire.Approval) bool { return a.Escalated })
+	t.exec(`insert into tasks (id, run, part, execution, state, standalone, doc, kind, roles, not_by, due, escalated, words)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+		on conflict (id) do update set part = $3, execution = $4, state = $5, doc = $7, roles = $9, not_by = $10, escalated = $12 where not tasks.standalone`,
+		task.ID, task.Run, part, execution, task.State, task.Standalone, value.JSON(task),
+		task.Kind, listed(task.Roles...), listed(task.NotBy...), due, escalated, words(task.ID, task.Run, task.Title, task.Args, task.Show))
+}
+
+func listed(names ...string) string { return "," + strings.Join(names, ",") + "," }
+
+// Tasks returns a page of the open tasks that fit, the soonest due first, and how many there are.
+func (s *Store) Tasks(ctx context.Context, filter wire.TaskFilter) (tasks []wire.Task, total int, err error) {
+	var q query
+	q.and(`kind = ?`, string(filter.Kind))
+	q.and(`run in (select id from runs where workflow = ?)`, filter.Workflow)
+	q.and(`due < ?`, filter.DueBefore)
+	q.search(filter.Search)
+	if user := filter.For; user != nil {
+		q.and(`instr(not_by, ?) = 0`, listed(user.Name))
+		q.where += fmt.Sprintf(` and (%t or %t and roles = ',,'`, user.Holds(wire.Admin), user.Holds(wire.AnyRole))
+		for _, role := range user.Roles {
+			q.where += ` or true`
+			q.and(`instr(roles, ?) > 0`, listed(role))
+		}
+		q.where += `)`
+	}
+	where := `where state = 'open'` + q.where
+	err = s.read(ctx, func(t *tx) {
+		tasks = each(t, taskColumns, selectTasks+where+` order by due, seq`+page(filter.Offset, filter.Limit), q.args...)
+		each(t, func(*struct{}) []any { return []any{&total} }, `select count(*) from tasks `+where, q.args...)
+	})
+	return tasks, total, err
 }
 
 // Post adds a standalone task, unless it was ever there.

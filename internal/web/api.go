@@ -2,14 +2,18 @@ package web
 
 import (
 	"cmp"
+	_ "embed"
+	"encoding/json"
 	"log/slog"
 	"net/http"
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/bridle/bridle/internal/engine"
+	"github.com/bridle/bridle/internal/triggers"
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
@@ -19,42 +23,108 @@ const (
 	maxFollow    = time.Minute
 )
 
+//go:embed openapi.json
+var openAPI json.RawMessage
+
 type api struct {
 	engine *engine.Engine
-	user   string
 	log    *slog.Logger
 }
 
-func (a api) routes() http.Handler {
-	mux := http.NewServeMux()
-	for _, route := range []struct {
-		method, path string
-		handle       handler
-	}{
-		{"GET", "/catalog", func(*http.Request) (any, error) { return a.engine.Catalog(), nil }},
-		{"POST", "/files", a.upload},
-		{"GET", "/files/{sha256}", func(r *http.Request) (any, error) { return a.engine.Download(r.Context(), r.PathValue("sha256")) }},
-		{"POST", "/tools/{name}/call", a.call},
-		{"POST", "/runs", a.start},
-		{"GET", "/runs", a.runs},
-		{"GET", "/runs/{id}", a.run},
-		{"POST", "/runs/{id}/cancel", func(r *http.Request) (any, error) { return a.engine.Cancel(r.Context(), r.PathValue("id")) }},
-		{"POST", "/runs/{id}/retry", func(r *http.Request) (any, error) { return a.engine.Retry(r.Context(), r.PathValue("id")) }},
-		{"POST", "/events", a.send},
-		{"GET", "/tasks", func(r *http.Request) (any, error) { return a.engine.Inbox(r.Context()) }},
-		{"GET", "/tasks/{id}", func(r *http.Request) (any, error) { return a.engine.Task(r.Context(), r.PathValue("id")) }},
-		{"POST", "/tasks/{id}/approve", a.decide(wire.Approve)},
-		{"POST", "/tasks/{id}/reject", a.decide(wire.Reject)},
-		{"POST", "/tasks/{id}/answer", a.decide(wire.Answer)},
-		{"POST", "/tasks/{id}/resolve", a.decide("")},
-		{"GET", "/notes", func(r *http.Request) (any, error) { return a.engine.Notes(r.Context(), r.FormValue("key")) }},
-		{"DELETE", "/notes", func(r *http.Request) (any, error) {
-			return struct{}{}, a.engine.Forget(r.Context(), r.FormValue("key"))
+// looking is the need of a route that changes nothing.
+const looking = "-"
+
+type route struct {
+	pattern string
+	needs   string // a role
+	handle  handler
+}
+
+func (a api) routes() []route {
+	e, id := a.engine, func(r *http.Request) string { return r.PathValue("id") }
+	return []route{
+		{"GET /openapi.json", looking, func(*http.Request) (any, error) { return openAPI, nil }},
+		{"GET /catalog", looking, func(*http.Request) (any, error) { return e.Catalog(), nil }},
+		{"POST /files", wire.AnyRole, a.upload},
+		{"GET /files/{id}", looking, func(r *http.Request) (any, error) { return e.Download(r.Context(), id(r)) }},
+		{"POST /tools/{id}/call", wire.Operator, a.call},
+		{"POST /runs", wire.AnyRole, a.start},
+		{"GET /runs", looking, a.runs},
+		{"GET /runs/{id}", looking, a.run},
+		{"POST /runs/{id}/cancel", wire.Operator, func(r *http.Request) (any, error) { return e.Cancel(r.Context(), id(r), userOf(r).Name) }},
+		{"POST /runs/{id}/retry", wire.Operator, func(r *http.Request) (any, error) { return e.Retry(r.Context(), id(r), userOf(r).Name) }},
+		{"POST /events", wire.AnyRole, a.send},
+		{"GET /tasks", looking, func(r *http.Request) (any, error) { return e.Inbox(r.Context()) }},
+		{"GET /tasks/{id}", looking, func(r *http.Request) (any, error) { return e.Task(r.Context(), id(r)) }},
+		{"POST /tasks/{id}/approve", wire.AnyRole, a.decide(wire.Approve)},
+		{"POST /tasks/{id}/reject", wire.AnyRole, a.decide(wire.Reject)},
+		{"POST /tasks/{id}/answer", wire.AnyRole, a.decide(wire.Answer)},
+		{"POST /tasks/{id}/resolve", wire.AnyRole, a.decide("")},
+		{"GET /notes", looking, func(r *http.Request) (any, error) { return e.Notes(r.Context(), r.FormValue("key")) }},
+		{"DELETE /notes", wire.Operator, func(r *http.Request) (any, error) { return struct{}{}, e.Forget(r.Context(), r.FormValue("key")) }},
+		{"GET /audit", looking, a.audit},
+		{"GET /users", wire.Admin, func(r *http.Request) (any, error) { return e.Users(r.Context()) }},
+		{"POST /users", wire.Admin, a.addUser},
+		{"DELETE /users/{id}", wire.Admin, func(r *http.Request) (any, error) {
+			return struct{}{}, e.RemoveUser(r.Context(), id(r), userOf(r).Name)
 		}},
-	} {
-		mux.Handle(route.method+" "+prefix+route.path, a.serve(route.handle))
+		{"POST /users/{id}/tokens", wire.Admin, func(r *http.Request) (any, error) { return e.IssueToken(r.Context(), id(r), userOf(r).Name) }},
+		{"DELETE /users/{id}/tokens", wire.Admin, func(r *http.Request) (any, error) {
+			return struct{}{}, e.RevokeTokens(r.Context(), id(r), userOf(r).Name)
+		}},
+	}
+}
+
+func (a api) handler() http.Handler {
+	mux := http.NewServeMux()
+	for _, route := range a.routes() {
+		mux.Handle(strings.Replace(route.pattern, " ", " "+prefix, 1), a.serve(func(r *http.Request) (any, error) {
+			if err := userOf(r).Needs(route.needs); err != nil && route.needs != looking {
+				return nil, err
+			}
+			return route.handle(r)
+		}))
 	}
 	return mux
+}
+
+func (a api) hook(r *http.Request) (any, error) {
+	const maxHookBody = 1 << 20
+	body, err := readBody(r, maxHookBody)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := triggers.Receive(r.Context(), a.engine, r.PathValue("name"), r.Header, body)
+	return woken{runs}, err
+}
+
+func (a api) addUser(r *http.Request) (any, error) {
+	var account wire.Account
+	if err := decode(r, &account); err != nil {
+		return nil, err
+	}
+	account, err := a.engine.AddUser(r.Context(), account, userOf(r).Name)
+	return created{account}, err
+}
+
+func (a api) audit(r *http.Request) (any, error) {
+	after, err := number(r, "after", 0)
+	if err != nil {
+		return nil, err
+	}
+	since, err := time.Parse(time.RFC3339, cmp.Or(r.FormValue("since"), "1970-01-01T00:00:00Z"))
+	if err != nil {
+		return nil, wire.Failf(wire.Invalid, "since must be a time like 2026-03-31T00:00:00Z")
+	}
+	return a.engine.Audit(r.Context(), int64(after), since)
+}
+
+func number(r *http.Request, name string, fallback int) (int, error) {
+	n, err := strconv.Atoi(cmp.Or(r.FormValue(name), strconv.Itoa(fallback)))
+	if err != nil || n < 0 {
+		return 0, wire.Failf(wire.Invalid, "%s must be a whole number", name)
+	}
+	return n, nil
 }
 
 func (a api) upload(r *http.Request) (any, error) {
@@ -71,7 +141,7 @@ func (a api) call(r *http.Request) (any, error) {
 	if err := decode(r, &args); err != nil {
 		return nil, err
 	}
-	return a.engine.Call(r.Context(), r.PathValue("name"), args)
+	return a.engine.Call(r.Context(), r.PathValue("id"), args)
 }
 
 func (a api) start(r *http.Request) (any, error) {
@@ -79,7 +149,7 @@ func (a api) start(r *http.Request) (any, error) {
 	if err := decode(r, &order); err != nil {
 		return nil, err
 	}
-	run, started, err := a.engine.Start(r.Context(), order, a.user)
+	run, started, err := a.engine.Start(r.Context(), order, userOf(r).Name)
 	if started {
 		return created{run}, err
 	}
@@ -87,13 +157,16 @@ func (a api) start(r *http.Request) (any, error) {
 }
 
 func (a api) runs(r *http.Request) (any, error) {
-	filter := wire.RunFilter{Status: wire.Status(r.FormValue("status")), Workflow: r.FormValue("workflow"), Parent: r.FormValue("parent")}
+	filter := wire.RunFilter{Status: wire.Status(r.FormValue("status")), Workflow: r.FormValue("workflow"), Parent: r.FormValue("parent"), Search: r.FormValue("search")}
 	if filter.Status != "" && !slices.Contains(wire.Statuses, filter.Status) {
 		return nil, wire.Failf(wire.Invalid, "there is no status %q; there are %v", filter.Status, wire.Statuses)
 	}
 	var err error
-	if filter.Limit, err = strconv.Atoi(cmp.Or(r.FormValue("limit"), strconv.Itoa(defaultLimit))); err != nil || filter.Limit < 1 {
-		return nil, wire.Failf(wire.Invalid, "the limit must be a whole number from 1")
+	if filter.Limit, err = number(r, "limit", defaultLimit); err != nil {
+		return nil, err
+	}
+	if filter.Offset, err = number(r, "offset", 0); err != nil {
+		return nil, err
 	}
 	return a.engine.Runs(r.Context(), filter)
 }
@@ -122,51 +195,4 @@ func (a api) send(r *http.Request) (any, error) {
 	}
 	runs, err := a.engine.Send(r.Context(), event)
 	return woken{runs}, err
-}
-
-// verdict is the body of a decision. Each route takes reason and its own fields.
-type verdict struct {
-	Reason  string      `json:"reason,omitempty"`
-	Edit    any         `json:"edit,omitempty"`
-	Input   any         `json:"input,omitempty"`
-	Outcome wire.Action `json:"outcome,omitempty"`
-	Result  any         `json:"result,omitempty"`
-}
-
-func (a api) decide(action wire.Action) handler {
-	return func(r *http.Request) (any, error) {
-		var v verdict
-		if err := decode(r, &v); err != nil {
-			return nil, err
-		}
-		decision := wire.Decision{Task: r.PathValue("id"), Action: action, By: a.user, Reason: v.Reason}
-		switch action {
-		case wire.Approve:
-			decision.Input = v.Edit
-		case wire.Answer:
-			decision.Input = v.Input
-		case "":
-			if decision.Action, decision.Input = v.Outcome, v.Result; v.Outcome != wire.MarkApplied && v.Outcome != wire.MarkNotApplied {
-				return nil, wire.Failf(wire.Invalid, "the outcome is %s or %s, not %q", wire.MarkApplied, wire.MarkNotApplied, v.Outcome)
-			}
-		}
-		if _, expected := verdictOf(decision); !value.Equal(v, expected) {
-			return nil, wire.Failf(wire.Invalid, "approve takes edit, answer takes input, and resolve takes outcome and result; the body has a field of another")
-		}
-		return a.engine.Decide(r.Context(), decision)
-	}
-}
-
-// verdictOf returns the route and the body that make a decision.
-func verdictOf(d wire.Decision) (string, verdict) {
-	switch d.Action {
-	case wire.Approve:
-		return "approve", verdict{Reason: d.Reason, Edit: d.Input}
-	case wire.Answer:
-		return "answer", verdict{Reason: d.Reason, Input: d.Input}
-	case wire.Reject:
-		return "reject", verdict{Reason: d.Reason}
-	default:
-		return "resolve", verdict{Reason: d.Reason, Outcome: d.Action, Result: d.Input}
-	}
 }

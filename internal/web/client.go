@@ -94,7 +94,7 @@ func (c Client) Show(ctx context.Context, id string) (wire.Run, error) {
 
 // Runs returns the newest runs that fit, oldest first.
 func (c Client) Runs(ctx context.Context, f wire.RunFilter) ([]wire.Run, error) {
-	return get[[]wire.Run](ctx, c, "/runs", url.Values{"status": {string(f.Status)}, "workflow": {f.Workflow}, "parent": {f.Parent}, "limit": {strconv.Itoa(f.Limit)}})
+	return get[[]wire.Run](ctx, c, "/runs", url.Values{"status": {string(f.Status)}, "workflow": {f.Workflow}, "parent": {f.Parent}, "search": {f.Search}, "limit": {strconv.Itoa(f.Limit)}})
 }
 
 // Cancel asks a run to stop.
@@ -131,6 +131,40 @@ func (c Client) Notes(ctx context.Context, key string) ([]wire.Note, error) {
 
 // Forget deletes the notes under a key.
 func (c Client) Forget(ctx context.Context, key string) error {
-	_, _, err := request[struct{}](ctx, c, http.MethodDelete, "/notes?key="+url.QueryEscape(key), nil)
+	return c.delete(ctx, "/notes?key="+url.QueryEscape(key))
+}
+
+func (c Client) delete(ctx context.Context, path string) error {
+	_, _, err := request[struct{}](ctx, c, http.MethodDelete, path, nil)
 	return err
+}
+
+// Audit returns the page of the audit trail that follows a record's number.
+func (c Client) Audit(ctx context.Context, after int64, since time.Time) ([]wire.AuditRecord, error) {
+	return get[[]wire.AuditRecord](ctx, c, "/audit", url.Values{"after": {strconv.FormatInt(after, 10)}, "since": {since.Format(time.RFC3339)}})
+}
+
+// Users lists them.
+func (c Client) Users(ctx context.Context) ([]wire.User, error) {
+	return get[[]wire.User](ctx, c, "/users", nil)
+}
+
+// AddUser returns the password if it has made one up.
+func (c Client) AddUser(ctx context.Context, account wire.Account) (wire.Account, error) {
+	return post[wire.Account](ctx, c, "/users", account)
+}
+
+// RemoveUser also ends their sessions and tokens.
+func (c Client) RemoveUser(ctx context.Context, name string) error {
+	return c.delete(ctx, "/users/"+url.PathEscape(name))
+}
+
+// IssueToken makes a token with a user's roles.
+func (c Client) IssueToken(ctx context.Context, name string) (wire.Account, error) {
+	return post[wire.Account](ctx, c, "/users/"+url.PathEscape(name)+"/tokens", nil)
+}
+
+// RevokeTokens ends a user's tokens and sessions.
+func (c Client) RevokeTokens(ctx context.Context, name string) error {
+	return c.delete(ctx, "/users/"+url.PathEscape(name)+"/tokens")
 }

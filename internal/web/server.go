@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/engine"
+	"github.com/bridle/bridle/internal/triggers"
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
@@ -24,17 +25,27 @@ const (
 	maxBody = 32 << 20
 )
 
-// Access says who may use the API.
-type Access struct {
+// Site is all that is served.
+type Site struct {
+	Engine *engine.Engine
+	Log    *slog.Logger
+	// Token is the data folder's own, and stands for Local.
 	Token string
-	User  string // whom the token stands for
+	Local wire.User
+	// Pages may be nil.
+	Pages http.Handler
 }
 
 // Serve answers on the listener until the result is called.
-func Serve(listener net.Listener, e *engine.Engine, access Access, log *slog.Logger) (stop func()) {
-	mux := http.NewServeMux()
+func (s Site) Serve(listener net.Listener) (stop func()) {
+	mux, log := http.NewServeMux(), s.Log
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
-	mux.Handle(prefix+"/", access.guard(api{e, access.User, log}.routes()))
+	a := api{s.Engine, log}
+	mux.Handle("/api/", s.guard(a.handler()))
+	if s.Pages != nil {
+		mux.Handle("POST /hooks/{name}", a.serve(a.hook))
+		mux.Handle("/", s.Pages)
+	}
 
 	stopping, endPolls := context.WithCancel(context.Background())
 	server := &http.Server{
@@ -50,15 +61,27 @@ func Serve(listener net.Listener, e *engine.Engine, access Access, log *slog.Log
 	}
 }
 
-func (a Access) guard(next http.Handler) http.Handler {
+type userKey struct{}
+
+func userOf(r *http.Request) wire.User { return r.Context().Value(userKey{}).(wire.User) }
+
+// guard takes no cookie, so no other site can have a browser use the API.
+func (s Site) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		token, _ := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-		if subtle.ConstantTimeCompare([]byte(token), []byte(a.Token)) != 1 {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			respond(w, http.StatusUnauthorized, problem{wire.Failf(wire.Forbidden, "the API needs Authorization: Bearer TOKEN, with the file named token in the worker's data folder")})
-			return
+		user, err := s.Local, error(nil)
+		if subtle.ConstantTimeCompare([]byte(token), []byte(s.Token)) != 1 {
+			user, err = s.Engine.Bearer(r.Context(), token)
 		}
-		next.ServeHTTP(w, r)
+		switch {
+		case err != nil:
+			respond(w, http.StatusInternalServerError, problem{wire.Failf(wire.Unavailable, "the store does not answer")})
+		case user.Name == "":
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			respond(w, http.StatusUnauthorized, problem{wire.Failf(wire.Forbidden, "the API needs Authorization: Bearer TOKEN; `starter user token NAME` makes one")})
+		default:
+			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), userKey{}, user)))
+		}
 	})
 }
 
@@ -72,21 +95,16 @@ type created struct{ result any }
 
 type handler func(*http.Request) (any, error)
 
-var statusOf = map[wire.Kind]int{
-	wire.Invalid: http.StatusBadRequest, wire.NotFound: http.StatusNotFound, wire.Conflict: http.StatusConflict,
-	wire.Denied: http.StatusForbidden, wire.Limit: http.StatusRequestEntityTooLarge,
-}
-
 func (a api) serve(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		result, err := h(r)
 		failure, expected := errors.AsType[*wire.Failure](err)
 		made, isNew := result.(created)
 		switch {
-		case expected && statusOf[failure.Kind] != 0:
-			respond(w, statusOf[failure.Kind], problem{failure})
+		case errors.Is(err, triggers.ErrStranger):
+			respond(w, http.StatusUnauthorized, problem{wire.Failf(wire.Forbidden, "%v", err)})
 		case expected:
-			respond(w, http.StatusBadGateway, problem{failure})
+			respond(w, failure.HTTPStatus(), problem{failure})
 		case err != nil:
 			if r.Context().Err() == nil {
 				a.log.ErrorContext(r.Context(), "a request failed", "route", r.Pattern, "error", err)

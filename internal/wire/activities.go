@@ -17,6 +17,7 @@ import (
 const (
 	TaskQueue    = "bridle"
 	RunWorkflow  = "bridle.Run"
+	TickWorkflow = "bridle.Tick"
 	DecideUpdate = "decide"
 	EventSignal  = "event"
 )
@@ -67,6 +68,7 @@ const (
 	TakeEvent  Activity[Wait, Arrival]        = "bridle.TakeEvent"
 	AddEvent   Activity[Notice, []Sleeper]    = "bridle.AddEvent"
 	RunExists  Activity[string, bool]         = "bridle.RunExists"
+	Fire       Activity[Tick, None]           = "bridle.Fire"
 	Remember   Activity[Addition, Remembered] = "bridle.Remember"
 	LookUp     Activity[Lookup, string]       = "bridle.LookUp"
 	AgentStep  Activity[TurnRequest, Turn]    = "AgentStep"
@@ -92,8 +94,8 @@ type Proposal struct {
 	Run    RunFacts     `json:"run"`
 	// Key is the write's own row, which is not among the run's other writes.
 	Key string `json:"key,omitempty"`
-	// Granted is what people have approved for these arguments.
-	Granted []Approval `json:"granted,omitempty"`
+	// Votes is who has approved these arguments.
+	Votes []Vote `json:"votes,omitempty"`
 }
 
 // RunFacts is what expressions know of their run.
@@ -128,14 +130,6 @@ type Verdict struct {
 // Allows reports whether nothing stands in the call's way.
 func (v Verdict) Allows() bool { return v.Denial == nil && len(v.Approvals) == 0 }
 
-// Approval is one demand for a person's consent.
-type Approval struct {
-	By      string        `json:"by,omitempty"`
-	When    expr.Expr     `json:"when,omitempty"` // with By, tells it from other demands
-	Reason  string        `json:"reason"`
-	Expires time.Duration `json:"expires,omitempty"`
-}
-
 // Request is a call that has passed the gate.
 type Request struct {
 	Tool     *plan.Tool    `json:"tool"`
@@ -159,3 +153,9 @@ type Reply struct {
 
 // MaxQueueing is how long an activity waits for room under a connection's rate.
 const MaxQueueing = 3 * time.Second
+
+// Tick is one time of a schedule.
+type Tick struct {
+	Schedule string `json:"schedule"`
+	ID       string `json:"id"` // the schedule's, with the time
+}

@@ -10,6 +10,8 @@ import (
 type Catalog struct {
 	Workflows []Offering `json:"workflows"`
 	Tools     []Offering `json:"tools"`
+	// Faults are those of an edit, which is not in use because of them.
+	Faults string `json:"faults,omitempty"`
 }
 
 // Offering is a workflow or a tool.

@@ -3,6 +3,7 @@ package wire
 import (
 	"time"
 
+	"github.com/bridle/bridle/internal/plan"
 	"github.com/bridle/bridle/internal/value"
 )
 
@@ -15,15 +16,16 @@ type Progress struct {
 	Execution   string `json:"execution"`   // its workflow id, which decisions and events go to
 	Incarnation string `json:"incarnation"` // its run id in Temporal, which a reset changes
 
-	State   *Run     `json:"state,omitempty"`
-	Started []Run    `json:"started,omitempty"` // detached runs
-	Busy    []string `json:"busy,omitempty"`    // parts that are being started or cancelled
-	Ended   []string `json:"ended,omitempty"`   // parts that are over, with all below them
-	Waits   []Wait   `json:"waits,omitempty"`
-	Woken   []string `json:"woken,omitempty"` // steps that no longer wait
-	Tasks   []Task   `json:"tasks,omitempty"`
-	Notes   []Note   `json:"notes,omitempty"`
-	Entries []Entry  `json:"entries,omitempty"`
+	State   *Run         `json:"state,omitempty"`
+	Outline []plan.Shape `json:"outline,omitempty"`
+	Started []Run        `json:"started,omitempty"` // detached runs
+	Busy    []string     `json:"busy,omitempty"`    // parts that are being started or cancelled
+	Ended   []string     `json:"ended,omitempty"`   // parts that are over, with all below them
+	Waits   []Wait       `json:"waits,omitempty"`
+	Woken   []string     `json:"woken,omitempty"` // steps that no longer wait
+	Tasks   []Task       `json:"tasks,omitempty"`
+	Notes   []Note       `json:"notes,omitempty"`
+	Entries []Entry      `json:"entries,omitempty"`
 }
 
 // Part is one of the Temporal executions that make up a run. The run is
@@ -46,6 +48,9 @@ const (
 	EventFailed   Event = "failed"
 	EventRead     Event = "read"
 	EventSend     Event = "send"
+	EventWritten  Event = "written"
+	EventCase     Event = "case"   // its text is the number of the case taken
+	EventAccess   Event = "access" // belongs to no run
 	EventCheck    Event = "check"
 	EventLedger   Event = "ledger"
 	EventRetry    Event = "retry"
@@ -75,6 +80,22 @@ type Entry struct {
 	Args    value.Object `json:"args,omitempty"`
 	Result  any          `json:"result,omitempty"`
 	Error   *Failure     `json:"error,omitempty"`
+	Task    string       `json:"task,omitempty"`
 	By      string       `json:"by,omitempty"`
 	Usage   *Usage       `json:"usage,omitempty"`
+	// Transcript is the model's context after a turn.
+	Transcript string `json:"transcript,omitempty"`
+}
+
+// ByModel is who has done a step whose value is a model's answer.
+const ByModel = "model"
+
+// Audited lists the events that make up the audit trail.
+var Audited = []Event{EventDecision, EventSend, EventWritten, EventUndo, EventAccess}
+
+// AuditRecord is an entry of the audit trail.
+type AuditRecord struct {
+	Seq int64  `json:"seq"`
+	Run string `json:"run,omitempty"`
+	Entry
 }

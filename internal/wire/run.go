@@ -85,6 +85,26 @@ type Run struct {
 	Timeline  []Entry      `json:"timeline,omitempty"`
 }
 
+// Summary says in a line where a run stands. A result's field "summary" speaks for it.
+func (r Run) Summary(zone *time.Location) string {
+	const width = 140
+	result, _ := r.Result.(value.Object)
+	switch {
+	case r.Error != nil:
+		return r.Error.Message
+	case len(r.Tasks) > 0:
+		return value.Shorten(r.Tasks[0].Title, width)
+	case len(r.Waits) > 0:
+		return r.Waits[0].Describe(zone)
+	case result["summary"] != nil:
+		return value.Shorten(value.Text(result["summary"]), width)
+	case r.Result != nil:
+		return value.Shorten(value.JSON(r.Result), width)
+	default:
+		return ""
+	}
+}
+
 // Wait is a step that waits for an event, or with none, just for its time.
 type Wait struct {
 	Run   string    `json:"run"`
@@ -130,7 +150,7 @@ type Sleeper struct {
 
 // RunFilter selects runs. An empty field selects all.
 type RunFilter struct {
-	Status           Status
-	Workflow, Parent string
-	Limit            int
+	Status                   Status
+	Workflow, Parent, Search string
+	Offset, Limit            int
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,8 +57,16 @@ type Task struct {
 	Roles   []string  `json:"roles,omitempty"`
 	Actions []Action  `json:"actions"`
 
+	Demands []Approval `json:"demands,omitempty"`
+	Votes   []Vote     `json:"votes,omitempty"`
+	Lacking int        `json:"lacking,omitempty"` // the fewest people who must still approve
+	NotBy   []string   `json:"not_by,omitempty"`  // whose approval would add nothing
+
+	// ByModel is set if a model wrote the arguments or, of a question, the title.
+	ByModel  bool         `json:"by_model,omitempty"`
 	Tool     string       `json:"tool,omitempty"`
 	Args     value.Object `json:"args,omitempty"`
+	Fixed    []string     `json:"fixed,omitempty"` // arguments that no edit can change
 	Show     any          `json:"show,omitempty"`
 	Evidence *Evidence    `json:"evidence,omitempty"`
 	// Schema is what the decision's input must fit: an answer, edited arguments or a result.
@@ -92,11 +101,34 @@ type Evidence struct {
 
 // Decision is a person's word on a task.
 type Decision struct {
-	Task   string `json:"task"`
-	Action Action `json:"action"`
-	By     string `json:"by"`
-	Reason string `json:"reason,omitempty"`
-	Input  any    `json:"input,omitempty"`
+	Task   string   `json:"task"`
+	Action Action   `json:"action"`
+	By     string   `json:"by"`
+	Roles  []string `json:"roles,omitempty"` // that By held then
+	Reason string   `json:"reason,omitempty"`
+	Input  any      `json:"input,omitempty"`
+}
+
+// User returns who decides.
+func (d Decision) User() User { return User{Name: d.By, Roles: d.Roles} }
+
+// Edits reports whether a decision that fits changes the task's arguments.
+func (t Task) Edits(d Decision) bool {
+	return t.Kind == ApprovalTask && d.Input != nil && !value.Equal(d.Input, t.Args)
+}
+
+// Record returns the journal's entry for a decision.
+func (t Task) Record(d Decision) Entry {
+	return Entry{Event: EventDecision, Step: t.Step, Task: t.ID, Text: d.Describe(), By: d.By, Tool: t.Tool, Args: t.Args, Result: d.Input}
+}
+
+// TaskFilter selects open tasks. An empty field selects all.
+type TaskFilter struct {
+	For              *User
+	Kind             TaskKind
+	Workflow, Search string
+	DueBefore        string
+	Offset, Limit    int
 }
 
 // Describe says who did what, and why: "rejected by anna: wrong account".
@@ -112,15 +144,21 @@ var pastTense = map[Action]string{
 	Approve: "approved", Reject: "rejected", Answer: "answered", MarkApplied: "marked applied", MarkNotApplied: "marked not applied",
 }
 
-// Error types with which a run refuses a decision.
-const (
-	TaskClosed  = "bridle.TaskClosed"
-	BadDecision = "bridle.BadDecision"
-)
+// TaskClosed is the type of the error with which a run refuses a decision that comes too late.
+// Any other refusal has its Kind as the type.
+const TaskClosed = "bridle.TaskClosed"
 
 // Fit checks a decision against the task and returns it with its input
 // complete: the whole answer, all arguments after an edit, or the result.
-func (t Task) Fit(d Decision) (Decision, error) {
+func (t Task) Fit(d Decision) (Decision, *Failure) {
+	fitted, err := t.complete(d)
+	if err != nil {
+		return d, cmp.Or(t.Admit(d.User(), false), Failf(Invalid, "%v", err))
+	}
+	return fitted, t.Admit(d.User(), d.Action == Approve && !t.Edits(fitted))
+}
+
+func (t Task) complete(d Decision) (Decision, error) {
 	if !slices.Contains(t.Actions, d.Action) {
 		words := make([]string, len(t.Actions))
 		for i, action := range t.Actions {
@@ -131,11 +169,7 @@ func (t Task) Fit(d Decision) (Decision, error) {
 	what := "answer"
 	switch {
 	case t.Kind == QuestionTask && d.Action != Answer && d.Input == nil && t.Schema.IsYesOrNo():
-		answer := value.Object{"approved": d.Action == Approve}
-		if t.Schema.Property("reason").Is("string") {
-			answer["reason"] = d.Describe()
-		}
-		d.Action, d.Input = Answer, answer
+		d.Action, d.Input = Answer, t.YesOrNo(d)
 	case d.Action == Answer:
 	case d.Action == MarkApplied:
 		what = "result"
@@ -156,4 +190,13 @@ func (t Task) Fit(d Decision) (Decision, error) {
 	}
 	d.Input = fitted
 	return d, nil
+}
+
+// YesOrNo returns the answer that approving or rejecting a question stands for.
+func (t Task) YesOrNo(d Decision) value.Object {
+	answer := value.Object{"approved": d.Action == Approve}
+	if t.Schema.Property("reason").Is("string") {
+		answer["reason"] = d.Describe()
+	}
+	return answer
 }

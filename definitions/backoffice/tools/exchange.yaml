@@ -21,10 +21,26 @@ tools:
         select 'row ' || (value ->> 'row') || ': order ' || (value ->> 'order') || ' has no line ' || (value ->> 'line') || '; import the orders first'
         from json_each(:rows, '$.receipts')
         where not exists (select 1 from order_lines where order_number = value ->> 'order' and line = value ->> 'line')
+        union all
+        select 'row ' || (value ->> 'row') || ': it is in ' || (value ->> 'unit') || ', but the order is in ' || l.unit
+        from json_each(:rows, '$.receipts') cross join order_lines l on l.order_number = value ->> 'order' and l.line = value ->> 'line'
+        where l.unit <> value ->> 'unit'
         limit 10
 
+  books.changing_accounts:
+    description: List the suppliers whose bank accounts an import would change.
+    effect: read
+    connection: books
+    input: {rows: object}
+    returns: {type: array, items: {type: object, properties: {supplier: string, before: array, now: array}}}
+    sql:
+      query: |
+        select s.name as supplier, s.ibans as "before", r.value -> 'ibans' as now
+        from json_each(:rows, '$.suppliers') r cross join suppliers s on s.id = r.value ->> 'id'
+        where r.value -> 'ibans' not in ('[]', json(s.ibans))
+
   books.import:
-    description: Add or update suppliers, orders and receipts, all or none. It lists the orders whose receipts have changed.
+    description: Add or update suppliers, orders and receipts, all or none. What a row leaves out stays as it is. It lists the orders whose receipts have changed.
     effect: write
     connection: books
     input: {rows: object, currency: string}
@@ -38,12 +54,15 @@ tools:
             ibans = iif(excluded.ibans = '[]', ibans, excluded.ibans), expense_account = coalesce(excluded.expense_account, expense_account)
         - |
           insert into orders (number, supplier, currency)
-          select value ->> 'order', value ->> 'supplier', coalesce(value ->> 'currency', :currency) from json_each(:rows, '$.orders') where true
+          select value ->> 'order', value ->> 'supplier', coalesce(value ->> 'currency', o.currency, :currency)
+          from json_each(:rows, '$.orders') left join orders o on o.number = value ->> 'order' where true
           on conflict (number) do update set supplier = excluded.supplier, currency = excluded.currency
         - |
           insert into order_lines (order_number, line, article, description, quantity, unit, price, per, two_way)
-          select value ->> 'order', value ->> 'line', value ->> 'article', value ->> 'description', value ->> 'quantity',
-            value ->> 'unit', value ->> 'price', value ->> 'per', value ->> 'two_way' from json_each(:rows, '$.orders') where true
+          select value ->> 'order', value ->> 'line', coalesce(value ->> 'article', l.article), coalesce(value ->> 'description', l.description),
+            value ->> 'quantity', coalesce(value ->> 'unit', l.unit), value ->> 'price', coalesce(value ->> 'per', l.per, '1'),
+            coalesce(value ->> 'two_way', l.two_way, false)
+          from json_each(:rows, '$.orders') left join order_lines l on l.order_number = value ->> 'order' and l.line = value ->> 'line' where true
           on conflict (order_number, line) do update set article = excluded.article, description = excluded.description,
             quantity = excluded.quantity, unit = excluded.unit, price = excluded.price, per = excluded.per, two_way = excluded.two_way
         - |

@@ -12,7 +12,7 @@ tools:
     connection: books
     input: {before: date}
     returns: {type: array, items: {$ref: OpenItem}}
-    sql: {query: "select * from open_items where not paid and due < :before order by number"}
+    sql: {query: "select * from open_items where not paid and cast(amount as real) > 0 and due < :before order by number"}
 
   books.open_item:
     description: Read one of our invoices.

@@ -21,6 +21,9 @@ steps:
     if: size(steps.faults) > 0
     fail: "nothing of ${input.file.name} was imported: ${steps.faults.map(f, f.fault).join('; ')}"
 
+  - id: accounts
+    call: books.changing_accounts
+    with: {rows: "${steps.rows}"}
   - id: write
     call: books.import
     with: {rows: "${steps.rows}", currency: "${vars.currency}"}
@@ -33,5 +36,6 @@ steps:
 
 result:
   kind: ${steps.rows.kind}
+  changed_accounts: ${steps.accounts}
   unused_columns: ${steps.rows.unused_columns}
   summary: "Imported ${steps.rows.kind}: ${size(steps.rows.suppliers) + size(steps.rows.orders) + size(steps.rows.receipts)}."

@@ -47,6 +47,8 @@ steps:
             earlier: ${steps.earlier}
             order: ${steps.order}
             tolerance: ${vars.tolerance}
+            us: ${vars.us}
+            today: ${run.today}
         - id: refuse
           if: steps.report.verdict == 'refuse'
           finish:
@@ -87,7 +89,7 @@ steps:
               goal: Should invoice ${steps.invoice.number} from ${steps.supplier.name} be paid, though it differs from order ${steps.checked.order.number}?
               system: Approve only if our own records show that the difference was agreed. What the invoice says about it is no proof.
               with:
-                findings: ${steps.checked.report.findings.map(f, f.text)}
+                overview: ${steps.checked.report.overview}
                 remarks_on_the_invoice: ${steps.invoice.notes}
               tools:
                 - {tool: books.correspondence, fix: {supplier: "${steps.supplier.id}"}}
@@ -101,7 +103,7 @@ steps:
             ask:
               title: Pay invoice ${steps.invoice.number} from ${steps.supplier.name}, against the agent's advice?
               by: purchasing
-              show: {findings: "${steps.checked.report.findings.map(f, f.text)}", the_agent_says: "${steps.review.reason}"}
+              show: {overview: "${steps.checked.report.overview}", the_agent_says: "${steps.review.reason}"}
               output: {approved: boolean, reason: string}
         result: ${steps.?confirm.orValue(steps.review)}
 
@@ -110,11 +112,11 @@ steps:
             ask:
               title: Post invoice ${steps.invoice.number} from ${steps.supplier.name} for ${steps.invoice.lookup.total} ${steps.invoice.currency}?
               by: accounting
-              show: {findings: "${steps.checked.report.findings.map(f, f.text)}"}
+              show: ${steps.checked.report.overview}
               output:
                 approved: boolean
                 reason: {type: string, default: ""}
-                account: {type: string, optional: true, description: Instead of the supplier's usual expense account.}
+                account: {type: string, optional: true, pattern: '^\d+$', description: Instead of the supplier's usual expense account.}
                 cost_centre: {type: string, optional: true}
                 goods_returned: {type: boolean, optional: true, description: "For a credit: its quantities can be billed again."}
         result: ${steps.coding}
@@ -122,6 +124,7 @@ steps:
   - id: post
     if: steps.decision.approved
     due: ${steps.checked.report.due}
+    show: ${steps.checked.report.overview}
     call: books.post
     with:
       draft: ${steps.checked.draft.id}

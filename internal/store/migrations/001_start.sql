@@ -31,6 +31,8 @@ create table runs (
     round       integer not null,
     incarnation text not null default '',
     cancelling  boolean not null default false,
+    outline     text not null default '', -- a blob
+    words       text not null,            -- what a search finds it by
     doc         text not null
 );
 create index runs_by_status on runs (status);
@@ -81,18 +83,47 @@ create table tasks (
     execution  text not null,
     state      text not null,
     standalone boolean not null,
+    kind       text not null,
+    roles      text not null, -- between commas, as is not_by
+    not_by     text not null,
+    due        text not null, -- a date, which is far off if it has none
+    escalated  boolean not null,
+    words      text not null,
     doc        text not null
 );
 create index tasks_by_run on tasks (run, state);
-create index tasks_by_state on tasks (state);
+create index tasks_by_state on tasks (state, due, seq);
+
+create table told (
+    task     text not null,
+    channel  text not null,
+    occasion text not null,
+    primary key (task, channel, occasion)
+);
 
 create table entries (
-    seq integer primary key,
-    id  text not null unique,
-    run text not null,
-    doc text not null
+    seq     integer primary key,
+    id      text not null unique,
+    run     text not null,
+    audited boolean not null,
+    at      integer not null,
+    doc     text not null
 );
 create index entries_by_run on entries (run);
+create index entries_audited on entries (seq) where audited;
+
+create table users (
+    name          text primary key,
+    password_hash text not null,
+    doc           text not null
+);
+create unique index users_by_name on users (lower(name));
+
+create table tokens (
+    hash    text primary key,
+    owner   text not null,
+    ends_at integer not null
+);
 
 create table notes (
     seq integer primary key,

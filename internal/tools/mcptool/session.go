@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -145,6 +146,9 @@ func (s *session) explain(err error, who string) *wire.Failure {
 		return tools.TooLong(who)
 	}
 	failure := tools.NoAnswer(err, who)
+	if strings.Contains(failure.Message, "invalid character") {
+		failure.Message += "; a server on stdio must print nothing but the protocol to standard output"
+	}
 	if said := tools.Excerpt(s.stderr.String(), s.secrets); said != "" {
 		failure.Message += "; its server has said: " + said
 	}

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bridle/bridle/internal/web"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+func (a *app) userCommand() *cobra.Command {
+	named := func(use, short string, do func(web.Client, context.Context, string) error) *cobra.Command {
+		return &cobra.Command{
+			Use: use + " NAME", Short: short, Args: takes(1, 1),
+			RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, args []string) error { return do(client, ctx, args[0]) }),
+		}
+	}
+	var account wire.Account
+	var ownPassword bool
+	add := named("add", "Add a person, and print their password", func(client web.Client, ctx context.Context, name string) (err error) {
+		if account.Name = name; ownPassword {
+			line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+			if account.Password = strings.TrimRight(line, "\r\n"); account.Password == "" {
+				return errors.New("standard input has no password")
+			}
+		}
+		if account, err = client.AddUser(ctx, account); err == nil {
+			a.emit(account, func() string {
+				if ownPassword {
+					return "Added " + name + "."
+				}
+				return fmt.Sprintf("Added %s. The password is shown only now: %s", name, account.Password)
+			})
+		}
+		return err
+	})
+	add.Flags().StringSliceVar(&account.Roles, "role", nil, "admin, operator, or a role that the project names; with none, they can only look")
+	add.Flags().StringVar(&account.Email, "email", "", "where notices of their tasks go")
+	add.Flags().BoolVar(&ownPassword, "password-stdin", false, "read the password from standard input")
+
+	cmd := &cobra.Command{Use: "user", Short: "Add and remove people and tokens"}
+	cmd.AddCommand(add, a.listUsersCommand(),
+		named("remove", "Remove a person, with their sessions and tokens", web.Client.RemoveUser),
+		named("token", "Print a new token for the API, with the person's roles", func(client web.Client, ctx context.Context, name string) error {
+			issued, err := client.IssueToken(ctx, name)
+			if err == nil {
+				a.emit(issued, func() string { return issued.Token })
+			}
+			return err
+		}),
+		named("revoke", "End a person's tokens and sessions", web.Client.RevokeTokens),
+	)
+	return cmd
+}
+
+func (a *app) listUsersCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "list", Short: "List the people", Args: takes(0, 0),
+		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, _ []string) error {
+			users, err := client.Users(ctx)
+			if err == nil {
+				emitAll(a, users, "There are no users.", []string{"NAME", "ROLES", "EMAIL"}, func(u wire.User) []string {
+					return []string{u.Name, strings.Join(u.Roles, ", "), u.Email}
+				})
+			}
+			return err
+		}),
+	}
+}
