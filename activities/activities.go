@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/time/rate"
@@ -43,7 +44,9 @@ type Activities struct {
 // A setup is one version of the project, with its connections.
 type setup struct {
 	*plan.Project
-	lines map[string]*line
+	lines  map[string]*line
+	source *definitions.Project
+	plans  sync.Map // of hand-written workflows' steps
 }
 
 // New connects to nothing yet.
@@ -68,7 +71,7 @@ func (a *Activities) Use(edited *definitions.Project) error {
 			lines[name] = newLine(name, settings, a.folders)
 		}
 	}
-	a.setup.Store(&setup{project, lines})
+	a.setup.Store(&setup{Project: project, lines: lines, source: edited})
 	for name, l := range old.lines {
 		if l != lines[name] {
 			go l.retire()
@@ -94,6 +97,7 @@ type Registry interface {
 // Register adds the activities.
 func (a *Activities) Register(w Registry) {
 	wire.Authorize.Register(w, a.authorize)
+	wire.Prepare.Register(w, a.prepare)
 	wire.Read.Register(w, a.read)
 	wire.Send.Register(w, a.send)
 	wire.ReadRow.Register(w, a.store.Row)

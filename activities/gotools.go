@@ -18,19 +18,32 @@ const inGo = ""
 // GoTool is a tool written in Go.
 type GoTool struct {
 	definitions.GoTool
-	// Do returns a value that encoding/json can write. Its error is a failure of
-	// the kind invalid, and leaves the outcome of a write open.
+	// Do returns a value that encoding/json can write. An error that is not from Refuse
+	// is a failure of the kind invalid, and leaves the outcome of a write open.
 	Do func(ctx context.Context, call Call) (any, error)
+}
+
+// Refuse is the error of a GoTool that has surely written nothing. The kind is
+// one that error.kind can be, such as not_found or unavailable.
+func Refuse(kind, message string) error {
+	if !slices.Contains(wire.Kinds, wire.Kind(kind)) {
+		return wire.Failf(wire.Invalid, "%s (%q is not a kind of error)", message, kind)
+	}
+	return wire.Failf(wire.Kind(kind), "%s", message)
 }
 
 // Call is one use of a GoTool.
 type Call struct {
 	args  value.Object
+	key   string
 	store *store.Store
 }
 
 // Decode copies the arguments into a struct.
 func (c Call) Decode(into any) error { return value.Convert(c.args, into) }
+
+// IdempotencyKey names a write to its target, and stays the same when it is sent again. A read has none.
+func (c Call) IdempotencyKey() string { return c.key }
 
 // File is an argument of the type file.
 type File struct {
@@ -52,7 +65,7 @@ func (c Call) ReadFile(ctx context.Context, file File) ([]byte, error) {
 
 // WriteFile stores a file that the tool has made.
 func (c Call) WriteFile(ctx context.Context, name string, content []byte) (File, error) {
-	hash, err := c.store.PutBlob(ctx, content)
+	hash, err := c.store.PutFile(ctx, content)
 	if err != nil {
 		return File{}, wire.Failf(wire.Unavailable, "cannot put %s in the store: %v", name, err)
 	}
@@ -66,7 +79,7 @@ type goTools struct {
 
 func (goTools) Close() error { return nil }
 
-func (g goTools) Call(ctx context.Context, request wire.Request, _ string) (result any, failure *wire.Failure) {
+func (g goTools) Call(ctx context.Context, request wire.Request, idempotencyKey string) (result any, failure *wire.Failure) {
 	name := request.Tool.Name
 	i := slices.IndexFunc(g.tools, func(tool GoTool) bool { return tool.Name == name })
 	if i < 0 {
@@ -78,7 +91,7 @@ func (g goTools) Call(ctx context.Context, request wire.Request, _ string) (resu
 			result, failure = nil, wire.Failf(wire.Invalid, "%s crashed: %v", name, cause).Maybe()
 		}
 	}()
-	made, err := g.tools[i].Do(ctx, Call{request.Args, g.store})
+	made, err := g.tools[i].Do(ctx, Call{request.Args, idempotencyKey, g.store})
 	if err == nil {
 		err = value.Convert(made, &result)
 	}

@@ -16,7 +16,11 @@ import (
 )
 
 func (a *Activities) authorize(ctx context.Context, p wire.Proposal) (verdict wire.Verdict, err error) {
-	err = a.store.WithWrites(ctx, func(writes store.Writes) { verdict = judge(a.setup.Load().Project, p, writes) })
+	project := a.setup.Load().Project
+	if !slices.ContainsFunc(project.Policy, func(rule *plan.Rule) bool { return (rule.CountsWrites || rule.ReadsClock) && rule.Covers(p.Tool) }) {
+		return judge(project, p, nil), nil
+	}
+	err = a.store.Look(ctx, func(view store.View) { verdict = judge(project, p, view) })
 	return verdict, err
 }
 
@@ -29,14 +33,14 @@ type policedRows struct {
 }
 
 func (r policedRows) Claim(ctx context.Context, row wire.Row) (bool, error) {
-	return r.SwapIf(ctx, row, func(writes store.Writes) bool { return judge(r.project, r.proposal, writes).Allows() })
+	return r.SwapIf(ctx, row, func(view store.View) bool { return judge(r.project, r.proposal, view).Allows() })
 }
 
 // judge applies today's policy, whenever the run began.
-func judge(project *plan.Project, p wire.Proposal, writes store.Writes) wire.Verdict {
+func judge(project *plan.Project, p wire.Proposal, view store.View) wire.Verdict {
 	calendar := project.Calendar()
 	env := expr.Env{Calendar: calendar, Vars: value.Object{
-		"args": p.Args, "caller": string(p.Caller), "vars": project.Vars, "run": p.Run.Value(time.Now(), calendar),
+		"args": p.Args, "caller": string(p.Caller), "vars": project.Vars, "run": p.Run.Value(time.Time{}, calendar),
 	}}
 	var verdict wire.Verdict
 	matched := false
@@ -45,7 +49,10 @@ func judge(project *plan.Project, p wire.Proposal, writes store.Writes) wire.Ver
 			continue
 		}
 		if rule.CountsWrites && env.Vars["writes"] == nil {
-			env = env.With("writes", others(writes(p.Run.ID), wire.RowID{Tool: p.Tool, Key: p.Key}))
+			env = env.With("writes", others(view.Writes(p.Run), wire.RowID{Tool: p.Tool, Key: p.Key}))
+		}
+		if rule.ReadsClock {
+			env = env.With("run", p.Run.Value(view.Now(), calendar))
 		}
 		applies, err := rule.When.Holds(env)
 		var demand wire.Approval

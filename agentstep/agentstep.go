@@ -87,7 +87,7 @@ func (m *Models) unconfigured(name string) wire.Turn {
 	if model := m.models()[name]; model != nil && model.Fallback != "" {
 		return wire.Turn{Failure: wire.Failf(wire.NotFound, "model %s is not configured", name), Fallback: model.Fallback}
 	}
-	return wire.Turn{GivesUp: "No model is configured."}
+	return wire.Turn{GivesUp: wire.NoModel}
 }
 
 func (s session) turn(ctx context.Context, t transcript, mayCompact bool) (wire.Turn, error) {

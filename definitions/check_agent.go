@@ -22,6 +22,7 @@ func (w *workflowChecker) prompt(prompt *plan.Prompt, n *node, scope expr.Scope)
 }
 
 func (w *workflowChecker) agent(agent *plan.Agent, n *node, scope expr.Scope) *expr.Type {
+	agent.Place = plan.Place{File: n.at.file.name, Line: n.at.line, Column: n.at.column}
 	w.template(n.get("goal"), scope)
 	w.template(n.get("memory"), scope)
 	listed := w.agentTools(agent, n.get("tools"), scope)
@@ -36,6 +37,9 @@ func (w *workflowChecker) agent(agent *plan.Agent, n *node, scope expr.Scope) *e
 	result := w.openEnded(&agent.OpenEnded, n, scope)
 	for i, hook := range agent.Hooks {
 		w.hook(hook, n.get("hooks").item(i), listed, result, scope)
+	}
+	if n.get("shortcut").usable() {
+		w.shortcut(agent, n.get("shortcut"), scope)
 	}
 	agent.Hooks = append(agent.Hooks, shippedHooks(agent)...)
 	return result

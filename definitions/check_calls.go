@@ -19,6 +19,10 @@ var responseType = expr.ObjectOf(expr.Fields{"ok": expr.Bool, "status": expr.Num
 
 // transport checks how a tool reaches its connection.
 func (c *checker) transport(tool *plan.Tool, n *node, scope expr.Scope) {
+	if tool.Go {
+		c.forbid(n, "is not for a tool in Go", "connection", "http", "sql", "mcp", "command", "outcomes")
+		return
+	}
 	if tool.Connection == "" {
 		c.needs(n, "connection", "an entry of connections")
 	}

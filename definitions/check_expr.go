@@ -37,6 +37,8 @@ type checker struct {
 	// What the workflow being checked has used so far.
 	workflow *plan.Workflow
 	reads    []expr.Path
+	// proxyOf is the agent whose shortcut is being checked.
+	proxyOf *plan.Agent
 	// The types of workflows' results, as far as they are known.
 	results map[string]*expr.Type
 }
@@ -187,7 +189,7 @@ func (c *checker) call(n *node, effect plan.Effect, scope expr.Scope) (*plan.Too
 	if n.unknown {
 		missed = nil
 	}
-	c.arguments(n.get("with"), tool.Input, tool.Name, missed, scope)
+	c.arguments(n.get("with"), tool.Input.Without(c.proxyOf.Fixes(tool.Name)), tool.Name, missed, scope)
 	return tool, expr.FromSchema(tool.Returns)
 }
 

@@ -100,6 +100,9 @@ func (c *checker) rule(rule *plan.Rule, n *node) {
 	c.condition(n.get("when"), scope.With("args", expr.Any))
 	c.template(n.get("not_by"), scope.With("args", expr.Any))
 	rule.CountsWrites = slices.ContainsFunc(c.reads[before:], func(path expr.Path) bool { return path[0] == "writes" })
+	rule.ReadsClock = slices.ContainsFunc(c.reads[before:], func(path expr.Path) bool {
+		return path[0] == "run" && (len(path) == 1 || path[1] == "now" || path[1] == "today")
+	})
 	for _, name := range names {
 		if rule.Covers(name) && len(c.diagnostics) == faults {
 			scope := scope.With("args", expr.FromSchema(c.project.Tools[name].Input))

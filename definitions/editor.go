@@ -23,7 +23,7 @@ func EditorSchema() ([]byte, error) {
 		"else": value.Object{
 			"if":   having("tools"),
 			"then": e.of(reflect.TypeFor[plan.ToolFile]()),
-			"else": e.of(reflect.TypeFor[plan.Workflow]()),
+			"else": value.Object{"if": having("cases"), "then": e.of(reflect.TypeFor[plan.TestFile]()), "else": e.of(reflect.TypeFor[plan.Workflow]())},
 		},
 		"definitions": e,
 	}, "", "  ")

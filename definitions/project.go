@@ -29,6 +29,7 @@ func BuiltIn() fs.FS {
 type GoTool struct {
 	Name string
 	// Declaration is YAML, as under tools in bridle.yaml but without a connection.
+	// Leave it empty if the project declares the tool itself, with go: true.
 	Declaration string
 }
 
@@ -36,6 +37,9 @@ type GoTool struct {
 type Project struct {
 	compiled *plan.Project
 	warnings Diagnostics
+
+	files   fs.FS
+	goTools []GoTool
 }
 
 // Warnings lists what is allowed but probably not meant.
@@ -46,8 +50,24 @@ func (p *Project) MarshalJSON() ([]byte, error) { return value.Marshal(p.compile
 
 // Load reads and checks a project. Its error is Diagnostics, with every fault once.
 func Load(files fs.FS, goTools ...GoTool) (*Project, error) {
-	l := &loader{files: files, schemas: map[string]*namedSchema{}, tools: map[string]*node{}, workflows: map[string]*node{}}
-	l.load(goTools)
+	l := &loader{files: files, goTools: goTools}
+	l.load()
+	return l.result()
+}
+
+// LoadWithTests is Load with the cases under tests/, whose faults need not stop a worker.
+func LoadWithTests(files fs.FS, goTools ...GoTool) (*Project, error) {
+	l := &loader{files: files, goTools: goTools}
+	if l.load(); !l.root.broken() && !l.incomplete {
+		l.loadTests()
+	}
+	return l.result()
+}
+
+// With loads the project again, as if one of its files had this text.
+func (p *Project) With(file, text string) (*Project, error) {
+	l := &loader{files: p.files, goTools: p.goTools, replaced: map[string]string{file: text}}
+	l.load()
 	return l.result()
 }
 
@@ -67,14 +87,16 @@ func (l *loader) result() (*Project, error) {
 	if slices.ContainsFunc(l.diagnostics, func(d Diagnostic) bool { return !d.Warning }) {
 		return nil, l.diagnostics
 	}
-	return &Project{&l.project, l.diagnostics}, nil
+	return &Project{&l.project, l.diagnostics, l.files, l.goTools}, nil
 }
 
 // A loader holds a project beside the YAML that each part came from.
 type loader struct {
 	reporter
-	files   fs.FS
-	project plan.Project
+	files    fs.FS
+	replaced map[string]string
+	goTools  []GoTool
+	project  plan.Project
 
 	root             *node
 	schemas          map[string]*namedSchema
@@ -84,7 +106,8 @@ type loader struct {
 	incomplete bool
 }
 
-func (l *loader) load(goTools []GoTool) {
+func (l *loader) load() {
+	l.schemas, l.tools, l.workflows = map[string]*namedSchema{}, map[string]*node{}, map[string]*node{}
 	l.root = l.read(ProjectFile)
 	toolFiles, workflowFiles := l.readAll("tools"), l.readAll("workflows")
 	if l.root.broken() {
@@ -97,8 +120,10 @@ func (l *loader) load(goTools []GoTool) {
 
 	tools := l.project.Tools
 	l.project.Tools, l.project.Workflows = map[string]*plan.Tool{}, map[string]*plan.Workflow{}
-	for _, tool := range goTools {
-		l.addGoTool(tool)
+	for _, tool := range l.goTools {
+		if tool.Declaration != "" {
+			l.addGoTool(tool)
+		}
 	}
 	l.addTools(tools, l.root.get("tools"))
 	for _, file := range toolFiles {
@@ -124,6 +149,9 @@ func (l *loader) read(name string) *node {
 
 // text reads a file of the project that is wanted at a place.
 func (l *loader) text(name string, wanted position) (string, bool) {
+	if text, ok := l.replaced[name]; ok {
+		return text, true
+	}
 	data, err := fs.ReadFile(l.files, name)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
@@ -136,6 +164,11 @@ func (l *loader) text(name string, wanted position) (string, bool) {
 
 func (l *loader) readAll(folder string) []*node {
 	names, _ := fs.Glob(l.files, folder+"/[^.]*.y*ml")
+	for name := range l.replaced {
+		if path.Dir(name) == folder && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
 	var roots []*node
 	for _, name := range names {
 		if ext := path.Ext(name); ext == ".yaml" || ext == ".yml" {

@@ -71,14 +71,22 @@ func (f frame) openEnded(step *plan.Step) outcome {
 	for _, name := range value.Keys(spec.Subagents) {
 		b.Helpers[name] = helper{e.text(spec.Subagents[name].Goal), cmp.Or(e.text(spec.Subagents[name].Use), b.Model)}
 	}
-	switch {
-	case e.failure != nil:
+	if e.failure != nil {
 		return failed(e.failure)
-	case b.Model == plan.Person:
-		return agent{frame: f, agentState: &agentState{brief: b}}.handOver("")
-	default:
-		return f.child(agentWorkflow, agentState{brief: b})
 	}
+	f.log(wire.Entry{Event: wire.EventBrief, Args: b.Vars})
+	if spec.Shortcut != nil {
+		return f.withShortcut(b)
+	}
+	return f.engage(agentState{brief: b})
+}
+
+// engage has a model do the step, or a person.
+func (f frame) engage(state agentState) outcome {
+	if state.Model == plan.Person {
+		return agent{frame: f, agentState: &state}.handOver("")
+	}
+	return f.child(agentWorkflow, state)
 }
 
 func runAgent(ctx workflow.Context, p part, state agentState) (report, error) {
@@ -142,6 +150,9 @@ func (a agent) spent() string {
 
 // handOver has a person finish the step, and shows them what is known so far.
 func (a agent) handOver(why string) outcome {
+	if a.proxy != nil { // the step that the shortcut belongs to comes before a person
+		return failed(wire.Failf(wire.Limit, "the model gave no answer. %s", why))
+	}
 	task := wire.Task{Title: a.Goal, Reason: why, Schema: a.Spec.Output, Roles: roles(a.Spec.By), Show: a.Data}
 	if found := a.findings(); len(found) > 0 {
 		task.Show = value.Object{"data": a.Data, "found": found}

@@ -13,6 +13,8 @@ import (
 const (
 	maxCallsPerTurn = 50
 	parallelReads   = 8
+
+	alreadyDone = "This is already done, and was not done again. "
 )
 
 // A request is one tool call of a model, and what came of it.
@@ -169,7 +171,7 @@ func (a agent) agentWrite(q *request) {
 	switch {
 	case q.Failure == nil:
 		q.changed = true
-		said := "This is already done, and was not done again. " + value.Shorten(q.text(), 1000)
+		said := alreadyDone + value.Shorten(q.text(), 1000)
 		set(&a.Settled, a.occasion(q.tool, q.args), said)
 		set(&a.Settled, a.occasion(q.tool, c.args), said)
 	case q.Failure.Kind == wire.Declined:

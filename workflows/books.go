@@ -10,11 +10,7 @@ import (
 	"github.com/bridle/bridle/internal/wire"
 )
 
-const (
-	maxPendingEntries = 50
-	// maxLoggedValue bounds the JSON of arguments or a result in the journal. The run itself keeps all of it.
-	maxLoggedValue = 16 << 10
-)
+const maxPendingEntries = 50
 
 // books is what an execution has yet to tell the store. One branch does the
 // telling, so the store hears of things in order, and of several at once.
@@ -74,11 +70,11 @@ func (f frame) log(entry wire.Entry) {
 	f.entries++
 	entry.ID = fmt.Sprintf("%s/%d", workflow.GetInfo(f.ctx).WorkflowExecution.RunID, f.entries)
 	entry.At, entry.Step = f.now(), f.path
-	if text := value.JSON(entry.Result); len(text) > maxLoggedValue {
-		entry.Result = value.Shorten(text, maxLoggedValue)
+	if text := value.JSON(entry.Result); len(text) > wire.MaxLogged {
+		entry.Result = value.Shorten(text, wire.MaxLogged)
 	}
-	if text := value.JSON(entry.Args); len(text) > maxLoggedValue {
-		entry.Args = value.Object{"beginning": value.Shorten(text, maxLoggedValue), "sha256": fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
+	if text := value.JSON(entry.Args); len(text) > wire.MaxLogged {
+		entry.Args = value.Object{"beginning": value.Shorten(text, wire.MaxLogged), "sha256": fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
 	}
 	f.pending.Entries = append(f.pending.Entries, entry)
 }

@@ -33,7 +33,7 @@ func (f frame) child(name string, job any) outcome {
 		return failed(stopped)
 	}
 	f.children++
-	p := part{Run: f.Run, Round: f.Round, Plan: f.Plan, Step: f.path, Due: f.due, Name: fmt.Sprintf("%s/%s#%d", f.Name, f.path, f.children)}
+	p := part{Run: f.Run, Round: f.Round, Plan: f.Plan, Step: f.path, Due: f.due, Proxy: f.proxy, Name: fmt.Sprintf("%s/%s#%d", f.Name, f.path, f.children)}
 	// The child counts as busy from before it starts until this execution has heard of its end.
 	markBusy := func() {
 		f.pending.Busy = append(f.pending.Busy, p.Name)
@@ -41,7 +41,7 @@ func (f frame) child(name string, job any) outcome {
 	}
 	markBusy()
 	ctx, cancel := workflow.NewDisconnectedContext(f.ctx)
-	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{WaitForCancellation: true, StaticSummary: f.summary()})
+	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{WaitForCancellation: true, StaticSummary: f.summary(), TypedSearchAttributes: f.Run.Attributes(f.searchable())})
 	future := workflow.ExecuteChildWorkflow(ctx, name, p, job)
 	if !f.await(wait{until: future.IsReady}) {
 		f.hold(future.GetChildWorkflowExecution().IsReady)
@@ -59,6 +59,8 @@ func (f frame) child(name string, job any) outcome {
 	f.Effects, f.Run.UsedModel = append(f.Effects, r.Effects...), f.Run.UsedModel || r.UsedModel
 	return r.outcome
 }
+
+func (f frame) searchable() bool { return wire.HasAttributes(workflow.GetTypedSearchAttributes(f.ctx)) }
 
 type subWorkflowJob struct {
 	Name  string       `json:"name"`
@@ -99,6 +101,8 @@ func (f frame) detach(name, id string, input value.Object) outcome {
 			WorkflowID:            id,
 			WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
 			ParentClosePolicy:     enumspb.PARENT_CLOSE_POLICY_ABANDON,
+			StaticSummary:         name,
+			TypedSearchAttributes: facts.Attributes(f.searchable()),
 		})
 		execution := workflow.ExecuteChildWorkflow(ctx, wire.RunWorkflow, start).GetChildWorkflowExecution()
 		f.hold(execution.IsReady)

@@ -21,6 +21,7 @@ type part struct {
 	// Step is the path of the step that the execution works for.
 	Step    string         `json:"step,omitempty"`
 	Due     string         `json:"due,omitempty"`
+	Proxy   *proxy         `json:"proxy,omitempty"`
 	Effects []wire.Effect  `json:"effects,omitempty"`
 	Asked   map[string]int `json:"asked,omitempty"` // tasks opened, by step
 }
@@ -66,7 +67,7 @@ func begin(ctx workflow.Context, p part) frame {
 		ctx.Done().Receive(background, nil)
 		x.urgent = true
 	})
-	return frame{execution: x, ctx: ctx, path: p.Step, due: p.Due}
+	return frame{execution: x, ctx: ctx, path: p.Step, due: p.Due, proxy: p.Proxy}
 }
 
 // A wait is a branch that has nothing to do until something happens.

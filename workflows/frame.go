@@ -24,6 +24,8 @@ type frame struct {
 	path string
 	due  string // of the tasks opened here
 	vars value.Object
+	// proxy is set inside a shortcut.
+	proxy *proxy
 }
 
 func (f frame) at(name string) frame {
@@ -77,7 +79,7 @@ type outcome struct {
 	Failure *wire.Failure `json:"failure,omitempty"`
 	// Finished is set if Value is the result of the whole workflow.
 	Finished bool `json:"finished,omitempty"`
-	// By is wire.ByModel if Value is a model's own answer.
+	// By is wire.ByModel if Value is a model's own answer, or wire.ByShortcut.
 	By string `json:"by,omitempty"`
 }
 

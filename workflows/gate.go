@@ -50,7 +50,9 @@ func (f frame) call(c *call) outcome {
 
 func (f frame) proposal(c *call) wire.Proposal {
 	key, _ := f.keyOf(c) // write reports a bad one
-	return wire.Proposal{Tool: c.tool.Name, Effect: c.tool.Effect, Args: c.args, Caller: c.caller, Run: f.Run, Key: key, Votes: c.votes}
+	run := f.Run
+	run.UsedModel = run.UsedModel || f.proxy != nil
+	return wire.Proposal{Tool: c.tool.Name, Effect: c.tool.Effect, Args: c.args, Caller: c.caller, Run: run, Key: key, Votes: c.votes}
 }
 
 func (f frame) authorize(c *call) wire.Verdict { return local(f, wire.Authorize, f.proposal(c)) }
@@ -62,6 +64,9 @@ func (f frame) permit(c *call) *wire.Failure {
 		verdict := f.authorize(c)
 		if len(verdict.Approvals) == 0 {
 			return verdict.Denial
+		}
+		if f.proxy.inShadow() {
+			return wire.Failf(wire.Denied, "%s needs an approval, and a shadow asks nobody", c.tool.Name)
 		}
 		task, failure := f.approval(c, verdict.Approvals)
 		switch {
@@ -115,18 +120,14 @@ const overhead = wire.MaxQueueing + 5*time.Second
 
 func (f frame) read(c *call) outcome {
 	tries := f.tries(c.retry, c.tool.Name)
-	tries.unattended = c.caller == wire.ByCheck
+	tries.unattended = c.caller == wire.ByCheck || f.proxy != nil
 	for f.stopped() == nil {
 		reply := localFor(f, c.tool.Timeout.Std()+overhead, wire.Read, f.request(c.tool, c.args))
 		if reply.Throttled {
 			tries.yield()
 			continue
 		}
-		entry := wire.Entry{Event: wire.EventRead, Tool: c.tool.Name, Args: c.args, Attempt: tries.attempt, Error: reply.Failure}
-		if c.caller != wire.ByStep { // whose result is logged as the step's
-			entry.Result = reply.Result
-		}
-		f.log(entry)
+		f.log(wire.Entry{Event: wire.EventRead, Tool: c.tool.Name, Args: c.args, Attempt: tries.attempt, Result: reply.Result, Error: reply.Failure, By: string(c.caller)})
 		if reply.Failure == nil || !tries.again(reply.Failure) && f.stopped() == nil {
 			return outcome{Value: reply.Result, Failure: reply.Failure}
 		}

@@ -1,5 +1,6 @@
 // Package workflows is the deterministic half of Bridle: one Temporal workflow
 // that interprets any plan, and the children that keep its history small.
+// Call and Agent bring its gate to hand-written workflows.
 //
 // Runs in flight replay through this code. A change to the commands that it
 // issues, or to their order, goes behind workflow.GetVersion.

@@ -50,7 +50,7 @@ func (t *tries) again(failure *wire.Failure) bool {
 	t.backoff = min(t.backoff, t.gate.MaxBackoff.Std())
 	pause := cmp.Or(min(failure.RetryAfter, maxRetryAfter), t.backoff)
 	t.attempt, t.backoff = t.attempt+1, 2*t.backoff
-	f.note(wire.EventRetry, "attempt %d in %s", t.attempt, value.Duration(pause))
+	f.log(wire.Entry{Event: wire.EventRetry, Attempt: t.attempt, Text: "in " + value.Duration(pause).String()})
 	return f.pause(pause)
 }
 

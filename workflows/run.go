@@ -16,6 +16,9 @@ func run(ctx workflow.Context, start wire.Start) (any, error) {
 	f.pending.State, f.pending.Outline = new(start.Record()), start.Plan.Outline(start.Run.Workflow)
 	f.log(wire.Entry{Event: wire.EventStarted, By: start.Run.StartedBy, Args: start.Input, Attempt: start.Round + 1})
 
+	if start.Run.Host != "" {
+		f.sync() // a policy's totals find the host's writes through this run's row
+	}
 	out := f.workflow(start.Plan.Workflows[start.Run.Workflow], start.Input)
 
 	if out.Failure != nil {
@@ -33,9 +36,11 @@ func run(ctx workflow.Context, start wire.Start) (any, error) {
 		return nil, temporal.NewCanceledError()
 	case wire.RunFailed:
 		return nil, temporal.NewNonRetryableApplicationError(out.Failure.Message, string(out.Failure.Kind), nil)
-	default:
-		return out.Value, nil
 	}
+	if start.Run.Host != "" {
+		return wire.Reply{Result: out.Value}, nil
+	}
+	return out.Value, nil
 }
 
 // workflow runs a definition in an execution that does nothing else.

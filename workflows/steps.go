@@ -10,24 +10,33 @@ import (
 )
 
 func (f frame) block(block plan.Block) outcome {
-	for _, step := range block.Steps {
+	f, out := f.steps(block.Steps)
+	if out.stops() {
+		return out
+	}
+	return f.render(block.Result)
+}
+
+// steps returns a frame that sees their values.
+func (f frame) steps(steps []*plan.Step) (frame, outcome) {
+	for _, step := range steps {
 		out, skipped := f.at(step.ID).step(step)
 		if out.stops() {
-			return out
+			return f, out
 		}
 		if !skipped {
 			earlier, _ := f.vars[expr.StepsVar].(value.Object)
 			f = f.with(expr.StepsVar, value.Merge(earlier, value.Object{step.ID: out.Value}))
 		}
 	}
-	return f.render(block.Result)
+	return f, outcome{}
 }
 
 func (f frame) step(step *plan.Step) (out outcome, skipped bool) {
 	if failure := cmp.Or(f.stopped(), f.outOfRoom()); failure != nil {
 		return failed(failure), false
 	}
-	e := f.evaluate()
+	e, began := f.evaluate(), f.now()
 	wanted := e.holds(step.If)
 	if wanted {
 		f.due = cmp.Or(e.date(step.Due), f.due)
@@ -43,8 +52,13 @@ func (f frame) step(step *plan.Step) (out outcome, skipped bool) {
 	default:
 		out = f.verified(step.Verify, f.action(step))
 	}
+	logged := step.Kind == plan.CallStep && out.Failure == nil // with the call
 	if out = f.recovered(step.OnError, out); out.Failure == nil {
-		f.log(wire.Entry{Event: wire.EventDone, Result: out.Value, By: out.By})
+		done := wire.Entry{Event: wire.EventDone, By: out.By, Millis: f.now().Sub(began).Milliseconds()}
+		if !logged {
+			done.Result = out.Value
+		}
+		f.log(done)
 	}
 	return out, false
 }
@@ -129,7 +143,11 @@ func (f frame) callStep(step *plan.Step) outcome {
 	if e.failure != nil {
 		return failed(e.failure)
 	}
-	out := f.call(c)
+	call := f.call
+	if f.proxy != nil {
+		call = f.callByProxy
+	}
+	out := call(c)
 	return f.with("args", c.args).verified(step.Verify, out)
 }
 

@@ -55,6 +55,7 @@ func (f frame) waitFor(step *plan.Wait) outcome {
 	if !arrival.Received {
 		return outcome{Value: value.Object{"received": false, "data": nil}, Failure: f.stopped()}
 	}
+	f.log(wire.Entry{Event: wire.EventArrival, Args: value.Object{"event": w.Event, "key": w.Key}, Result: arrival.Data})
 	data, err := step.Fit(arrival.Data)
 	if err != nil {
 		return failed(wire.Failf(wire.Invalid, "the data of event %s with key %q does not fit: %v", w.Event, w.Key, err))

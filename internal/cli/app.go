@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"sync"
 	"syscall"
 
@@ -55,7 +56,7 @@ func (a *app) main(root *cobra.Command) int {
 	a.out, a.progress = os.Stdout, os.Stderr
 	root.PersistentFlags().StringVar(&a.projectFlag, "project", "", "the project's folder (default: the nearest with a bridle.yaml, else the built-in project)")
 	root.PersistentFlags().StringVar(&a.dataFlag, "data", "", "the data folder (default: .bridle in the project)")
-	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, buildVersion()
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
@@ -100,4 +101,14 @@ func takes(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// version is set by make dist.
+var version string
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
 }

@@ -14,18 +14,12 @@ import (
 )
 
 func (a *app) auditCommand() *cobra.Command {
-	var day string
+	since := &dayFlag{}
 	cmd := &cobra.Command{
 		Use: "audit", Short: "Print every decision, write and change of access, as CSV or with --json as JSON Lines", Args: takes(0, 0),
-		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, _ []string) error {
-			since, err := time.ParseInLocation(time.DateOnly, day, time.Local)
-			if err != nil {
-				return fmt.Errorf("--since takes a date like 2026-03-31, not %q", day)
-			}
-			return a.audit(ctx, client, since)
-		}),
+		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, _ []string) error { return a.audit(ctx, client, since.day) }),
 	}
-	cmd.Flags().StringVar(&day, "since", "1970-01-02", "the first day")
+	cmd.Flags().Var(since, "since", "the first day")
 	return cmd
 }
 

@@ -38,7 +38,7 @@ func (a *app) fetchCommand() *cobra.Command {
 				content, err := client.Download(ctx, file)
 				path := filepath.Join(dir, filepath.Base(file.Name))
 				if err == nil {
-					err = save(path, content)
+					err = save(path, content, "name another folder with --to")
 				}
 				if err != nil {
 					return err
@@ -53,12 +53,12 @@ func (a *app) fetchCommand() *cobra.Command {
 }
 
 // save replaces nothing.
-func save(path string, content []byte) error {
+func save(path string, content []byte, wayOut string) error {
 	switch there, err := os.ReadFile(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644))
 	case err == nil && !bytes.Equal(there, content):
-		return fmt.Errorf("another file is at %s; name another folder with --to", path)
+		return fmt.Errorf("another file is at %s; %s", path, wayOut)
 	default:
 		return err
 	}

@@ -55,7 +55,7 @@ func (a *app) connect(ctx context.Context, n need) (web.Client, error) {
 	}
 
 	log := slog.New(slog.NewTextHandler(a.progress, &slog.HandlerOptions{Level: slog.LevelError}))
-	e, _, err := a.openEngine(ctx, s, dir, n, log)
+	e, err := a.openEngine(ctx, s, &venue{Home: engine.Home{Dir: dir}}, n, log)
 	if err != nil {
 		return web.Client{}, err
 	}
@@ -63,9 +63,9 @@ func (a *app) connect(ctx context.Context, n need) (web.Client, error) {
 	if err != nil {
 		return web.Client{}, err
 	}
-	client := web.Client{URL: "http://" + listener.Addr().String(), Token: rand.Text()}
-	a.serve(listener, web.Site{Engine: e, Token: client.Token, Log: log})
-	return client, nil
+	own := web.Client{URL: "http://" + listener.Addr().String(), Token: rand.Text()}
+	a.serve(listener, web.Site{Engine: e, Token: own.Token, Log: log})
+	return own, nil
 }
 
 // hold waits for the data folder. It returns nil if a worker has it.
@@ -93,27 +93,32 @@ func (a *app) hold(ctx context.Context, dir datadir.Dir, patience time.Duration)
 	}
 }
 
-func (a *app) openEngine(ctx context.Context, s site, dir datadir.Dir, n need, log *slog.Logger) (_ *engine.Engine, temporal string, _ error) {
-	e, err := engine.Open(ctx, dir, log)
+func (a *app) openEngine(ctx context.Context, s site, v *venue, n need, log *slog.Logger) (*engine.Engine, error) {
+	e, err := engine.Open(ctx, v.Home, log)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	stopTemporal := func() error { return nil }
-	a.atExit(func() error { return errors.Join(e.Close(), stopTemporal()) })
+	var stopTemporal func() error
+	a.atExit(func() error {
+		err := e.Close()
+		if stopTemporal != nil {
+			err = errors.Join(err, stopTemporal())
+		}
+		return err
+	})
 	if n == toLook {
-		return e, "", nil
+		return e, nil
 	}
-
-	source := engine.Source{Dir: s.dir, GoTools: a.Tools, Load: func() (*definitions.Project, error) { return a.mustLoad(s) }}
+	source := engine.Source{Dir: s.dir, Files: s.files(), GoTools: a.Tools, Load: func() (*definitions.Project, error) { return a.mustLoad(s, definitions.Load) }}
 	if err := e.Load(source); err != nil || n == toCall {
-		return e, "", err
+		return e, err
 	}
-	temporal, stop, err := a.Temporal(string(dir))
-	if err != nil {
-		return nil, "", err
+	if v.temporal.HostPort == "" {
+		if v.temporal.HostPort, stopTemporal, err = a.Temporal(string(v.Dir)); err != nil {
+			return nil, err
+		}
 	}
-	stopTemporal = stop
-	return e, temporal, e.Serve(ctx, temporal)
+	return e, e.Serve(ctx, v.temporal)
 }
 
 // local is whoever can read the data folder.

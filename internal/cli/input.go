@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -36,6 +37,19 @@ func (f *jsonFlag) Set(text string) (err error) {
 	}
 	if err := value.Unmarshal(data, &f.value); err != nil {
 		return fmt.Errorf("it is not JSON: %w", err)
+	}
+	return nil
+}
+
+// A dayFlag takes a date, which begins in the local time zone.
+type dayFlag struct{ day time.Time }
+
+func (*dayFlag) Type() string   { return "DATE" }
+func (*dayFlag) String() string { return "" }
+
+func (f *dayFlag) Set(text string) (err error) {
+	if f.day, err = time.ParseInLocation(time.DateOnly, text, time.Local); err != nil {
+		return errors.New("it is not a date like 2026-03-31")
 	}
 	return nil
 }
@@ -92,31 +106,15 @@ func (f form) fill(ctx context.Context, path string) (value.Object, error) {
 	return value.Merge(f.given, value.Object{f.blank: file}), err
 }
 
-// upload replaces each path that stands where a file is wanted.
-func (f form) upload(ctx context.Context, s schema.Schema, v any) (_ any, err error) {
-	switch v := v.(type) {
-	case string:
-		if !s.IsFile() {
-			return v, nil
-		}
-		content, err := readFile(v)
+func (f form) upload(ctx context.Context, s schema.Schema, v any) (any, error) {
+	return s.MapPaths(v, func(path string) (any, error) {
+		content, err := readFile(path)
 		if err != nil {
 			return nil, err
 		}
-		file, err := f.client.Upload(ctx, filepath.Base(v), content)
+		file, err := f.client.Upload(ctx, filepath.Base(path), content)
 		return file.Value(), err
-	case []any:
-		for i := 0; i < len(v) && err == nil; i++ {
-			v[i], err = f.upload(ctx, s.Items(), v[i])
-		}
-	case value.Object:
-		for _, name := range value.Keys(v) {
-			if v[name], err = f.upload(ctx, s.Property(name), v[name]); err != nil {
-				break
-			}
-		}
-	}
-	return v, err
+	})
 }
 
 // filesIn puts the files of a folder in the folder's place.

@@ -27,13 +27,16 @@ func isProject(dir string) bool {
 	return err == nil
 }
 
-func (a *app) site() (site, error) {
-	start, err := filepath.Abs(a.projectFlag)
+func (a *app) site() (site, error) { return siteAt(a.projectFlag) }
+
+// siteAt takes a project's folder or, with none, looks for the nearest.
+func siteAt(named string) (site, error) {
+	start, err := filepath.Abs(named)
 	if err != nil {
 		return site{}, err
 	}
-	if a.projectFlag != "" && !isProject(start) {
-		return site{}, fmt.Errorf("there is no %s in %s; `starter init %s` makes a project there", definitions.ProjectFile, a.projectFlag, a.projectFlag)
+	if named != "" && !isProject(start) {
+		return site{}, fmt.Errorf("there is no %s in %s; `starter init %s` makes a project there", definitions.ProjectFile, named, named)
 	}
 	for dir := start; ; dir = filepath.Dir(dir) {
 		if isProject(dir) {
@@ -59,8 +62,11 @@ func (a *app) dataPath(s site) string {
 
 func (a *app) dataDir(s site) (datadir.Dir, error) { return datadir.Open(a.dataPath(s)) }
 
+// A loader is definitions.Load or LoadWithTests.
+type loader func(fs.FS, ...definitions.GoTool) (*definitions.Project, error)
+
 // load returns no project if it has faults. The diagnostics name files as the user would.
-func (a *app) load(s site) (*definitions.Project, definitions.Diagnostics) {
+func (a *app) load(s site, load loader) (*definitions.Project, definitions.Diagnostics) {
 	if s.builtIn {
 		a.say("No %s here, so the built-in project is used.", definitions.ProjectFile)
 	}
@@ -68,7 +74,7 @@ func (a *app) load(s site) (*definitions.Project, definitions.Diagnostics) {
 	for i, tool := range a.Tools {
 		declarations[i] = tool.GoTool
 	}
-	project, err := definitions.Load(s.files(), declarations...)
+	project, err := load(s.files(), declarations...)
 	diagnostics, _ := errors.AsType[definitions.Diagnostics](err)
 	if project != nil {
 		diagnostics = project.Warnings()
@@ -84,8 +90,8 @@ func (a *app) load(s site) (*definitions.Project, definitions.Diagnostics) {
 	return project, diagnostics
 }
 
-func (a *app) mustLoad(s site) (*definitions.Project, error) {
-	project, diagnostics := a.load(s)
+func (a *app) mustLoad(s site, load loader) (*definitions.Project, error) {
+	project, diagnostics := a.load(s, load)
 	if project == nil {
 		return nil, fmt.Errorf("the project has faults:\n%w", diagnostics)
 	}
@@ -93,7 +99,7 @@ func (a *app) mustLoad(s site) (*definitions.Project, error) {
 }
 
 func (a *app) compile(s site) (*plan.Project, error) {
-	loaded, err := a.mustLoad(s)
+	loaded, err := a.mustLoad(s, definitions.Load)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +114,7 @@ func (a *app) checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			project, diagnostics := a.load(s)
+			project, diagnostics := a.load(s, definitions.LoadWithTests)
 			warnings := 0
 			for _, d := range diagnostics {
 				a.emit(d, d.String)

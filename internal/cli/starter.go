@@ -31,7 +31,9 @@ func Starter(parts Parts) int {
 	group("The project:", a.initCommand(), a.checkCommand(), a.schemaCommand(), a.graphCommand(), a.toolsCommand(), a.callCommand())
 	group("Runs:", a.runCommand(), a.listCommand(), a.showCommand(), a.fetchCommand(), a.waitCommand(), a.cancelCommand(), a.retryCommand(), a.sendCommand(), a.notesCommand())
 	group("Tasks:", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand(), a.resolveCommand())
+	group("Evidence:", a.testCommand(), a.evalCommand(), a.reportCommand(), a.adviseCommand())
 	group("People:", a.userCommand(), a.auditCommand())
+	group("The data folder:", a.backupCommand(), a.restoreCommand())
 	return a.main(root)
 }
 

@@ -75,8 +75,7 @@ func reportTools(project *plan.Project) (reports []toolReport) {
 	for _, name := range value.Keys(project.Workflows) {
 		for step := range plan.AllSteps(project.Workflows[name].Steps) {
 			for _, given := range cmp.Or(step.Agent, &plan.Agent{}).Tools {
-				fixed, _ := given.Fix.(value.Object)
-				uses[given.Tool] = append(uses[given.Tool], agentUse{name, step.ID, value.Keys(fixed)})
+				uses[given.Tool] = append(uses[given.Tool], agentUse{name, step.ID, step.Agent.Fixes(given.Tool)})
 			}
 		}
 	}

@@ -2,6 +2,7 @@
 package datadir
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -17,6 +18,9 @@ import (
 
 // Name is the data folder's name in a project.
 const Name = ".bridle"
+
+// StoreFile is the store of a worker that has no database server.
+const StoreFile = "bridle.db"
 
 // Dir is the absolute path of a data folder.
 type Dir string
@@ -41,7 +45,7 @@ func (d Dir) File(name string) string { return filepath.Join(string(d), name) }
 
 // Setting runs do while no other process is setting the folder up.
 func (d Dir) Setting(ctx context.Context, do func() error) error {
-	lock := flock.New(d.File("setup.lock"))
+	lock := flock.New(d.File(setupLock))
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return fmt.Errorf("lock %s: %w", lock.Path(), err)
 	}
@@ -51,12 +55,12 @@ func (d Dir) Setting(ctx context.Context, do func() error) error {
 // Token returns the secret that lets whoever can read the folder use the API.
 func (d Dir) Token(ctx context.Context) (token string, err error) {
 	err = d.Setting(ctx, func() error {
-		stored, err := os.ReadFile(d.File("token"))
+		stored, err := os.ReadFile(d.File(tokenFile))
 		if token = string(stored); token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		token = rand.Text()
-		return os.WriteFile(d.File("token"), []byte(token), 0o600)
+		return os.WriteFile(d.File(tokenFile), []byte(token), 0o600)
 	})
 	return token, err
 }
@@ -66,10 +70,14 @@ type Worker struct {
 	URL      string `json:"url"`
 	Temporal string `json:"temporal"`
 	PID      int    `json:"pid"`
+	// Cluster is set if runs and store are on servers. The notice then stays, so that no command hosts others here.
+	Cluster bool `json:"cluster,omitempty"`
 }
 
 const (
 	hostLock   = "lock"
+	setupLock  = "setup.lock"
+	tokenFile  = "token"
 	workerFile = "worker.json"
 )
 
@@ -81,6 +89,9 @@ type Hold struct {
 
 // TryHold returns nil if another process has the folder.
 func (d Dir) TryHold() (*Hold, error) {
+	if worker, _ := d.Worker(); worker.Cluster {
+		return nil, nil
+	}
 	lock := flock.New(d.File(hostLock))
 	if got, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("cannot lock the data folder %s: %w", d, err)
@@ -93,9 +104,18 @@ func (d Dir) TryHold() (*Hold, error) {
 }
 
 // Announce tells starters where to go.
-func (h *Hold) Announce(worker Worker) error {
+func (d Dir) Announce(ctx context.Context, worker Worker) error {
 	data, _ := json.Marshal(worker)
-	return os.WriteFile(h.dir.File(workerFile), data, 0o600)
+	return d.Setting(ctx, func() error {
+		draft := d.File(workerFile + ".new")
+		return cmp.Or(os.WriteFile(draft, data, 0o600), os.Rename(draft, d.File(workerFile)))
+	})
+}
+
+// HasStore reports whether the folder has ever had a store of its own.
+func (d Dir) HasStore() bool {
+	_, err := os.Stat(d.File(StoreFile))
+	return err == nil
 }
 
 // Retract takes the announcement back.
@@ -113,5 +133,5 @@ func (d Dir) Worker() (worker Worker, up bool) {
 	probe := flock.New(d.File(hostLock))
 	defer probe.Close()
 	free, err := probe.TryRLock()
-	return worker, err == nil && !free
+	return worker, worker.Cluster || err == nil && !free
 }

@@ -91,7 +91,9 @@ func TestChaos(t *testing.T) {
 		s.edit("bridle.yaml", "settle: 1s", "settle: 3s")
 		ids := sync.Map{}
 		duplicated, lost := s.suffer(s.startWorker,
-			func(reference string) { ids.Store(reference, s.start("main", value.JSON(value.Object{"reference": reference}))) },
+			func(reference string) {
+				ids.Store(reference, s.start("main", value.JSON(value.Object{"reference": reference})))
+			},
 			func(reference string) {
 				id, _ := ids.Load(reference)
 				require.Nil(t, s.end(id.(string)).Error)
@@ -156,7 +158,7 @@ func plainWorker() {
 	w := worker.New(temporal, "plain", worker.Options{})
 	w.RegisterWorkflow(plainPayment)
 	w.RegisterActivity(plainSend)
-	must(hold.Announce(datadir.Worker{Temporal: address, PID: os.Getpid()}))
+	must(dir.Announce(context.Background(), datadir.Worker{Temporal: address, PID: os.Getpid()}))
 	must(w.Run(nil))
 	must(hold.Release())
 }

@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -19,8 +20,6 @@ import (
 	"github.com/bridle/bridle/internal/wire"
 )
 
-const storeFile = "bridle.db"
-
 // Engine does more with each of Open, Load and Serve: look at runs, call tools, move runs on.
 //
 // An error that is the caller's fault is a *wire.Failure.
@@ -35,14 +34,23 @@ type Engine struct {
 	models     *agentstep.Models
 
 	temporal client.Client
-	stop     func()
+	// searchable is set if Temporal knows Bridle's search attributes.
+	searchable bool
+	stop       func()
+}
+
+// Home is where an engine keeps things.
+type Home struct {
+	Dir datadir.Dir
+	// Database is the address of a store in PostgreSQL. Without one, the store is a file in Dir.
+	Database string
 }
 
 // Open opens the store.
-func Open(ctx context.Context, dir datadir.Dir, log *slog.Logger) (*Engine, error) {
-	e := &Engine{dir: dir, log: log, stop: func() {}}
-	err := dir.Setting(ctx, func() (err error) {
-		e.db, err = store.Open(ctx, dir.File(storeFile))
+func Open(ctx context.Context, home Home, log *slog.Logger) (*Engine, error) {
+	e := &Engine{dir: home.Dir, log: log, stop: func() {}}
+	err := home.Dir.Setting(ctx, func() (err error) {
+		e.db, err = store.Open(ctx, cmp.Or(home.Database, home.Dir.File(datadir.StoreFile)))
 		return err
 	})
 	if err != nil {
@@ -64,7 +72,7 @@ func (e *Engine) Close() error {
 
 // Upload stores a file for use in a run's input.
 func (e *Engine) Upload(ctx context.Context, name string, content []byte) (wire.File, error) {
-	hash, err := e.store.PutBlob(ctx, content)
+	hash, err := e.store.PutFile(ctx, content)
 	if err != nil {
 		return wire.File{}, fmt.Errorf("store %s: %w", name, err)
 	}
@@ -84,7 +92,7 @@ func (e *Engine) Download(ctx context.Context, hash string) ([]byte, error) {
 func (e *Engine) Transcript(ctx context.Context, hash string) (messages []wire.Message, _ error) {
 	passages, err := e.store.Passages(ctx, hash)
 	if err != nil {
-		return nil, wire.Failf(wire.NotFound, "there is no transcript %q", hash)
+		return nil, wire.Failf(wire.NotFound, "there is no transcript %q, or the project's retention has ended for it", hash)
 	}
 	for _, passage := range passages {
 		messages = append(messages, passage.Messages...)
@@ -97,6 +105,9 @@ func (e *Engine) Audit(ctx context.Context, after int64, since time.Time) ([]wir
 	const page = 500
 	return e.store.Audit(ctx, after, since, page)
 }
+
+// Census counts runs, tasks and unsettled writes.
+func (e *Engine) Census(ctx context.Context) (store.Census, error) { return e.store.Census(ctx) }
 
 // Notes returns agents' notes under a key, or with none, all of them.
 func (e *Engine) Notes(ctx context.Context, key string) ([]wire.Note, error) {

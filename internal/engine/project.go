@@ -26,6 +26,7 @@ const quiet = 300 * time.Millisecond
 type Source struct {
 	Dir     string // where its relative paths start
 	Load    func() (*definitions.Project, error)
+	Files   fs.FS
 	GoTools []activities.GoTool
 }
 
@@ -33,6 +34,7 @@ type Source struct {
 type current struct {
 	Source
 	mu      sync.Mutex
+	loaded  *definitions.Project
 	project *plan.Project
 	seen    string // the state of the files at the last look
 	faults  string // of those files
@@ -47,6 +49,7 @@ func (e *Engine) Load(source Source) error {
 	if err != nil {
 		return err
 	}
+	c.loaded = loaded
 	if c.project, err = plan.Of(loaded); err != nil {
 		return err
 	}
@@ -104,7 +107,7 @@ func (e *Engine) adopt(loaded *definitions.Project, err error) {
 		e.log.Error("the edited project is not used; the last good one stays", "error", err)
 		return
 	}
-	c.project, c.faults = project, ""
+	c.loaded, c.project, c.faults = loaded, project, ""
 	e.log.Info("the edited project is in use")
 }
 

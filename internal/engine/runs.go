@@ -55,7 +55,7 @@ func (e *Engine) prepare(facts wire.RunFacts, input value.Object) (wire.Start, e
 func (e *Engine) execute(ctx context.Context, start wire.Start, reuse enumspb.WorkflowIdReusePolicy) (started bool, err error) {
 	_, err = e.temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 		ID: start.Run.ID, TaskQueue: wire.TaskQueue, StaticSummary: start.Run.Workflow, EnableEagerStart: true,
-		WorkflowIDReusePolicy: reuse, WorkflowExecutionErrorWhenAlreadyStarted: true,
+		WorkflowIDReusePolicy: reuse, WorkflowExecutionErrorWhenAlreadyStarted: true, TypedSearchAttributes: start.Run.Attributes(e.searchable),
 	}, wire.RunWorkflow, start)
 	if _, exists := errors.AsType[*serviceerror.WorkflowExecutionAlreadyStarted](err); err != nil && !exists {
 		return false, fmt.Errorf("start run %s: %w", start.Run.ID, err)

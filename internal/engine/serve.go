@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -21,15 +22,13 @@ const cachedRuns = 500
 var limitCache = sync.OnceFunc(func() { worker.SetStickyWorkflowCacheSize(cachedRuns) })
 
 // Serve connects to Temporal and moves runs on until Close.
-func (e *Engine) Serve(ctx context.Context, address string) (err error) {
+func (e *Engine) Serve(ctx context.Context, options client.Options) (err error) {
 	limitCache()
-	e.temporal, err = client.DialContext(ctx, client.Options{
-		HostPort: address, DataConverter: wire.Converter(e.store), Logger: log.NewStructuredLogger(e.log),
-		WorkerHeartbeatInterval: -1,
-	})
-	if err != nil {
-		return fmt.Errorf("cannot reach Temporal at %s: %w", address, err)
+	options.DataConverter, options.Logger, options.WorkerHeartbeatInterval = wire.Converter(e.store), log.NewStructuredLogger(e.log), -1
+	if e.temporal, err = client.DialContext(ctx, options); err != nil {
+		return fmt.Errorf("cannot reach Temporal at %s: %w", options.HostPort, err)
 	}
+	e.searchable = e.registerAttributes(ctx, cmp.Or(options.Namespace, client.DefaultNamespace))
 	w := worker.New(e.temporal, wire.TaskQueue, worker.Options{
 		WorkerStopTimeout: e.longestWrite() + wire.MaxQueueing,
 		// Checking a large value, or storing it as a blob, can take over the default second.

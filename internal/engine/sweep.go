@@ -20,7 +20,8 @@ const sweepInterval = 10 * time.Second
 // it, and finishes what a process that died had begun.
 type sweeper struct {
 	*Engine
-	since time.Time // terminations before this have been seen
+	since  time.Time // terminations before this have been seen
+	pruned time.Time
 }
 
 func (s *sweeper) keepSweeping(ctx context.Context) {
@@ -35,7 +36,7 @@ func (s *sweeper) keepSweeping(ctx context.Context) {
 }
 
 func (s *sweeper) sweep(ctx context.Context) {
-	if err := errors.Join(s.wakeAgain(ctx), s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx)); err != nil && ctx.Err() == nil {
+	if err := errors.Join(s.wakeAgain(ctx), s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx), s.prune(ctx)); err != nil && ctx.Err() == nil {
 		s.log.WarnContext(ctx, "the sweep failed and will be repeated", "error", err)
 	}
 }
@@ -108,4 +109,13 @@ func (s *sweeper) surfaceClaims(ctx context.Context) error {
 		err = errors.Join(err, s.store.Post(ctx, task))
 	}
 	return errors.Join(err, s.store.WithdrawMoot(ctx))
+}
+
+func (s *sweeper) prune(ctx context.Context) error {
+	project, _ := s.Project()
+	if project.Retention == 0 || time.Since(s.pruned) < time.Hour {
+		return nil
+	}
+	s.pruned = time.Now()
+	return s.store.Prune(ctx, project.Retention.Std())
 }

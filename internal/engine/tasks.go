@@ -26,13 +26,20 @@ func (e *Engine) Today() string {
 	return time.Now().In(project.Calendar().Location()).Format(time.DateOnly)
 }
 
-// Tell has each alert sent that the channel has not yet taken, up to the first failure.
+// Tell has each alert sent that the channel has not yet taken, up to the first failure. A send may take a minute.
 func (e *Engine) Tell(ctx context.Context, channel string, send func(store.Alert) error) error {
 	const atOnce = 100
 	alerts, err := e.store.Untold(ctx, channel, e.Today(), atOnce)
-	for i := 0; i < len(alerts) && err == nil; i++ {
-		if err = send(alerts[i]); err == nil {
-			err = e.store.Told(ctx, channel, alerts[i])
+	for _, alert := range alerts {
+		mine, err := e.store.Telling(ctx, channel, alert, time.Minute)
+		if mine {
+			err = send(alert)
+		}
+		if mine && err == nil {
+			err = e.store.Told(ctx, channel, alert)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return err

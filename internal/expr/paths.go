@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/google/cel-go/common/ast"
@@ -115,3 +116,13 @@ func ran(condition ast.Expr, outcome bool) []string {
 }
 
 func isSteps(e ast.Expr) bool { return e.Kind() == ast.IdentKind && e.AsIdent() == StepsVar }
+
+var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// Select writes the expression for a field of another.
+func Select(of, field string) string {
+	if identifier.MatchString(field) && !slices.Contains([]string{"in", "true", "false", "null"}, field) {
+		return of + "." + field
+	}
+	return of + "[" + value.JSON(field) + "]"
+}

@@ -145,3 +145,13 @@ func (t Text) render(env Env) (any, error) {
 	}
 	return t.Eval(env)
 }
+
+// Literal returns a template that renders to v.
+func Literal(v any) Template {
+	return value.MapLeaves(v, func(leaf any) any {
+		if text, ok := leaf.(string); ok {
+			return strings.ReplaceAll(text, "${", "$${")
+		}
+		return leaf
+	})
+}

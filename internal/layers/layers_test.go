@@ -16,9 +16,10 @@ const module = "github.com/bridle/bridle/"
 var layers = []string{
 	"cmd/starter", "cmd/worker", "internal/testkit", "internal/localtemporal",
 	"internal/payables", "internal/invoice", "internal/sheet",
-	"internal/cli", "internal/web", "internal/pages", "internal/pdf", "internal/triggers", "internal/engine", "internal/datadir",
+	"internal/cli", "internal/web", "internal/pages", "internal/pdf", "internal/triggers", "internal/telemetry", "internal/engine", "internal/datadir",
+	"internal/rehearsal", "internal/study",
 	"agentstep", "activities",
-	"internal/tools/httptool", "internal/tools/sqltool", "internal/tools/mcptool", "internal/tools/workspace",
+	"internal/tools/connect", "internal/tools/httptool", "internal/tools/sqltool", "internal/tools/mcptool", "internal/tools/workspace",
 	"internal/tools", "internal/secrets", "internal/store",
 	"workflows", "internal/ledger", "definitions",
 	"internal/wire", "internal/plan", "internal/expr", "internal/schema", "internal/value",

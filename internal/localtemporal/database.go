@@ -15,6 +15,8 @@ import (
 	sqliteplugin "go.temporal.io/server/common/persistence/sql/sqlplugin/sqlite"
 	"go.temporal.io/server/schema/sqlite"
 	"google.golang.org/protobuf/types/known/durationpb"
+
+	"github.com/bridle/bridle/internal/wire"
 )
 
 const (
@@ -61,7 +63,7 @@ func create(dir, path string) error {
 	defer os.Remove(draft.Name())
 	defer draft.Close()
 
-	namespace, err := sqlite.NewNamespaceConfig(clusterName, client.DefaultNamespace, false, nil)
+	namespace, err := sqlite.NewNamespaceConfig(clusterName, client.DefaultNamespace, false, wire.SearchAttributes())
 	if err != nil {
 		return err
 	}

@@ -58,6 +58,7 @@ var routes = map[string]func(*visit) error{
 	"POST /runs/{id}/cancel":        (*visit).cancel,
 	"POST /runs/{id}/retry":         (*visit).retry,
 	"GET /transcripts/{id}":         (*visit).transcript,
+	"GET /report":                   (*visit).report,
 	"GET /start":                    (*visit).workflows,
 	"GET /start/{id}":               (*visit).startForm,
 	"POST /start/{id}":              (*visit).start,

@@ -2,7 +2,6 @@ package pages
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -32,12 +31,10 @@ type trail struct {
 	cases  map[string]bool
 }
 
-var indexes = regexp.MustCompile(`\[\d+]`)
-
 func trailOf(run wire.Run, timeline []wire.Entry) trail {
 	t := trail{map[string]string{}, map[string]int{}, map[string]bool{}}
 	for _, entry := range timeline {
-		switch path := indexes.ReplaceAllString(entry.Step, ""); entry.Event {
+		switch path := plan.WithoutIndexes(entry.Step); entry.Event {
 		case wire.EventStarted:
 			clear(t.states)
 			clear(t.times)
@@ -62,10 +59,10 @@ func trailOf(run wire.Run, timeline []wire.Entry) trail {
 		}
 	}
 	for _, task := range run.Tasks {
-		t.mark(indexes.ReplaceAllString(task.Step, ""), "waiting")
+		t.mark(plan.WithoutIndexes(task.Step), "waiting")
 	}
 	for _, w := range run.Waits {
-		t.mark(indexes.ReplaceAllString(w.Step, ""), "waiting")
+		t.mark(plan.WithoutIndexes(w.Step), "waiting")
 	}
 	for path, state := range t.states {
 		if state == "running" && run.Status.Ended() {

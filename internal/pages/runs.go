@@ -66,7 +66,7 @@ func (v *visit) run() error {
 	// The newest lines are on the first page.
 	end := max(len(timeline)-v.offset()/perPage*linesPerPage, 0)
 	for _, entry := range timeline[max(end-linesPerPage, 0):end] {
-		if entry.Event != wire.EventSkipped && entry.Event != wire.EventCase {
+		if !slices.Contains([]wire.Event{wire.EventSkipped, wire.EventCase, wire.EventBrief}, entry.Event) {
 			page.Lines = append(page.Lines, lineOf(entry, voice))
 		}
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -38,11 +39,42 @@ type Agent struct {
 	Review    bool                 `json:"review,omitempty" doc:"Remind it once to compare its answer with the task."`
 	Hooks     []*Hook              `json:"hooks,omitempty" doc:"Rules that watch the loop."`
 	Shifts    *Shifts              `json:"shifts,omitempty" doc:"For work that fits no window: a checklist, and a fresh context per item."`
+	Shortcut  *Shortcut            `json:"shortcut,omitempty" doc:"Fixed steps for the usual case, with the agent as the fallback."`
 	Without   []Aid                `json:"without,omitempty" enum:"agents_md,compaction,previews,parallel_reads,loop_detection" doc:"Parts of the harness to switch off."`
 
+	// Place is where its first key stands.
+	Place   Place             `json:"place,omitzero" syntax:"-"`
 	Guide   string            `json:"guide,omitempty" syntax:"-"` // AGENTS.md
 	Library map[string]*Skill `json:"library,omitempty" syntax:"-"`
 }
+
+// Place is a place in the project's files.
+type Place struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+// Shortcut does an agent's usual case in fixed steps.
+type Shortcut struct {
+	Mode Mode `json:"mode" syntax:"required" enum:"shadow,live" doc:"A shadow only reads, and is compared with the agent. A live one answers in its place."`
+	Block
+	When   expr.Expr `json:"when,omitempty" doc:"CEL: is this the usual case? It sees the steps up to the first write."`
+	Ignore []string  `json:"ignore,omitempty" doc:"Fields of the output, such as prose, in which a shadow may differ."`
+
+	// Deciding counts the steps up to the last that When reads, and Reading those before the first write.
+	Deciding int `json:"deciding,omitempty" syntax:"-"`
+	Reading  int `json:"reading,omitempty" syntax:"-"`
+}
+
+// Mode says whether a shortcut acts.
+type Mode string
+
+// The modes.
+const (
+	Shadow Mode = "shadow"
+	Live   Mode = "live"
+)
 
 // Aid is a part of the harness that is on unless a step says otherwise.
 type Aid string
@@ -58,6 +90,16 @@ const (
 
 // Has reports whether the aid is on.
 func (a *Agent) Has(aid Aid) bool { return !slices.Contains(a.Without, aid) }
+
+// Fixes lists the arguments of a tool that the step sets. A nil agent sets none.
+func (a *Agent) Fixes(tool string) []string {
+	for _, given := range cmp.Or(a, &Agent{}).Tools {
+		if fixed, ok := given.Fix.(value.Object); ok && given.Tool == tool {
+			return value.Keys(fixed)
+		}
+	}
+	return nil
+}
 
 // The tools of the harness itself, as models see them.
 const (
@@ -115,6 +157,8 @@ type Hook struct {
 	Once bool      `json:"once,omitempty" doc:"It acts once per step at most."`
 	Say  expr.Text `json:"say" syntax:"required" doc:"What the model is told, or the person who takes over."`
 	Then Reaction  `json:"then,omitempty" enum:"refuse,hand_over" doc:"Refuse the call (before_tool), or hand the step to a person."`
+	// Part names the part of the harness that a shipped hook belongs to.
+	Part string `json:"part,omitempty" syntax:"-"`
 	// EndsShift makes a hand-over in a shift end just that shift, since a fresh context may do better.
 	EndsShift bool `json:"ends_shift,omitempty" syntax:"-"`
 }

@@ -25,8 +25,11 @@ type Branch struct {
 	Steps []Shape `json:"steps,omitempty"`
 }
 
-// OnError is the path of a fallback.
-const OnError = "on_error"
+// What a fallback and a shortcut add to the paths of their steps.
+const (
+	OnError      = "on_error"
+	ShortcutPath = "shortcut"
+)
 
 // Outline returns the shapes of a workflow's steps.
 func (p *Plan) Outline(workflow string) []Shape { return p.shapes(p.Workflows[workflow].Steps) }
@@ -70,6 +73,9 @@ func (p *Plan) shapes(steps []*Step) (shapes []Shape) {
 			s.Detail = step.Ask.By
 		case AgentStep:
 			s.Detail = fmt.Sprintf("tools: %d", len(step.Agent.Tools))
+			if shortcut := step.Agent.Shortcut; shortcut != nil {
+				branch(string(shortcut.Mode)+" shortcut", ShortcutPath, shortcut.Block)
+			}
 		}
 		fallback(step.OnError)
 		shapes = append(shapes, s)

@@ -31,7 +31,9 @@ type Project struct {
 	Policy      []*Rule                  `json:"policy,omitempty" doc:"Which calls are denied or need approval."`
 	Triggers    []*Trigger               `json:"triggers,omitempty" doc:"What starts runs by itself."`
 	Notify      []*Channel               `json:"notify,omitempty" doc:"How people hear of a new or overdue task."`
+	Retention   value.Duration           `json:"retention,omitempty" doc:"How long transcripts and large payloads are kept. Default: for good."`
 	Workflows   map[string]*Workflow     `json:"workflows,omitempty" syntax:"-"`
+	Cases       []*TestCase              `json:"cases,omitempty" syntax:"-"`
 }
 
 // ToolFile is a file under tools/.
@@ -106,6 +108,7 @@ type Rule struct {
 
 	Place        string `json:"place,omitempty" syntax:"-"`
 	CountsWrites bool   `json:"counts_writes,omitempty" syntax:"-"`
+	ReadsClock   bool   `json:"reads_clock,omitempty" syntax:"-"`
 }
 
 // Escalation brings in another role.

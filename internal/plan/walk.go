@@ -2,29 +2,46 @@ package plan
 
 import (
 	"iter"
+	"regexp"
+	"strings"
 
 	"github.com/bridle/bridle/internal/value"
 )
 
-// Blocks lists the blocks directly inside a step.
-func (s *Step) Blocks() []*Block {
-	var blocks []*Block
+// An inner block may add to the paths of its steps.
+type inner struct {
+	path string
+	*Block
+}
+
+func (s *Step) blocks() (all []inner) {
 	for _, c := range s.Switch {
-		blocks = append(blocks, &c.Block)
+		all = append(all, inner{"", &c.Block})
 	}
 	for _, name := range value.Keys(s.Parallel) {
-		blocks = append(blocks, s.Parallel[name])
+		all = append(all, inner{name, s.Parallel[name]})
 	}
 	if s.Repeat != nil {
-		blocks = append(blocks, &s.Repeat.Block)
+		all = append(all, inner{"", &s.Repeat.Block})
 	}
 	if s.ForEach != nil {
-		if blocks = append(blocks, &s.ForEach.Block); s.ForEach.OnError != nil {
-			blocks = append(blocks, &s.ForEach.OnError.Block)
+		if all = append(all, inner{"", &s.ForEach.Block}); s.ForEach.OnError != nil {
+			all = append(all, inner{OnError, &s.ForEach.OnError.Block})
 		}
 	}
+	if s.Agent != nil && s.Agent.Shortcut != nil {
+		all = append(all, inner{ShortcutPath, &s.Agent.Shortcut.Block})
+	}
 	if s.OnError != nil {
-		blocks = append(blocks, &s.OnError.Block)
+		all = append(all, inner{OnError, &s.OnError.Block})
+	}
+	return all
+}
+
+// Blocks lists the blocks directly inside a step.
+func (s *Step) Blocks() (blocks []*Block) {
+	for _, block := range s.blocks() {
+		blocks = append(blocks, block.Block)
 	}
 	return blocks
 }
@@ -41,6 +58,41 @@ func walk(steps []*Step, yield func(*Step) bool) bool {
 		}
 		for _, block := range step.Blocks() {
 			if !walk(block.Steps, yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+var loopIndexes = regexp.MustCompile(`\[\d+]`)
+
+// WithoutIndexes returns the path that all rounds of a step's loops share.
+func WithoutIndexes(path string) string {
+	if !strings.Contains(path, "[") {
+		return path
+	}
+	return loopIndexes.ReplaceAllString(path, "")
+}
+
+// Paths yields the steps that a run of the workflow can come to, in order, each with its path without indexes.
+// The cases of a switch may share paths.
+func (p *Project) Paths(workflow string) iter.Seq2[string, *Step] {
+	return func(yield func(string, *Step) bool) {
+		if w := p.Workflows[workflow]; w != nil {
+			p.paths("", w.Steps, yield)
+		}
+	}
+}
+
+func (p *Project) paths(prefix string, steps []*Step, yield func(string, *Step) bool) bool {
+	for _, step := range steps {
+		path := prefix + step.ID
+		if !yield(path, step) || step.Workflow != nil && !step.Workflow.Detach && !p.paths(path+".", p.Workflows[step.Workflow.Name].Steps, yield) {
+			return false
+		}
+		for _, block := range step.blocks() {
+			if !p.paths(strings.TrimSuffix(path+"."+block.path, ".")+".", block.Steps, yield) {
 				return false
 			}
 		}

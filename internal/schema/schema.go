@@ -106,3 +106,28 @@ func stringsIn(v any) []string {
 	}
 	return names
 }
+
+// MapPaths returns a copy of v with each text replaced that stands where a file is wanted.
+func (s Schema) MapPaths(v any, handle func(path string) (any, error)) (_ any, err error) {
+	switch v := v.(type) {
+	case string:
+		if s.IsFile() {
+			return handle(v)
+		}
+	case []any:
+		list := slices.Clone(v)
+		for i := 0; i < len(v) && err == nil; i++ {
+			list[i], err = s.Items().MapPaths(v[i], handle)
+		}
+		return list, err
+	case value.Object:
+		object := value.Object{}
+		for _, name := range value.Keys(v) {
+			if object[name], err = s.Property(name).MapPaths(v[name], handle); err != nil {
+				return nil, err
+			}
+		}
+		return object, nil
+	}
+	return v, nil
+}

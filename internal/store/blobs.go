@@ -5,21 +5,51 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
 
-// PutBlob stores data under its SHA-256, and returns that.
+const (
+	dayMillis = `86400000`
+	today     = now + ` / ` + dayMillis
+)
+
+// PutBlob stores a payload or a transcript under its SHA-256, and returns that.
 func (s *Store) PutBlob(ctx context.Context, data []byte) (hash string, err error) {
-	err = s.write(ctx, func(t *tx) { hash = t.putBlob(data) })
+	err = s.write(ctx, func(t *tx) { hash = t.putBlob(data, today) })
 	return hash, err
 }
 
-func (t *tx) putBlob(data []byte) string {
+// PutFile is PutBlob for what Prune must leave.
+func (s *Store) PutFile(ctx context.Context, data []byte) (hash string, err error) {
+	err = s.write(ctx, func(t *tx) { hash = t.putFile(data) })
+	return hash, err
+}
+
+func (t *tx) putFile(data []byte) string { return t.putBlob(data, `null`) }
+
+func (t *tx) putBlob(data []byte, usedOn string) string {
 	hash := fmt.Sprintf("%x", sha256.Sum256(data))
-	t.exec(`insert into blobs (hash, data) values ($1, coalesce($2, x'')) on conflict do nothing`, hash, data)
+	if data == nil {
+		data = []byte{}
+	}
+	t.exec(`insert into blobs (hash, used_on, data) values ($1, `+usedOn+`, $2) on conflict (hash) do update set used_on = excluded.used_on
+		where blobs.used_on is not null and blobs.used_on is distinct from excluded.used_on`, hash, data)
 	return hash
+}
+
+// Prune deletes the payloads and transcripts that were last stored longer ago than keep.
+// A run stores all that it names, so those since the oldest unfinished run began are safe to stay.
+func (s *Store) Prune(ctx context.Context, keep time.Duration) (err error) {
+	for more := true; more && err == nil; {
+		err = s.write(ctx, func(t *tx) {
+			more = t.exec(`delete from blobs where hash in (select hash from blobs where used_on < (`+now+` - $1) / `+dayMillis+`
+				and used_on < (select coalesce(min(started_at), `+now+`) from runs where status = 'running') / `+dayMillis+` - 1 limit 500)`, keep.Milliseconds())
+		})
+	}
+	return err
 }
 
 // Blob returns what PutBlob stored.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/bridle/bridle/internal/ledger"
 	"github.com/bridle/bridle/internal/value"
@@ -24,9 +25,7 @@ func (t *tx) row(id wire.RowID) wire.Row {
 	if found := each(t, rowColumns, selectRows+`where tool = $1 and key = $2`, id.Tool, id.Key); len(found) > 0 {
 		return found[0]
 	}
-	row := wire.Row{RowID: id, State: wire.Free}
-	each(t, func(*struct{}) []any { return []any{instant{&row.ReadAt}} }, `select `+now)
-	return row
+	return wire.Row{RowID: id, State: wire.Free, ReadAt: t.Now()}
 }
 
 // Swap stores row at the next version, if the stored one still has row's.
@@ -35,22 +34,35 @@ func (s *Store) Swap(ctx context.Context, row wire.Row) (won bool, err error) {
 	return won && err == nil, err
 }
 
-// Writes returns the rows that a run has claimed or applied.
-type Writes func(run string) []wire.Row
+// View is what a policy can see of the store.
+type View interface {
+	// Writes returns the rows that a run has claimed or applied, with those of the other calls of its host.
+	Writes(run wire.RunFacts) []wire.Row
+	Now() time.Time
+}
 
-// SwapIf is Swap, if a condition on the ledger holds in the same transaction.
-func (s *Store) SwapIf(ctx context.Context, row wire.Row, allowed func(Writes) bool) (won bool, err error) {
-	err = s.write(ctx, func(t *tx) { won = allowed(t.writes) && t.swap(row) })
+// SwapIf is Swap, if a condition holds in the same transaction.
+func (s *Store) SwapIf(ctx context.Context, row wire.Row, allowed func(View) bool) (won bool, err error) {
+	err = s.write(ctx, func(t *tx) { won = allowed(t) && t.swap(row) })
 	return won && err == nil, err
 }
 
-// WithWrites lets look read the ledger.
-func (s *Store) WithWrites(ctx context.Context, look func(Writes)) error {
-	return s.read(ctx, func(t *tx) { look(t.writes) })
+// Look gives a view that lasts until look returns.
+func (s *Store) Look(ctx context.Context, look func(View)) error {
+	return s.read(ctx, func(t *tx) { look(t) })
 }
 
-func (t *tx) writes(run string) []wire.Row {
-	return each(t, rowColumns, selectRows+`where owner = $1 and state <> 'free' order by tool, key`, run)
+func (t *tx) Writes(run wire.RunFacts) []wire.Row {
+	owners, of := `$1`, run.ID
+	if run.Host != "" {
+		owners, of = `select id from runs where parent = $1`, run.Host
+	}
+	return each(t, rowColumns, selectRows+`where owner in (`+owners+`) and state <> 'free' order by tool, key`, of)
+}
+
+func (t *tx) Now() (at time.Time) {
+	each(t, func(*struct{}) []any { return []any{instant{&at}} }, `select now from clock`)
+	return at
 }
 
 func (t *tx) swap(r wire.Row) bool {

@@ -14,7 +14,7 @@ func (s *Store) Record(ctx context.Context, p wire.Progress) error {
 			t.begin(*p.State)
 		}
 		if p.Outline != nil {
-			t.exec(`update runs set outline = $2 where id = $1`, p.Run, t.putBlob([]byte(value.JSON(p.Outline))))
+			t.exec(`update runs set outline = $2 where id = $1`, p.Run, t.putFile([]byte(value.JSON(p.Outline))))
 		}
 		for _, detached := range p.Started {
 			t.begin(detached)

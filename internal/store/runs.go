@@ -12,7 +12,7 @@ import (
 )
 
 // A run that has not ended is waiting unless one of its parts has something to do.
-const selectRuns = `select doc, status from (
+const runsAsShown = `(
 	select seq, id, workflow, parent, words, doc, case
 		when status <> 'running' then status
 		when exists (select 1 from parts where run = id and (not idle or wake_at between 1 and ` + now + `)) then 'running'
@@ -27,9 +27,9 @@ func (s *Store) Begin(ctx context.Context, run wire.Run) error {
 }
 
 func (t *tx) begin(run wire.Run) {
-	if t.exec(`insert into runs (id, workflow, parent, status, round, doc, words) values ($1, $2, $3, 'running', $4, $5, $6)
+	if t.exec(`insert into runs (id, workflow, parent, status, round, doc, words, started_at) values ($1, $2, $3, 'running', $4, $5, $6, $7)
 		on conflict (id) do update set status = 'running', round = $4, doc = $5, incarnation = '', cancelling = false where runs.round < $4`,
-		run.ID, run.Workflow, run.Parent, run.Round, value.JSON(run), wordsOf(run)) {
+		run.ID, run.Workflow, run.Parent, run.Round, value.JSON(run), wordsOf(run), millis(run.StartedAt)) {
 		t.markBusy(run.ID, "")
 	}
 }
@@ -100,7 +100,7 @@ func (s *Store) Runs(ctx context.Context, filter wire.RunFilter) (runs []wire.Ru
 }
 
 func (t *tx) runs(where string, args ...any) []wire.Run {
-	runs := each(t, runColumns, selectRuns+where, args...)
+	runs := each(t, runColumns, `select doc, status from `+runsAsShown+where, args...)
 	for i := range runs {
 		run := &runs[i]
 		run.Tasks = each(t, taskColumns, selectTasks+`where run = $1 and state = 'open' order by seq`, run.ID)

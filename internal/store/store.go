@@ -1,68 +1,33 @@
 // Package store keeps in SQL what Temporal does not: the ledger, blobs, events
 // and notes, and a picture of each run for people to look at.
+//
+// Its statements are the same for SQLite and PostgreSQL. What differs is in the migrations.
 package store
 
 import (
 	"context"
 	"database/sql"
-	"embed"
 	"errors"
-	"fmt"
-	"io/fs"
-	"net/url"
+	"math/rand/v2"
+	"strings"
 	"time"
 
-	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/bridle/bridle/internal/value"
 )
-
-//go:embed migrations
-var migrations embed.FS
 
 // ErrNotFound is wrapped by the error for a thing that is not in the store.
 var ErrNotFound = errors.New("not found")
 
 // now is the database's clock, the one that all workers share.
-const now = `cast(unixepoch('subsec') * 1000 as integer)`
+const now = `(select now from clock)`
 
 // Store is safe for concurrent use.
 type Store struct{ db *sql.DB }
 
 // New uses a database that Open has prepared.
 func New(db *sql.DB) *Store { return &Store{db} }
-
-// Open opens or creates an SQLite file and brings its tables up to date.
-func Open(ctx context.Context, path string) (*sql.DB, error) {
-	options := url.Values{"_txlock": {"immediate"}, "_pragma": {"busy_timeout(10000)", "journal_mode(wal)", "synchronous(full)"}}
-	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: path}).EscapedPath()+"?"+options.Encode())
-	if err != nil {
-		return nil, err
-	}
-	// SQLite has one writer. Queueing here is fair; its own busy handler sleeps.
-	db.SetMaxOpenConns(1)
-	if err := migrate(ctx, db); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot use the store %s: %w", path, err), db.Close())
-	}
-	return db, nil
-}
-
-func migrate(ctx context.Context, db *sql.DB) error {
-	scripts, _ := fs.Sub(migrations, "migrations")
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, scripts)
-	if err != nil {
-		return err
-	}
-	if _, err := provider.Up(ctx); err != nil {
-		return err
-	}
-	stored, known, err := provider.GetVersions(ctx)
-	if err == nil && stored > known {
-		return fmt.Errorf("it has format %d, and this build reads up to %d; upgrade Bridle", stored, known)
-	}
-	return err
-}
 
 // A tx keeps its first error and does nothing after it, so that statements can follow each other.
 type tx struct {
@@ -71,13 +36,31 @@ type tx struct {
 	err error
 }
 
-func (s *Store) write(ctx context.Context, do func(*tx)) error { return s.transact(ctx, false, do) }
-func (s *Store) read(ctx context.Context, do func(*tx)) error  { return s.transact(ctx, true, do) }
+// write runs do as if no other did at the same time. PostgreSQL finds out afterwards, and then do runs again.
+func (s *Store) write(ctx context.Context, do func(*tx)) error {
+	for pause := 2 * time.Millisecond; ; pause = min(2*pause, time.Second) {
+		err := s.transact(ctx, &sql.TxOptions{Isolation: sql.LevelSerializable}, do)
+		if !collided(err) || ctx.Err() != nil {
+			return err
+		}
+		time.Sleep(rand.N(pause))
+	}
+}
 
-func (s *Store) transact(ctx context.Context, readOnly bool, do func(*tx)) error {
+func collided(err error) bool {
+	const serializationFailure, deadlock = "40001", "40P01"
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (refusal.Code == serializationFailure || refusal.Code == deadlock)
+}
+
+func (s *Store) read(ctx context.Context, do func(*tx)) error {
+	return s.transact(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}, do)
+}
+
+func (s *Store) transact(ctx context.Context, options *sql.TxOptions, do func(*tx)) error {
 	// database/sql throws the connection away if the context of a transaction ends.
 	ctx = context.WithoutCancel(ctx)
-	begun, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: readOnly})
+	begun, err := s.db.BeginTx(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -88,13 +71,23 @@ func (s *Store) transact(ctx context.Context, readOnly bool, do func(*tx)) error
 	return begun.Commit()
 }
 
+// storable replaces what PostgreSQL refuses in text. JSON has it escaped, so this touches only keys and search words.
+func storable(args []any) []any {
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\u2400")
+		}
+	}
+	return args
+}
+
 // exec reports whether the statement changed anything.
 func (t *tx) exec(query string, args ...any) bool {
 	if t.err != nil {
 		return false
 	}
 	var result sql.Result
-	if result, t.err = t.sql.ExecContext(t.ctx, query, args...); t.err != nil {
+	if result, t.err = t.sql.ExecContext(t.ctx, query, storable(args)...); t.err != nil {
 		return false
 	}
 	changed, err := result.RowsAffected()
@@ -108,7 +101,7 @@ func each[T any](t *tx, into func(*T) []any, query string, args ...any) []T {
 	if t.err != nil {
 		return all
 	}
-	rows, err := t.sql.QueryContext(t.ctx, query, args...)
+	rows, err := t.sql.QueryContext(t.ctx, query, storable(args)...)
 	if t.err = err; err != nil {
 		return all
 	}

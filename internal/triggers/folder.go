@@ -100,8 +100,10 @@ func (f *folders) take(ctx context.Context, project *plan.Project, trigger *plan
 	if _, _, err := f.engine.Start(ctx, order, "(folder)"); err != nil {
 		return err
 	}
-	_, err = move(path, "done", id)
-	return err
+	if _, err := move(path, "done", id); !errors.Is(err, fs.ErrNotExist) { // another worker was quicker
+		return err
+	}
+	return nil
 }
 
 func (f *folders) refuse(ctx context.Context, path string, cause error) error {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	_ "embed"
 	"encoding/json"
 	"log/slog"
@@ -62,6 +63,9 @@ func (a api) routes() []route {
 		{"POST /tasks/{id}/resolve", wire.AnyRole, a.decide("")},
 		{"GET /notes", looking, func(r *http.Request) (any, error) { return e.Notes(r.Context(), r.FormValue("key")) }},
 		{"DELETE /notes", wire.Operator, func(r *http.Request) (any, error) { return struct{}{}, e.Forget(r.Context(), r.FormValue("key")) }},
+		{"GET /transcripts/{id}", looking, func(r *http.Request) (any, error) { return e.Transcript(r.Context(), id(r)) }},
+		{"GET /report", looking, studying(e.Report)},
+		{"GET /advice", looking, studying(e.Advise)},
 		{"GET /audit", looking, a.audit},
 		{"GET /users", wire.Admin, func(r *http.Request) (any, error) { return e.Users(r.Context()) }},
 		{"POST /users", wire.Admin, a.addUser},
@@ -112,11 +116,29 @@ func (a api) audit(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	since, err := time.Parse(time.RFC3339, cmp.Or(r.FormValue("since"), "1970-01-01T00:00:00Z"))
+	since, err := sinceOf(r)
 	if err != nil {
-		return nil, wire.Failf(wire.Invalid, "since must be a time like 2026-03-31T00:00:00Z")
+		return nil, err
 	}
 	return a.engine.Audit(r.Context(), int64(after), since)
+}
+
+func studying[T any](study func(ctx context.Context, workflow string, since time.Time) (T, error)) handler {
+	return func(r *http.Request) (any, error) {
+		since, err := sinceOf(r)
+		if err != nil {
+			return nil, err
+		}
+		return study(r.Context(), r.FormValue("workflow"), since)
+	}
+}
+
+func sinceOf(r *http.Request) (time.Time, error) {
+	since, err := time.Parse(time.RFC3339, cmp.Or(r.FormValue("since"), "1970-01-01T00:00:00Z"))
+	if err != nil {
+		return since, wire.Failf(wire.Invalid, "since must be a time like 2026-03-31T00:00:00Z")
+	}
+	return since, nil
 }
 
 func number(r *http.Request, name string, fallback int) (int, error) {

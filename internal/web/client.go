@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bridle/bridle/internal/study"
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
@@ -26,7 +27,7 @@ func request[T any](ctx context.Context, c Client, method, path string, body []b
 	r.Header.Set("Authorization", "Bearer "+c.Token)
 	response, err := http.DefaultClient.Do(r)
 	if err != nil {
-		return result, 0, fmt.Errorf("no answer from the worker: %w", err)
+		return result, 0, fmt.Errorf("no answer from the worker; start it, or name another in BRIDLE_URL: %w", err)
 	}
 	defer response.Body.Close()
 	if body, err = io.ReadAll(response.Body); err != nil {
@@ -142,6 +143,21 @@ func (c Client) delete(ctx context.Context, path string) error {
 // Audit returns the page of the audit trail that follows a record's number.
 func (c Client) Audit(ctx context.Context, after int64, since time.Time) ([]wire.AuditRecord, error) {
 	return get[[]wire.AuditRecord](ctx, c, "/audit", url.Values{"after": {strconv.FormatInt(after, 10)}, "since": {since.Format(time.RFC3339)}})
+}
+
+// Transcript returns what a model had before it, and what it said.
+func (c Client) Transcript(ctx context.Context, hash string) ([]wire.Message, error) {
+	return get[[]wire.Message](ctx, c, "/transcripts/"+url.PathEscape(hash), nil)
+}
+
+// Report sums up the runs since a time. An empty workflow selects all.
+func (c Client) Report(ctx context.Context, workflow string, since time.Time) ([]study.WorkflowReport, error) {
+	return get[[]study.WorkflowReport](ctx, c, "/report", url.Values{"workflow": {workflow}, "since": {since.Format(time.RFC3339)}})
+}
+
+// Advise says, from the runs since a time, which steps should change hands.
+func (c Client) Advise(ctx context.Context, workflow string, since time.Time) ([]study.Advice, error) {
+	return get[[]study.Advice](ctx, c, "/advice", url.Values{"workflow": {workflow}, "since": {since.Format(time.RFC3339)}})
 }
 
 // Users lists them.

@@ -11,6 +11,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/http/pprof"
+	"path"
 	"strings"
 	"time"
 
@@ -32,8 +34,8 @@ type Site struct {
 	// Token is the data folder's own, and stands for Local.
 	Token string
 	Local wire.User
-	// Pages may be nil.
-	Pages http.Handler
+	// Pages and Metrics are a worker's, and nil otherwise.
+	Pages, Metrics http.Handler
 }
 
 // Serve answers on the listener until the result is called.
@@ -44,6 +46,8 @@ func (s Site) Serve(listener net.Listener) (stop func()) {
 	mux.Handle("/api/", s.guard(a.handler()))
 	if s.Pages != nil {
 		mux.Handle("POST /hooks/{name}", a.serve(a.hook))
+		mux.Handle("GET /metrics", s.guard(s.Metrics))
+		mux.Handle("GET /debug/pprof/", s.guard(http.HandlerFunc(profile)))
 		mux.Handle("/", s.Pages)
 	}
 
@@ -83,6 +87,17 @@ func (s Site) guard(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), userKey{}, user)))
 		}
 	})
+}
+
+func profile(w http.ResponseWriter, r *http.Request) {
+	switch {
+	case !userOf(r).Holds(wire.Admin):
+		respond(w, http.StatusForbidden, problem{wire.Failf(wire.Forbidden, "a profile needs the role %s", wire.Admin)})
+	case path.Base(r.URL.Path) == "profile":
+		pprof.Profile(w, r)
+	default:
+		pprof.Index(w, r)
+	}
 }
 
 // problem is the body of every error.

@@ -68,6 +68,7 @@ const (
 	TakeEvent  Activity[Wait, Arrival]        = "bridle.TakeEvent"
 	AddEvent   Activity[Notice, []Sleeper]    = "bridle.AddEvent"
 	RunExists  Activity[string, bool]         = "bridle.RunExists"
+	Prepare    Activity[Commission, Start]    = "bridle.Prepare"
 	Fire       Activity[Tick, None]           = "bridle.Fire"
 	Remember   Activity[Addition, Remembered] = "bridle.Remember"
 	LookUp     Activity[Lookup, string]       = "bridle.LookUp"
@@ -105,6 +106,8 @@ type RunFacts struct {
 	StartedBy string    `json:"started_by"`
 	StartedAt time.Time `json:"started_at"`
 	UsedModel bool      `json:"used_model,omitempty"`
+	// Host names the hand-written workflow that this run is one call of.
+	Host string `json:"host,omitempty"`
 }
 
 // Value returns the variable run.

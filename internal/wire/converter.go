@@ -3,6 +3,8 @@ package wire
 import (
 	"context"
 	"fmt"
+	"reflect"
+	"strings"
 
 	commonpb "go.temporal.io/api/common/v1"
 	"go.temporal.io/sdk/converter"
@@ -29,6 +31,39 @@ type Blobs interface {
 // deadlocks when a local activity encodes its result while the workflow runs.
 func Converter(blobs Blobs) converter.DataConverter {
 	return converter.NewCompositeDataConverter(converter.NewNilPayloadConverter(), payloadConverter{converter.NewJSONPayloadConverter(), blobs})
+}
+
+// GuestConverter is Converter for Bridle's own types, and Temporal's default for all others.
+func GuestConverter(blobs Blobs) converter.DataConverter {
+	return converter.NewCompositeDataConverter(
+		converter.NewNilPayloadConverter(), converter.NewByteSlicePayloadConverter(), converter.NewProtoJSONPayloadConverter(), converter.NewProtoPayloadConverter(),
+		guestConverter{payloadConverter{converter.NewJSONPayloadConverter(), blobs}},
+	)
+}
+
+type guestConverter struct{ payloadConverter }
+
+func (c guestConverter) ToPayload(v any) (*commonpb.Payload, error) {
+	if isOurs(reflect.TypeOf(v)) {
+		return c.payloadConverter.ToPayload(v)
+	}
+	return c.JSONPayloadConverter.ToPayload(v)
+}
+
+func (c guestConverter) FromPayload(payload *commonpb.Payload, into any) error {
+	if isOurs(reflect.TypeOf(into)) || payload.GetMetadata()[blobKey] != nil {
+		return c.payloadConverter.FromPayload(payload, into)
+	}
+	return c.JSONPayloadConverter.FromPayload(payload, into)
+}
+
+var module = strings.TrimSuffix(reflect.TypeFor[Start]().PkgPath(), "internal/wire")
+
+func isOurs(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		return isOurs(t.Elem())
+	}
+	return strings.HasPrefix(t.PkgPath(), module)
 }
 
 type payloadConverter struct {

@@ -124,6 +124,9 @@ type Turn struct {
 	Fallback string `json:"fallback,omitempty"` // the model to turn to after Failure
 }
 
+// NoModel is the Turn.GivesUp of a model that has neither an address nor a key.
+const NoModel = "No model is configured."
+
 // Note is something that an agent wrote down.
 type Note struct {
 	ID   string    `json:"id"`

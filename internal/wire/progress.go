@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"strings"
 	"time"
 
 	"github.com/bridle/bridle/internal/plan"
@@ -54,6 +55,8 @@ const (
 	EventCheck    Event = "check"
 	EventLedger   Event = "ledger"
 	EventRetry    Event = "retry"
+	EventBrief    Event = "brief"    // an open-ended step begins; its arguments are the variables that it reads
+	EventShortcut Event = "shortcut" // its text begins with a Trial
 	EventTurn     Event = "turn"
 	EventCall     Event = "call"
 	EventHook     Event = "hook"
@@ -62,7 +65,8 @@ const (
 	EventTask     Event = "task"
 	EventDecision Event = "decision"
 	EventWait     Event = "wait"
-	EventWoke     Event = "woke" // its text is the id of a run
+	EventArrival  Event = "arrival" // of an event; its arguments are the name and the key
+	EventWoke     Event = "woke"    // its text is the id of a run
 	EventUndo     Event = "undo"
 	EventNote     Event = "note"
 	EventEnded    Event = "ended"
@@ -83,12 +87,45 @@ type Entry struct {
 	Task    string       `json:"task,omitempty"`
 	By      string       `json:"by,omitempty"`
 	Usage   *Usage       `json:"usage,omitempty"`
+	Action  Action       `json:"action,omitempty"`
+	// Millis is how long a step took that is done.
+	Millis int64 `json:"ms,omitempty"`
 	// Transcript is the model's context after a turn.
 	Transcript string `json:"transcript,omitempty"`
 }
 
-// ByModel is who has done a step whose value is a model's answer.
-const ByModel = "model"
+// Who has done an open-ended step, if not a person.
+const (
+	ByModel    = "model"
+	ByShortcut = "shortcut"
+)
+
+// Trial is what came of a shortcut in one run.
+type Trial string
+
+// The trials.
+const (
+	Passed    Trial = "passed" // its condition did not hold
+	Taken     Trial = "taken"
+	Missed    Trial = "missed" // it failed, or its result missed verify
+	Agreed    Trial = "agreed"
+	Disagreed Trial = "disagreed"
+)
+
+// Trial returns what an entry of a shortcut says.
+func (e Entry) Trial() Trial {
+	word, _, _ := strings.Cut(e.Text, ":")
+	return Trial(word)
+}
+
+// MaxLogged bounds the JSON of arguments or a result in the journal. The run itself keeps all of it.
+const MaxLogged = 16 << 10
+
+// Cut reports whether the journal has only the beginning of the arguments or the result.
+func (e Entry) Cut() bool {
+	text, _ := e.Result.(string)
+	return len(text) >= MaxLogged || len(e.Args) == 2 && e.Args["beginning"] != nil && e.Args["sha256"] != nil
+}
 
 // Audited lists the events that make up the audit trail.
 var Audited = []Event{EventDecision, EventSend, EventWritten, EventUndo, EventAccess}

@@ -154,3 +154,19 @@ type RunFilter struct {
 	Workflow, Parent, Search string
 	Offset, Limit            int
 }
+
+// A Commission is one call of a hand-written workflow, which becomes a run of one step.
+type Commission struct {
+	Run RunFacts `json:"run"`
+	// Step is the step's YAML, which sees Input.
+	Step  string       `json:"step"`
+	Input value.Object `json:"input"`
+	// Exact is a json.Number, and stays one only under Bridle's converter.
+	Exact any `json:"exact"`
+}
+
+// The workflows of such runs.
+const (
+	GoCall  = "go-call"
+	GoAgent = "go-agent"
+)

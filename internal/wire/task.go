@@ -119,7 +119,7 @@ func (t Task) Edits(d Decision) bool {
 
 // Record returns the journal's entry for a decision.
 func (t Task) Record(d Decision) Entry {
-	return Entry{Event: EventDecision, Step: t.Step, Task: t.ID, Text: d.Describe(), By: d.By, Tool: t.Tool, Args: t.Args, Result: d.Input}
+	return Entry{Event: EventDecision, Step: t.Step, Task: t.ID, Text: d.Describe(), Action: d.Action, By: d.By, Tool: t.Tool, Args: t.Args, Result: d.Input}
 }
 
 // TaskFilter selects open tasks. An empty field selects all.

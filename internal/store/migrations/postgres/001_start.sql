@@ -1,10 +1,17 @@
 -- +goose Up
 -- Times are milliseconds since 1970. Columns named doc, and users' values, hold JSON.
+-- Users' keys have hash indexes, since a B-tree refuses long values.
+
+create view clock as select cast(extract(epoch from clock_timestamp()) * 1000 as bigint) as now;
+
+create function instr(text, text) returns integer language sql immutable return strpos($1, $2);
 
 create table blobs (
-    hash text primary key,
-    data blob not null
+    hash    text primary key,
+    used_on integer, -- the last day on which it was stored; null if it stays for good
+    data    bytea not null
 );
+create index blobs_by_use on blobs (used_on) where used_on is not null;
 
 create table ledger (
     tool       text not null,
@@ -15,7 +22,7 @@ create table ledger (
     owner      text not null,
     args       text not null,
     result     text not null,
-    settled_at integer not null,
+    settled_at bigint not null,
     shared     boolean not null,
     primary key (tool, key)
 );
@@ -23,12 +30,13 @@ create index ledger_by_owner on ledger (owner);
 create index ledger_claimed on ledger (owner) where state = 'claimed';
 
 create table runs (
-    seq         integer primary key,
+    seq         bigint generated always as identity primary key,
     id          text not null unique,
     workflow    text not null,
     parent      text not null,
     status      text not null,
     round       integer not null,
+    started_at  bigint not null,
     incarnation text not null default '',
     cancelling  boolean not null default false,
     outline     text not null default '', -- a blob
@@ -42,7 +50,7 @@ create table parts (
     run     text not null,
     name    text not null,
     idle    boolean not null default false,
-    wake_at integer not null default 0,
+    wake_at bigint not null default 0,
     primary key (run, name)
 );
 
@@ -56,27 +64,27 @@ create table waits (
     doc       text not null,
     primary key (run, step)
 );
-create index waits_by_event on waits (event, key);
+create index waits_by_event on waits using hash (key);
 
 create table events (
-    seq     integer primary key,
+    seq     bigint generated always as identity primary key,
     id      text not null unique,
     name    text not null,
     key     text not null,
     data    text not null,
-    sent_at integer not null
+    sent_at bigint not null
 );
-create index events_by_name on events (name, key);
+create index events_by_name on events using hash (key);
 
 create table deliveries (
     run   text not null,
-    event integer not null,
+    event bigint not null,
     step  text not null,
     primary key (run, event)
 );
 
 create table tasks (
-    seq        integer primary key,
+    seq        bigint generated always as identity primary key,
     id         text not null unique,
     run        text not null,
     part       text not null,
@@ -98,18 +106,19 @@ create table told (
     task     text not null,
     channel  text not null,
     occasion text not null,
+    retry_at bigint not null, -- 0 once the channel has taken it
     primary key (task, channel, occasion)
 );
 
 create table entries (
-    seq     integer primary key,
+    seq     bigint generated always as identity primary key,
     id      text not null unique,
     run     text not null,
     audited boolean not null,
-    at      integer not null,
+    at      bigint not null,
     doc     text not null
 );
-create index entries_by_run on entries (run);
+create index entries_by_run on entries (run, seq);
 create index entries_audited on entries (seq) where audited;
 
 create table users (
@@ -122,13 +131,13 @@ create unique index users_by_name on users (lower(name));
 create table tokens (
     hash    text primary key,
     owner   text not null,
-    ends_at integer not null
+    ends_at bigint not null
 );
 
 create table notes (
-    seq integer primary key,
+    seq bigint generated always as identity primary key,
     id  text not null unique,
     key text not null,
     doc text not null
 );
-create index notes_by_key on notes (key);
+create index notes_by_key on notes using hash (key);

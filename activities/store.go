@@ -1,0 +1,19 @@
+package activities
+
+import (
+	"context"
+	"database/sql"
+
+	"go.temporal.io/sdk/converter"
+
+	"github.com/bridle/bridle/internal/store"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+// OpenStore opens or creates Bridle's own database, and brings its tables up to date.
+// The address is postgres://…, or the path of an SQLite file.
+func OpenStore(ctx context.Context, address string) (*sql.DB, error) { return store.Open(ctx, address) }
+
+// DataConverter is for the client of a worker that Bridle is registered on. It keeps Bridle's
+// numbers exact and its large payloads in the store, and treats yours as Temporal's default does.
+func DataConverter(db *sql.DB) converter.DataConverter { return wire.GuestConverter(store.New(db)) }

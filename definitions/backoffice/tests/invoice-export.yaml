@@ -1,0 +1,12 @@
+workflow: invoice-export
+
+cases:
+  - name: with nothing posted, no file is made
+    expect:
+      - result.invoices == 0 && size(result.files) == 0
+
+  - name: a failed export leaves its invoices to the next
+    mocks: [{tool: books.exported, error: rejected}]
+    expect:
+      - status == 'failed'
+      - effects.map(e, e.tool) == ['books.begin_export', 'books.cancel_export']

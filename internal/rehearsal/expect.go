@@ -1,0 +1,84 @@
+package rehearsal
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
+)
+
+func (p *performance) judge() (Outcome, error) {
+	run, err := p.store.Run(p.ctx, p.runID())
+	if err != nil {
+		return Outcome{}, errors.Join(err, p.env.GetWorkflowError())
+	}
+	w, s := p.world, &p.script
+	outcome := Outcome{Status: run.Status, Effects: w.effects, Usage: s.usage, askedModel: s.asked, Problems: slices.Compact(slices.Concat(w.problems, s.problems))}
+	if w.fault.kind != "" { // which adds calls and time, so the expectations need not hold
+		outcome.recovery = w.recovery(s.resolved)
+		return outcome, nil
+	}
+
+	if run.Status != wire.Completed && !slices.ContainsFunc(p.test.Expect, func(e *plan.Expectation) bool { return e.OfTheEnd }) {
+		outcome.Problems = append(outcome.Problems, mismatch("status", string(wire.Completed), describeEnd(run)))
+		return outcome, nil
+	}
+	for _, decision := range p.test.Decisions {
+		if !slices.Contains(s.decided, decision) {
+			outcome.Problems = append(outcome.Problems, fmt.Sprintf("no task came for the decision %q", strings.TrimSpace(decision.Action+" "+decision.Step)))
+		}
+	}
+	env := p.envAfter(run)
+	for _, expectation := range p.test.Expect {
+		if holds, _ := expectation.Holds.Holds(env); !holds {
+			expected, actual := expectation.Holds.Explain(env)
+			outcome.Problems = append(outcome.Problems, mismatch(fmt.Sprintf("%s: %s", expectation.Place, expectation.Holds.Quote()), expected, actual))
+		}
+	}
+	if len(outcome.Problems) > 0 && run.Status != wire.Completed {
+		outcome.Problems = append(outcome.Problems, "the run is "+describeEnd(run))
+	}
+	return outcome, nil
+}
+
+func mismatch(what, expected, actual string) string {
+	return fmt.Sprintf("%s\n  expected: %s\n  actual:   %s", what, expected, actual)
+}
+
+func describeEnd(run wire.Run) string {
+	switch {
+	case run.Error != nil:
+		return fmt.Sprintf("%s at step %s (%s): %s", run.Status, run.Error.Step, run.Error.Kind, run.Error.Message)
+	case len(run.Tasks) > 0:
+		return fmt.Sprintf("%s at step %s, for a decision: %s %s", run.Status, run.Tasks[0].Step, run.Tasks[0].Title, run.Tasks[0].Reason)
+	default:
+		return fmt.Sprintf("%s: %s", run.Status, run.Summary(time.UTC))
+	}
+}
+
+func (p *performance) envAfter(run wire.Run) expr.Env {
+	var failure any
+	if run.Error != nil {
+		failure = run.Error.Value()
+	}
+	tasks := []any{}
+	for _, t := range p.script.tasks {
+		tasks = append(tasks, value.Object{"kind": string(t.Kind), "step": t.Step, "title": t.Title, "tool": t.Tool, "args": value.Merge(t.Args, nil), "roles": listOf(t.Roles)})
+	}
+	elapsed := horizon
+	if run.Status.Ended() {
+		elapsed = run.EndedAt.Sub(run.StartedAt).Truncate(time.Second)
+	}
+	env := p.world.env()
+	env.Vars = value.Merge(env.Vars, value.Object{
+		"status": string(run.Status), "result": run.Result, "error": failure, "calls": listOf(p.world.calls),
+		"tasks": tasks, "turns": p.script.usage.Turns, "elapsed": elapsed,
+	})
+	return env
+}

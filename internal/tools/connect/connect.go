@@ -1,0 +1,37 @@
+// Package connect knows every kind of connection.
+package connect
+
+import (
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/tools/httptool"
+	"github.com/bridle/bridle/internal/tools/mcptool"
+	"github.com/bridle/bridle/internal/tools/sqltool"
+	"github.com/bridle/bridle/internal/tools/workspace"
+)
+
+// Rate returns what spaces a connection's calls.
+func Rate(settings *plan.Connection) *rate.Limiter {
+	if r := settings.Rate; r != nil {
+		return rate.NewLimiter(rate.Every(r.Per.Std()/time.Duration(r.Calls)), 1)
+	}
+	return rate.NewLimiter(rate.Inf, 1)
+}
+
+// To reaches nothing before the first call. The limiter spaces the further pages of a call.
+func To(name string, settings *plan.Connection, folders tools.Folders, limiter *rate.Limiter) tools.Connection {
+	switch {
+	case settings.HTTP != nil:
+		return httptool.New(name, settings.HTTP, limiter)
+	case settings.SQL != nil:
+		return sqltool.New(name, settings.SQL, folders)
+	case settings.MCP != nil:
+		return mcptool.New(name, settings.MCP, folders)
+	default:
+		return workspace.New(name, settings.Workspace, folders)
+	}
+}
