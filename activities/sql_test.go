@@ -1,7 +1,6 @@
 package activities
 
 import (
-	"crypto/rand"
 	"strings"
 	"testing"
 
@@ -51,8 +50,8 @@ func TestSQLite(t *testing.T) {
 }
 
 func TestPostgreSQL(t *testing.T) {
-	t.Setenv("DATABASE", testkit.NeedEnv(t, "BRIDLE_TEST_POSTGRES", "PostgreSQL"))
-	testDatabase(t, newDesk(t, strings.ReplaceAll(notesProject, " notes", " notes_"+rand.Text())))
+	t.Setenv("DATABASE", testkit.Postgres(t))
+	testDatabase(t, newDesk(t, notesProject))
 }
 
 func TestAPostgreSQLThatIsDownIsUnavailable(t *testing.T) {

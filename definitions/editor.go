@@ -101,7 +101,8 @@ func (e editorSchema) define(t reflect.Type) value.Object {
 			property = either(choice, value.Object{"type": "array", "items": choice})
 		case len(k.choices()) > 0:
 			property = value.Object{"enum": k.choices()}
-		case k.is("short"):
+		}
+		if k.is("short") {
 			e[t.Name()] = either(anyScalar(), object)
 		}
 		// Draft 7 ignores what stands beside a $ref.

@@ -210,7 +210,12 @@ func TestEveryPublicInvoiceComesToAnEnd(t *testing.T) {
 			content, err := os.ReadFile(filepath.Join(dir, want.File))
 			require.NoError(t, err)
 			r.imports(fmt.Sprintf("id;name;vat_id;iban\n70009;%q;%s;%s\n70010;Other;DE1", cmp.Or(want.Seller, "Unnamed"), want.VATID, want.IBAN))
-			r.otherwise = func(task wire.Task) { r.decide(task, wire.Approve, "") }
+			r.otherwise = func(task wire.Task) {
+				for person := range max(task.Lacking, 1) {
+					r.user = wire.User{Name: fmt.Sprint("person-", person), Roles: []string{wire.Admin}}
+					r.decide(task, wire.Approve, "")
+				}
+			}
 			run := r.runFile("invoice-check", string(content))
 
 			findings := value.JSON(field(t, run, "findings"))

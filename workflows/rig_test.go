@@ -2,6 +2,7 @@ package workflows_test
 
 import (
 	"cmp"
+	"crypto/rand"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -170,7 +171,7 @@ func (r *rig) decide(task wire.Task, action wire.Action, input string) {
 			r.refusals = append(r.refusals, err.Error())
 		}
 	}
-	assert.NoError(r.t, r.env.UpdateWorkflowByID(task.Execution, wire.DecideUpdate, value.Hash(decision, len(r.refusals)), &testsuite.TestUpdateCallback{
+	assert.NoError(r.t, r.env.UpdateWorkflowByID(task.Execution, wire.DecideUpdate, rand.Text(), &testsuite.TestUpdateCallback{
 		OnAccept: func() {}, OnReject: refused, OnComplete: func(_ any, err error) { refused(err) },
 	}, decision))
 }

@@ -14,7 +14,7 @@ const module = "github.com/bridle/bridle/"
 
 // layers go from the top down. A package imports only those after it.
 var layers = []string{
-	"cmd/starter", "cmd/worker", "internal/testkit", "internal/localtemporal",
+	"cmd/starter", "cmd/worker", "examples/refund", "internal/testkit", "internal/localtemporal",
 	"internal/payables", "internal/invoice", "internal/sheet",
 	"internal/cli", "internal/web", "internal/pages", "internal/pdf", "internal/triggers", "internal/telemetry", "internal/engine", "internal/datadir",
 	"internal/rehearsal", "internal/study",

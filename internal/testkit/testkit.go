@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -14,11 +13,18 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
+// Root returns the checkout's folder.
+func Root(tb testing.TB) string {
+	tb.Helper()
+	module, err := exec.CommandContext(tb.Context(), "go", "env", "GOMOD").Output()
+	require.NoError(tb, err)
+	return filepath.Dir(string(module))
+}
+
 // Shared returns a path among the public files beside the checkout, or skips the test.
 func Shared(tb testing.TB, name string) string {
 	tb.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(here), "..", "..", "..", "shared", name)
+	path := filepath.Join(Root(tb), "..", "shared", name)
 	if _, err := os.Stat(path); err != nil {
 		tb.Skipf("needs shared/%s beside the checkout", name)
 	}
