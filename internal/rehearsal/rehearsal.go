@@ -154,6 +154,8 @@ func (p *performance) prepare(db *sql.DB, calendar expr.Calendar) error {
 	for _, event := range p.test.Events {
 		p.after(event.After.Std(), func() { p.send(event) })
 	}
+	// The run's timeout does not cover those that it has detached.
+	p.after(horizon, func() { p.env.SetDetachedChildWait(false) })
 	p.tick()
 	return nil
 }

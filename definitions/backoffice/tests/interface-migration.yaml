@@ -2,10 +2,10 @@
 workflow: interface-migration
 
 mocks:
-  - {tool: repo.start, result: &fine {exit_code: 0, output: ""}}
+  - {tool: repo.start, result: &fine {exit_code: 0, stdout: "", stderr: ""}}
   - {tool: repo.commit, result: *fine}
   - {tool: repo.test, when: "effects.exists(e, e.tool == 'repo.edit')", result: *fine}
-  - {tool: repo.test, result: {exit_code: 1, output: delivery differs}}
+  - {tool: repo.test, result: {exit_code: 1, stdout: delivery differs, stderr: ""}}
 
 cases:
   - name: an item is committed once its test passes
