@@ -98,7 +98,7 @@ type Registry interface {
 func (a *Activities) Register(w Registry) {
 	wire.Authorize.Register(w, a.authorize)
 	wire.Prepare.Register(w, a.prepare)
-	wire.Read.Register(w, a.read)
+	wire.Read.Register(w, a.readIfAllowed)
 	wire.Send.Register(w, a.send)
 	wire.ReadRow.Register(w, a.store.Row)
 	wire.SwapRow.Register(w, a.store.Swap)

@@ -37,6 +37,13 @@ func (a *Activities) call(ctx context.Context, request wire.Request, idempotency
 	return result, nil
 }
 
+func (a *Activities) readIfAllowed(ctx context.Context, reading wire.Reading) (wire.Reply, error) {
+	if verdict, err := a.authorize(ctx, reading.Proposal); err != nil || !verdict.Allows() {
+		return wire.Reply{Barred: true}, err
+	}
+	return a.read(ctx, reading.Request)
+}
+
 func (a *Activities) read(ctx context.Context, request wire.Request) (wire.Reply, error) {
 	if !a.queue(ctx, request.Tool) {
 		return wire.Reply{Throttled: true}, ctx.Err()

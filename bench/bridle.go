@@ -93,15 +93,12 @@ func (b *bridle) run(ctx context.Context, workflow, input string) error {
 	return err
 }
 
-func (b *bridle) saveProfile(ctx context.Context, path string) error {
+// saveProfile profiles the worker for a period, from the start of a job.
+func (b *bridle) saveProfile(ctx context.Context, path string, job func() error) error {
 	var both errgroup.Group
-	both.Go(func() error {
-		samples, err := b.get(ctx, fmt.Sprintf("/debug/pprof/profile?seconds=%.0f", period.Seconds()))
-		return errors.Join(err, os.WriteFile(path, []byte(samples), 0o600))
-	})
-	began := time.Now()
-	_, err := load(ctx, b.invoice, func(int) bool { return time.Since(began) < *period })
-	return errors.Join(err, both.Wait())
+	both.Go(job)
+	samples, err := b.get(ctx, fmt.Sprintf("/debug/pprof/profile?seconds=%.0f", period.Seconds()))
+	return errors.Join(err, os.WriteFile(path, []byte(samples), 0o600), both.Wait())
 }
 
 // memory is in MB.

@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"time"
 )
 
@@ -19,7 +20,7 @@ var (
 	rounds   = flag.Int("rounds", 3, "how often the set-ups take turns")
 	items    = flag.Int("items", 10_000, "the reads of the loop; 0 leaves it out")
 	finished = flag.Int("finished", 10_000, "the runs after which memory is compared with that after a tenth; 0 leaves it out")
-	profile  = flag.String("profile", "", "save a CPU profile of Bridle's worker under load in this file")
+	profiles = flag.String("profiles", "", "save CPU profiles of Bridle's worker in this folder")
 )
 
 // A lab is what the set-ups share.
@@ -112,12 +113,13 @@ func (l *lab) compare(ctx context.Context) error {
 	fmt.Printf("\nAgainst the first row, Bridle has %.1f times the throughput and 1/%.1f of the latency; against the second, %.1f times the throughput.\n",
 		ours.throughput()/dev.throughput(), dev.latency()/ours.latency(), ours.throughput()/plain.throughput())
 
-	if *profile != "" {
-		if err := bridle.saveProfile(ctx, *profile); err != nil {
-			return err
-		}
+	if err := l.compareLoops(ctx, bridle, dbos); err != nil || *profiles == "" {
+		return err
 	}
-	return l.compareLoops(ctx, bridle, dbos)
+	return errors.Join(
+		bridle.saveProfile(ctx, filepath.Join(*profiles, "invoice.pprof"), func() error { return ours.measure(ctx, l.erp) }),
+		bridle.saveProfile(ctx, filepath.Join(*profiles, "loop.pprof"), func() error { return bridle.loop(ctx, *items) }),
+	)
 }
 
 func (l *lab) compareLoops(ctx context.Context, bridle *bridle, dbos *dbosApp) error {

@@ -24,8 +24,8 @@ type call struct {
 	votes []wire.Vote
 }
 
-// approveAgain ends a write, unsent, for which the policy has come to want another approval.
-func approveAgain() *wire.Failure { return &wire.Failure{Kind: "approve_again"} }
+// unpermitted ends a call, with nothing done, for which the policy has yet to be satisfied.
+func unpermitted() *wire.Failure { return &wire.Failure{Kind: "unpermitted"} }
 
 // call is the gate: every use of a tool passes its schema, the policy and, for
 // a write, the ledger. There is no other way to one.
@@ -35,17 +35,17 @@ func (f frame) call(c *call) outcome {
 		return failed(wire.Failf(wire.Invalid, "the arguments do not fit %s: %v", c.tool.Name, err))
 	}
 	c.args = args
-	for {
+	use, out := f.write, failed(unpermitted())
+	if c.tool.Effect == plan.Read {
+		use, out = f.read, f.read(c) // whose activity asks the policy too, and that is enough for most
+	}
+	for out.Failure != nil && *out.Failure == *unpermitted() {
 		if failure := f.permit(c); failure != nil {
 			return failed(failure)
 		}
-		if c.tool.Effect == plan.Read {
-			return f.read(c)
-		}
-		if out := f.write(c); out.Failure == nil || *out.Failure != *approveAgain() {
-			return out
-		}
+		out = use(c)
 	}
+	return out
 }
 
 func (f frame) proposal(c *call) wire.Proposal {
@@ -122,8 +122,10 @@ func (f frame) read(c *call) outcome {
 	tries := f.tries(c.retry, c.tool.Name)
 	tries.unattended = c.caller == wire.ByCheck || f.proxy != nil
 	for f.stopped() == nil {
-		reply := localFor(f, c.tool.Timeout.Std()+overhead, wire.Read, f.request(c.tool, c.args))
-		if reply.Throttled {
+		reply := localFor(f, c.tool.Timeout.Std()+overhead, wire.Read, wire.Reading{Request: f.request(c.tool, c.args), Proposal: f.proposal(c)})
+		if reply.Barred {
+			return failed(unpermitted())
+		} else if reply.Throttled {
 			tries.yield()
 			continue
 		}

@@ -83,7 +83,7 @@ func (w *world) Retry(failure *wire.Failure) bool { return w.tries.again(failure
 func (w *world) Guard() *wire.Failure {
 	if w.sent { // days may have passed, or the claim's look at the policy has come out otherwise
 		if verdict := w.step.authorize(w.call); !verdict.Allows() {
-			return cmp.Or(verdict.Denial, approveAgain())
+			return cmp.Or(verdict.Denial, unpermitted())
 		}
 	}
 	if guard := w.call.guard; guard != nil {

@@ -138,17 +138,16 @@ func (e *Engine) Run(ctx context.Context, id string) (wire.Run, error) {
 // Follow returns a run once it has nothing to do, or when the time is up.
 func (e *Engine) Follow(ctx context.Context, id string, atMost time.Duration) (wire.Run, error) {
 	// Polling the store also sees what other workers do.
-	for began := time.Now(); ; {
-		run, err := e.Run(ctx, id)
-		if err != nil || run.Status != wire.Running || time.Since(began) >= atMost {
-			return run, err
+	for began := time.Now(); time.Since(began) < atMost && ctx.Err() == nil; {
+		if running, err := e.store.IsRunning(ctx, id); err != nil || !running {
+			break
 		}
 		select {
-		case <-time.After(min(3*time.Millisecond+time.Since(began)/10, 250*time.Millisecond)):
+		case <-time.After(min(3*time.Millisecond+time.Since(began)/8, 250*time.Millisecond)):
 		case <-ctx.Done():
-			return run, nil
 		}
 	}
+	return e.Run(ctx, id)
 }
 
 // Timeline returns a run's journal.

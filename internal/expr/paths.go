@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 
@@ -35,15 +37,22 @@ func Prune(vars value.Object, paths []Path) value.Object {
 	return pruned
 }
 
-// Reads lists the paths that t uses.
+// A connection's settings are asked for their paths at each call.
+var pathsOf, _ = lru.New[Text, []Path](1024)
+
+// Reads lists the paths that t uses. The caller must not change them.
 func (t Text) Reads() []Path {
+	paths, known := pathsOf.Get(t)
+	if known {
+		return paths
+	}
 	pieces, _ := t.Pieces()
-	var paths []Path
 	for _, piece := range pieces {
 		if piece.Expr != "" {
 			paths = append(paths, piece.Expr.Check(Scope{}).Reads...)
 		}
 	}
+	pathsOf.Add(t, slices.Clip(paths))
 	return paths
 }
 

@@ -11,11 +11,13 @@ import (
 	"github.com/bridle/bridle/internal/wire"
 )
 
+const busy = `(not idle or wake_at between 1 and ` + now + `)`
+
 // A run that has not ended is waiting unless one of its parts has something to do.
 const runsAsShown = `(
 	select seq, id, workflow, parent, words, doc, case
 		when status <> 'running' then status
-		when exists (select 1 from parts where run = id and (not idle or wake_at between 1 and ` + now + `)) then 'running'
+		when exists (select 1 from parts where run = id and ` + busy + `) then 'running'
 		else 'waiting' end as status
 	from runs) as runs `
 
@@ -71,6 +73,13 @@ func (s *Store) BeingCancelled(ctx context.Context) (ids []string, err error) {
 func (s *Store) RunExists(ctx context.Context, id string) (exists bool, err error) {
 	err = s.read(ctx, func(t *tx) { exists = len(each(t, column[int], `select 1 from runs where id = $1`, id)) > 0 })
 	return exists, err
+}
+
+// IsRunning reports whether a run has something to do. It costs a fraction of Run.
+func (s *Store) IsRunning(ctx context.Context, id string) (running bool, err error) {
+	const query = `select exists (select 1 from runs join parts on run = id where id = $1 and status = 'running' and ` + busy + `)`
+	err = s.db.QueryRowContext(context.WithoutCancel(ctx), query, storable([]any{id})...).Scan(&running)
+	return running, err
 }
 
 // Run returns a run with its open tasks and its waits.

@@ -31,9 +31,9 @@ func (w *watcher) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteAc
 		return result, err
 	}
 	switch given := in.Args[0].(type) {
-	case wire.Request:
-		if reply := result.(wire.Reply); !reply.Throttled {
-			w.called(ctx, began, given.Tool, reply.Failure)
+	case wire.Reading:
+		if reply := result.(wire.Reply); !reply.Throttled && !reply.Barred {
+			w.called(ctx, began, given.Request.Tool, reply.Failure)
 		}
 	case wire.Sending:
 		if receipt := result.(wire.Receipt); !receipt.Throttled && !receipt.Outrun {

@@ -59,7 +59,7 @@ type None struct{}
 // The activities.
 const (
 	Authorize  Activity[Proposal, Verdict]    = "bridle.Authorize"
-	Read       Activity[Request, Reply]       = "bridle.Read"
+	Read       Activity[Reading, Reply]       = "bridle.Read"
 	Send       Activity[Sending, Receipt]     = "bridle.Send"
 	ReadRow    Activity[RowID, Row]           = "bridle.ReadRow"
 	SwapRow    Activity[Row, bool]            = "bridle.SwapRow"
@@ -133,7 +133,7 @@ type Verdict struct {
 // Allows reports whether nothing stands in the call's way.
 func (v Verdict) Allows() bool { return v.Denial == nil && len(v.Approvals) == 0 }
 
-// Request is a call that has passed the gate.
+// Request is a call whose arguments fit its tool.
 type Request struct {
 	Tool     *plan.Tool    `json:"tool"`
 	Args     value.Object  `json:"args"`
@@ -146,12 +146,20 @@ func (r Request) Env() expr.Env {
 	return expr.Env{Vars: value.Object{"args": r.Args, "vars": r.Vars}, Calendar: r.Calendar}
 }
 
+// Reading is a read, which is made if the policy allows it.
+type Reading struct {
+	Request  Request  `json:"request"`
+	Proposal Proposal `json:"proposal"`
+}
+
 // Reply is the outcome of a read.
 type Reply struct {
 	Result  any      `json:"result,omitempty"`
 	Failure *Failure `json:"failure,omitempty"`
 	// Throttled means that the connection's rate left no room, and nothing was done.
 	Throttled bool `json:"throttled,omitempty"`
+	// Barred means that the policy stands in the way, and nothing was done.
+	Barred bool `json:"barred,omitempty"`
 }
 
 // MaxQueueing is how long an activity waits for room under a connection's rate.

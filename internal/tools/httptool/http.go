@@ -35,9 +35,11 @@ type Connection struct {
 
 // New does not connect yet. The rate is for the pages after a call's first.
 func New(name string, settings *plan.HTTPConnection, rate *rate.Limiter) *Connection {
+	reused := http.DefaultTransport.(*http.Transport).Clone()
+	reused.MaxIdleConnsPerHost = reused.MaxIdleConns // there is one host
 	return &Connection{
 		name: name, settings: settings, rate: rate, writer: tools.SendingOnce(),
-		reader: &http.Client{Transport: http.DefaultTransport.(*http.Transport).Clone(), CheckRedirect: sameOrigin},
+		reader: &http.Client{Transport: reused, CheckRedirect: sameOrigin},
 	}
 }
 
