@@ -24,6 +24,13 @@ linters:
     errcheck:
       exclude-functions:
         - (*database/sql.Tx).Rollback
+        - (*mime/multipart.Form).RemoveAll
+    modernize:
+      disable: [stringsbuilder] # the loops are short, and += reads better
+    testifylint:
+      disable:
+        - encoded-compare # JSONEq would round the numbers whose digits are under test
+        - require-error # callbacks and goroutines must not stop the test
   exclusions:
     presets:
       - std-error-handling

@@ -24,6 +24,9 @@ func (a *Activities) call(ctx context.Context, request wire.Request, idempotency
 	if !ok || tool.Connection != inGo && !project.Connections[tool.Connection].Serves(tool) {
 		return nil, wire.Failf(wire.Forbidden, "the project no longer has the connection %q that this run's %s needs; put it back", tool.Connection, tool.Name)
 	}
+	if tool.Effect == plan.Write && project.Tools[tool.Name] == nil {
+		return nil, wire.Failf(wire.Forbidden, "the project no longer has this run's tool %s, so no policy speaks of it; put it back, with its rules", tool.Name)
+	}
 	l.inUse.RLock()
 	defer l.inUse.RUnlock()
 	result, failure := l.Call(ctx, request, idempotencyKey)
@@ -79,11 +82,12 @@ func (a *Activities) Try(ctx context.Context, name string, args map[string]any) 
 		return nil, fmt.Errorf("the arguments do not fit %s: %w; they should look like %s", name, err, tool.Input.Sketch())
 	}
 	verdict, err := a.authorize(ctx, wire.Proposal{Tool: name, Effect: plan.Read, Args: args, Caller: wire.ByStep, Run: wire.RunFacts{StartedAt: time.Now()}})
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if verdict.Denial != nil {
+	case verdict.Denial != nil:
 		return nil, verdict.Denial
-	} else if len(verdict.Approvals) > 0 {
+	case len(verdict.Approvals) > 0:
 		return nil, wire.Failf(wire.Denied, "%s needs an approval, which only a run can ask for", name)
 	}
 	reply, err := a.read(ctx, wire.Request{Tool: tool, Args: args, Vars: project.Vars, Calendar: project.Calendar()})

@@ -2,6 +2,7 @@ package activities
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -37,7 +38,7 @@ func newDesk(t *testing.T, project string, prepare ...func(dir string)) desk {
 	require.NoError(t, err)
 	a, err := New(Config{Project: loaded, Store: db, ProjectDir: dir, DataDir: filepath.Join(dir, ".bridle")})
 	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, a.Close(), db.Close()) })
+	t.Cleanup(func() { assert.NoError(t, errors.Join(a.Close(), db.Close())) })
 	return desk{a, t, dir}
 }
 

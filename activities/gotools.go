@@ -18,7 +18,8 @@ const inGo = ""
 // GoTool is a tool written in Go.
 type GoTool struct {
 	definitions.GoTool
-	// Do returns a value that encoding/json can write. An error that is not from Refuse
+	// Do must send nothing once ctx has ended, or a write could land after it was found missing and made again.
+	// It returns a value that encoding/json can write. An error that is not from Refuse
 	// is a failure of the kind invalid, and leaves the outcome of a write open.
 	Do func(ctx context.Context, call Call) (any, error)
 }

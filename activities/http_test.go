@@ -119,8 +119,8 @@ tools:
 	for _, tool := range []string{"header", "link", "offset", "cursor"} {
 		assert.Equal(t, "[1,2,3,4,5]", d.gives(tool, "{}"), tool)
 	}
-	d.fails("short", "{}", wire.Limit, "over 2 pages")
-	d.fails("foreign", "{}", wire.Invalid, "own host")
+	_ = d.fails("short", "{}", wire.Limit, "over 2 pages")
+	_ = d.fails("foreign", "{}", wire.Invalid, "own host")
 }
 
 func TestOutcomes(t *testing.T) {

@@ -115,7 +115,7 @@ func TestMCPOverHTTP(t *testing.T) {
 	restart()
 	d.gives("bank.pay", "{}")
 	restart()
-	d.fails("bank.payments", "{}", wire.Unavailable, "session")
+	_ = d.fails("bank.payments", "{}", wire.Unavailable, "session")
 	assert.Equal(t, 2, payments())
 
 	server.RemoveTools("pay")

@@ -17,7 +17,7 @@ import (
 
 func (a *Activities) authorize(ctx context.Context, p wire.Proposal) (verdict wire.Verdict, err error) {
 	project := a.setup.Load().Project
-	if !slices.ContainsFunc(project.Policy, func(rule *plan.Rule) bool { return (rule.CountsWrites || rule.ReadsClock) && rule.Covers(p.Tool) }) {
+	if !p.Retried && !slices.ContainsFunc(project.Policy, func(rule *plan.Rule) bool { return (rule.CountsWrites || rule.ReadsClock) && rule.Covers(p.Tool) }) {
 		return judge(project, p, nil), nil
 	}
 	err = a.store.Look(ctx, func(view store.View) { verdict = judge(project, p, view) })
@@ -70,6 +70,9 @@ func judge(project *plan.Project, p wire.Proposal, view store.View) wire.Verdict
 	if !matched && p.Effect == plan.Write && p.Caller == wire.ByAgent {
 		verdict.Approvals = []wire.Approval{{ID: string(wire.ByAgent), Count: 1, Reason: "An agent wants to make this write."}}
 	}
+	if p.Retried {
+		verdict.Approvals = append(verdict.Approvals, secondLook(wire.RowID{Tool: p.Tool, Key: p.Key}, view.Writes(p.Run))...)
+	}
 	// All demands stay while one is open, since an edit voids the votes for the others too.
 	if !slices.ContainsFunc(verdict.Approvals, func(demand wire.Approval) bool { return demand.Lacks(p.Votes) > 0 }) {
 		return wire.Verdict{}
@@ -77,12 +80,23 @@ func judge(project *plan.Project, p wire.Proposal, view store.View) wire.Verdict
 	return verdict
 }
 
+// secondLook has a person compare a new write of a retried run with one that may be the same.
+// A list can have shifted since, or an argument can have been edited or have come from the clock.
+func secondLook(own wire.RowID, made []wire.Row) []wire.Approval {
+	like := slices.IndexFunc(made, func(row wire.Row) bool { return own.Resembles(row.RowID) })
+	if like < 0 || slices.ContainsFunc(made, func(row wire.Row) bool { return row.RowID == own }) {
+		return nil
+	}
+	reason := fmt.Sprintf("This run was retried, and has already made a write like this one: %s. Approve only if both are wanted.", value.Shorten(value.JSON(made[like].Args), 500))
+	return []wire.Approval{{ID: "retried", By: wire.Operator, Count: 1, Reason: reason}}
+}
+
 func demandOf(rule *plan.Rule, env expr.Env) (wire.Approval, error) {
 	demand := wire.Approval{
-		ID: value.Hash(rule.By, rule.When)[:8], By: rule.By, Count: max(rule.Approvals, 1), Reason: reasonOf(rule), Expires: rule.Expires.Std(),
+		ID: value.Hash(rule.By, rule.When)[:8], By: rule.By, Count: max(rule.Approvals, 1), Reason: reasonOf(rule), Expires: rule.Expires,
 	}
 	if e := rule.Escalate; e != nil {
-		demand.EscalateAfter, demand.EscalateTo = e.After.Std(), e.To
+		demand.EscalateAfter, demand.EscalateTo = e.After, e.To
 	}
 	names, err := expr.Render(rule.NotBy, env)
 	return demand, errors.Join(err, value.Convert(names, &demand.NotBy))

@@ -16,4 +16,13 @@ func OpenStore(ctx context.Context, address string) (*sql.DB, error) { return st
 
 // DataConverter is for the client of a worker that Bridle is registered on. It keeps Bridle's
 // numbers exact and its large payloads in the store, and treats yours as Temporal's default does.
-func DataConverter(db *sql.DB) converter.DataConverter { return wire.GuestConverter(store.New(db)) }
+func DataConverter(db *sql.DB) converter.DataConverter {
+	return wire.GuestConverter(lasting{store.New(db)})
+}
+
+// lasting keeps payloads from the project's retention, since the store cannot tell when a hand-written workflow has ended.
+type lasting struct{ *store.Store }
+
+func (l lasting) PutBlob(ctx context.Context, data []byte) (string, error) {
+	return l.PutFile(ctx, data)
+}

@@ -177,7 +177,7 @@ func TestErrorsOfProviders(t *testing.T) {
 		assert.Regexp(t, want, gist(p.firstTurn()))
 		assert.Len(t, p.bodies, 1, "the client retries nothing")
 	}
-	assert.Equal(t, 7*time.Second, newProvider(t, failing(http.StatusTooManyRequests, ""), "").firstTurn().Failure.RetryAfter)
+	assert.Equal(t, 7*time.Second, newProvider(t, failing(http.StatusTooManyRequests, ""), "").firstTurn().Failure.RetryAfter.Std())
 }
 
 func TestAModelThatTakesNoSystemMessageIsAskedWithoutOne(t *testing.T) {

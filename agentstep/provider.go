@@ -132,11 +132,10 @@ func (s session) exchange(ctx context.Context, p prompt, keeper *secrets.Keeper)
 
 // options are complete, since openai.NewClient would add OPENAI_API_KEY whatever the server.
 func (s session) options(keeper *secrets.Keeper, who string) ([]option.RequestOption, string, *wire.Failure) {
-	// Either may be unset: OpenAI needs no URL, and a local server no key.
-	var lenient secrets.Keeper
-	address, key := cmp.Or(lenient.Text(s.model.BaseURL, who), openAI), lenient.Text(s.model.APIKey, who)
-	if address != openAI {
-		keeper.Text(s.model.BaseURL, who)
+	// A local server needs no key. But an address that is missing must not send the key and the data to OpenAI.
+	address, key := cmp.Or(keeper.Text(s.model.BaseURL, who), openAI), new(secrets.Keeper).Text(s.model.APIKey, who)
+	if failure := keeper.Failure(); failure != nil {
+		return nil, "", failure
 	}
 	options := []option.RequestOption{option.WithBaseURL(address), option.WithMaxRetries(0), option.WithHTTPClient(s.client)}
 	if key != "" {

@@ -62,7 +62,7 @@ func trapsIn(line string) []trap {
 		if end := expr.ClosingBrace(line[from:]); end >= 0 && inBrackets.MatchString(line) {
 			to = from + end
 		}
-		if first := line[from : from+1]; strings.Contains(`!'"[{&*`, first) {
+		if first := line[from : from+1]; strings.ContainsAny(first, `!'"[{&*`) {
 			return []trap{{from, to, "YAML gives a leading " + first + " a meaning of its own"}}
 		}
 		return []trap{{from, to, "YAML takes its punctuation for structure"}}

@@ -18,7 +18,7 @@ import (
 // The step's name and the arguments identify a write for the whole life of the workflow, with its retries, resets and
 // continuations: the same again gives the first result and writes nothing. In a loop, put the item in the name.
 //
-// A failure is a *temporal.ApplicationError whose Type is the kind, such as not_found or declined.
+// A failure wraps a *temporal.ApplicationError whose Type is the kind, such as not_found or declined.
 func Call(ctx workflow.Context, step, tool string, args, result any) error {
 	definition := value.Object{"id": "step", "call": tool, "with": "${input.data}"}
 	return commission(ctx, wire.GoCall, step, definition, "", args, result)

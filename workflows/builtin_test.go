@@ -23,7 +23,7 @@ func builtIn(t *testing.T) *rig {
 	r := emptyRig(t)
 	require.NoError(t, os.CopyFS(r.dir, definitions.BuiltIn()))
 	for range 2 {
-		r.edit("bridle.yaml", "${env.MODEL_URL}", r.model.URL)
+		r.edit("bridle.yaml", "${env.?MODEL_URL.orValue('')}", r.model.URL)
 	}
 	return r
 }

@@ -52,7 +52,10 @@ func (f frame) proposal(c *call) wire.Proposal {
 	key, _ := f.keyOf(c) // write reports a bad one
 	run := f.Run
 	run.UsedModel = run.UsedModel || f.proxy != nil
-	return wire.Proposal{Tool: c.tool.Name, Effect: c.tool.Effect, Args: c.args, Caller: c.caller, Run: run, Key: key, Votes: c.votes}
+	return wire.Proposal{
+		Tool: c.tool.Name, Effect: c.tool.Effect, Args: c.args, Caller: c.caller, Run: run, Key: key, Votes: c.votes,
+		Retried: f.Round > 0 && run.Host == "" && c.tool.Effect == plan.Write && c.tool.Key == "" && c.key == "",
+	}
 }
 
 func (f frame) authorize(c *call) wire.Verdict { return local(f, wire.Authorize, f.proposal(c)) }
@@ -87,7 +90,7 @@ func (f frame) approval(c *call, demands []wire.Approval) (wire.Task, *wire.Fail
 		Schema: c.tool.Input, Actions: []wire.Action{wire.Approve, wire.Reject}, Fixed: value.Keys(c.fixed), Demands: demands, Votes: c.votes,
 	}
 	var reasons []string
-	var expires time.Duration
+	var expires value.Duration
 	for _, demand := range demands {
 		reasons = append(reasons, demand.Reason)
 		if demand.Expires > 0 && (expires == 0 || demand.Expires < expires) {
@@ -97,7 +100,7 @@ func (f frame) approval(c *call, demands []wire.Approval) (wire.Task, *wire.Fail
 	task.Reason = strings.Join(reasons, " ")
 	task.Tally()
 
-	return f.decide(task, expires, func(f frame, d wire.Decision) *wire.Failure {
+	return f.decide(task, expires.Std(), func(f frame, d wire.Decision) *wire.Failure {
 		edited, ok := d.Input.(value.Object)
 		if !ok {
 			return nil
@@ -148,7 +151,7 @@ func (f frame) look(read plan.Invocation) outcome {
 }
 
 var lookRetry = &plan.Retry{
-	When:       "error.kind in ['unavailable', 'timeout', 'rate_limited'] && attempt < 5",
+	When:       plan.DefaultRetry().When,
 	Backoff:    value.Duration(500 * time.Millisecond),
 	MaxBackoff: value.Duration(time.Minute),
 }

@@ -9,9 +9,6 @@ import (
 	"github.com/bridle/bridle/internal/wire"
 )
 
-// maxRetryAfter bounds what a server can demand.
-const maxRetryAfter = 24 * time.Hour
-
 // tries counts the attempts at one call or model turn, and decides about the next.
 type tries struct {
 	frame   frame
@@ -48,7 +45,7 @@ func (t *tries) again(failure *wire.Failure) bool {
 		return false
 	}
 	t.backoff = min(t.backoff, t.gate.MaxBackoff.Std())
-	pause := cmp.Or(min(failure.RetryAfter, maxRetryAfter), t.backoff)
+	pause := cmp.Or(failure.RetryAfter.Std(), t.backoff)
 	t.attempt, t.backoff = t.attempt+1, 2*t.backoff
 	f.log(wire.Entry{Event: wire.EventRetry, Attempt: t.attempt, Text: "in " + value.Duration(pause).String()})
 	return f.pause(pause)

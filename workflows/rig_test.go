@@ -3,6 +3,7 @@ package workflows_test
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -106,7 +107,7 @@ func (r *rig) prepare() *plan.Project {
 	require.NoError(t, err)
 	models, err := agentstep.New(project, db)
 	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, effects.Close(), db.Close()) })
+	t.Cleanup(func() { assert.NoError(t, errors.Join(effects.Close(), db.Close())) })
 
 	var suite testsuite.WorkflowTestSuite
 	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))

@@ -109,7 +109,7 @@ func (f frame) recovered(fallback *plan.Case, out outcome) outcome {
 		out.Failure.Step = f.path
 		f.log(wire.Entry{Event: wire.EventFailed, Error: out.Failure})
 	}
-	if fallback == nil {
+	if fallback == nil || out.Failure.Kind == wire.Terminated {
 		return out
 	}
 	f = f.at(plan.OnError).with("error", out.Failure.Value())

@@ -77,10 +77,10 @@ func (t *openTask) escalate(expires time.Duration) {
 	byTime := func(a, b wire.Approval) int { return cmp.Compare(a.EscalateAfter, b.EscalateAfter) }
 	t.Demands = slices.SortedStableFunc(slices.Values(t.Demands), byTime)
 	for i, demand := range t.Demands {
-		if demand.EscalateTo == "" || expires > 0 && demand.EscalateAfter >= expires {
+		if demand.EscalateTo == "" || expires > 0 && demand.EscalateAfter.Std() >= expires {
 			continue
 		}
-		if t.awaitUntil(t.CreatedAt.Add(demand.EscalateAfter)) || t.frame.stopped() != nil {
+		if t.awaitUntil(t.CreatedAt.Add(demand.EscalateAfter.Std())) || t.frame.stopped() != nil {
 			return
 		}
 		if demand.Lacks(t.Votes) > 0 {

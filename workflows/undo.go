@@ -23,7 +23,9 @@ func runUndo(ctx workflow.Context, p part, effects []wire.Effect) (report, error
 func (f frame) undo(effects []wire.Effect) {
 	if len(effects) > undosPerExecution {
 		for _, some := range slices.Backward(share(effects, undosPerExecution)) {
-			f.child(undoWorkflow, some)
+			if out := f.child(undoWorkflow, some); out.Failure != nil {
+				f.log(wire.Entry{Event: wire.EventUndo, Text: fmt.Sprintf("up to %d writes were not undone", len(some)), Error: out.Failure})
+			}
 		}
 		return
 	}

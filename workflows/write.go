@@ -2,7 +2,6 @@ package workflows
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
@@ -38,7 +37,7 @@ func (f frame) write(c *call) outcome {
 
 func (f frame) keyOf(c *call) (string, *wire.Failure) {
 	if c.key != "" || c.tool.Key == "" {
-		return cmp.Or(c.key, fmt.Sprintf("%s/%s/%s", f.Run.ID, f.path, value.Hash(c.args)[:16])), nil
+		return cmp.Or(c.key, wire.DefaultKey(f.Run.ID, f.path, c.args)), nil
 	}
 	key, err := c.tool.Key.Eval(f.request(c.tool, value.Canonical(c.args).(value.Object)).Env())
 	switch {

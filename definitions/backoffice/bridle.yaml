@@ -29,13 +29,14 @@ vars:
     translate: {model: default, prompt: Translate the whole text and add nothing. Translate it into}
 
 # With neither MODEL_URL nor MODEL_KEY set, a person does the steps that would use a model.
+# With only MODEL_KEY, they go to OpenAI.
 models:
   default:
-    base_url: ${env.MODEL_URL}
+    base_url: ${env.?MODEL_URL.orValue('')}
     api_key: ${env.MODEL_KEY}
     model: ${env.?MODEL_NAME.orValue('gpt-5-mini')}
   small:
-    base_url: ${env.MODEL_URL}
+    base_url: ${env.?MODEL_URL.orValue('')}
     api_key: ${env.MODEL_KEY}
     model: ${env.?MODEL_NAME_SMALL.or(env.?MODEL_NAME).orValue('gpt-5-nano')}
     fallback: default

@@ -2,7 +2,7 @@ version: 1
 
 models:
   default:
-    base_url: ${env.MODEL_URL}
+    base_url: ${env.?MODEL_URL.orValue('')}
     api_key: ${env.MODEL_KEY}
     model: ${env.?MODEL_NAME.orValue('gpt-5-mini')}
 

@@ -14,6 +14,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"time"
 
 	"go.temporal.io/sdk/client"
 	sdklog "go.temporal.io/sdk/log"
@@ -69,7 +70,7 @@ func run(ctx context.Context, address, store string, complaint Complaint) error 
 		return err
 	}
 	defer temporal.Close()
-	w := worker.New(temporal, queue, worker.Options{})
+	w := worker.New(temporal, queue, worker.Options{DeadlockDetectionTimeout: time.Minute})
 	w.RegisterWorkflow(Refund)
 	workflows.Register(w)
 	effects.Register(w)

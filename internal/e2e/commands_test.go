@@ -96,6 +96,8 @@ func TestAnIDStartsOneRun(t *testing.T) {
 	s := erpSite(t, payOnce)
 	completed(t, s.starter("run", "main", "--id", "once"), `"p1"`)
 	completed(t, s.starter("run", "main", "--id", "once", "--input", `{"reference": "b"}`), `"p1"`)
+	testkit.Write(t, s.dir, "-- workflows/other.yaml --\nname: other\nsteps: [{id: a, finish: 1}]")
+	assert.Contains(t, s.execute("starter", "run", "other", "--id", "once").progress, "is that of a run of main")
 	assert.Len(t, s.erp.Payments(), 1)
 }
 

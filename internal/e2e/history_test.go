@@ -82,6 +82,12 @@ steps:
       review: true
       shifts: {max: 1, passes: {call: erp.order, with: {id: a}, holds: "true"}}
       output: {summary: string}
+  - id: usual
+    agent:
+      goal: Look.
+      tools: [erp.order]
+      shortcut: {mode: live, steps: [{id: look, call: erp.order, with: {id: a}}], when: steps.look.total > 0, result: {summary: fine}}
+      output: {summary: string}
   - {id: last, agent: {goal: Wait., use: person, output: {summary: string}}}
 -- workflows/teller.yaml --
 name: teller

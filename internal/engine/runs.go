@@ -22,7 +22,9 @@ import (
 // Start begins a run, unless one with the id exists; then it returns that.
 func (e *Engine) Start(ctx context.Context, order wire.Order, by string) (run wire.Run, started bool, err error) {
 	id := cmp.Or(order.ID, order.Workflow+"-"+strings.ToLower(rand.Text()[:10]))
-	if run, err = e.store.Run(ctx, id); !errors.Is(err, store.ErrNotFound) {
+	if run, err = e.store.Run(ctx, id); err == nil && run.Workflow != order.Workflow {
+		return run, false, wire.Failf(wire.Conflict, "the id %s is that of a run of %s; choose another", id, run.Workflow)
+	} else if !errors.Is(err, store.ErrNotFound) {
 		return run, false, err
 	}
 	start, err := e.prepare(wire.RunFacts{ID: id, Workflow: order.Workflow, StartedBy: by, StartedAt: time.Now().UTC()}, order.Input)
@@ -35,8 +37,18 @@ func (e *Engine) Start(ctx context.Context, order wire.Order, by string) (run wi
 	if started, err = e.execute(ctx, start, enumspb.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE); err != nil {
 		return run, false, err
 	}
-	run, err = e.store.Run(ctx, id)
+	run, err = e.recorded(ctx, id)
 	return run, started, err
+}
+
+// recorded waits for a run that Temporal has. If another has started it, they or the run itself will record it.
+func (e *Engine) recorded(ctx context.Context, id string) (wire.Run, error) {
+	for began := time.Now(); time.Since(began) < 15*time.Second && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+		if run, err := e.store.Run(ctx, id); !errors.Is(err, store.ErrNotFound) {
+			return run, err
+		}
+	}
+	return wire.Run{}, wire.Failf(wire.Conflict, "Temporal has a workflow with the id %s, which is not a run of this store; choose another id", id)
 }
 
 func (e *Engine) prepare(facts wire.RunFacts, input value.Object) (wire.Start, error) {
@@ -57,10 +69,12 @@ func (e *Engine) execute(ctx context.Context, start wire.Start, reuse enumspb.Wo
 		ID: start.Run.ID, TaskQueue: wire.TaskQueue, StaticSummary: start.Run.Workflow, EnableEagerStart: true,
 		WorkflowIDReusePolicy: reuse, WorkflowExecutionErrorWhenAlreadyStarted: true, TypedSearchAttributes: start.Run.Attributes(e.searchable),
 	}, wire.RunWorkflow, start)
-	if _, exists := errors.AsType[*serviceerror.WorkflowExecutionAlreadyStarted](err); err != nil && !exists {
+	if _, exists := errors.AsType[*serviceerror.WorkflowExecutionAlreadyStarted](err); exists {
+		return false, nil
+	} else if err != nil {
 		return false, fmt.Errorf("start run %s: %w", start.Run.ID, err)
 	}
-	return err == nil, e.store.Begin(ctx, start.Record())
+	return true, e.store.Begin(ctx, start.Record())
 }
 
 // Retry starts a failed or cancelled run again, on today's definitions. It keeps

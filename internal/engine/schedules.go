@@ -49,7 +49,7 @@ func (e *Engine) Schedule(ctx context.Context, project *plan.Project) error {
 	existing, err := schedules.List(ctx, client.ScheduleListOptions{})
 	for err == nil && existing.HasNext() {
 		var entry *client.ScheduleListEntry
-		if entry, err = existing.Next(); err == nil && wanted[entry.ID] == nil && strings.HasPrefix(entry.ID, schedulePrefix) {
+		if entry, err = existing.Next(); err == nil && wanted[entry.ID] == nil && entry.WorkflowType.Name == wire.TickWorkflow {
 			if err = schedules.GetHandle(ctx, entry.ID).Delete(ctx); gone(err) {
 				err = nil
 			}

@@ -31,6 +31,8 @@ func (e *Engine) Serve(ctx context.Context, options client.Options) (err error) 
 	e.searchable = e.registerAttributes(ctx, cmp.Or(options.Namespace, client.DefaultNamespace))
 	w := worker.New(e.temporal, wire.TaskQueue, worker.Options{
 		WorkerStopTimeout: e.longestWrite() + wire.MaxQueueing,
+		// By default, heartbeats are held back until a fifth of their timeout is left.
+		MaxHeartbeatThrottleInterval: time.Second,
 		// Checking a large value, or storing it as a blob, can take over the default second.
 		DeadlockDetectionTimeout: time.Minute,
 	})

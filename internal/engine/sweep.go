@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/workflowservice/v1"
 
 	"github.com/bridle/bridle/internal/ledger"
@@ -79,7 +78,7 @@ func (s *sweeper) endTerminated(ctx context.Context) error {
 	}
 }
 
-// reconcile ends a run in the store if Temporal has terminated or forgotten it.
+// reconcile ends a run in the store if Temporal has closed or forgotten it.
 func (e *Engine) reconcile(ctx context.Context, id string) error {
 	run, err := e.store.Run(ctx, id)
 	if errors.Is(err, store.ErrNotFound) || run.Status.Ended() {
@@ -88,7 +87,7 @@ func (e *Engine) reconcile(ctx context.Context, id string) error {
 		return err
 	}
 	described, err := e.temporal.DescribeWorkflowExecution(ctx, id, "")
-	if !gone(err) && described.GetWorkflowExecutionInfo().GetStatus() != enumspb.WORKFLOW_EXECUTION_STATUS_TERMINATED {
+	if !gone(err) && described.GetWorkflowExecutionInfo().GetCloseTime() == nil {
 		return err
 	}
 	run.Status, run.EndedAt = wire.RunFailed, time.Now().UTC()

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -46,7 +47,7 @@ func newOffice(tb testing.TB) *office {
 	require.NoError(tb, err)
 	db, err := store.Open(tb.Context(), filepath.Join(dir, "bridle.db"))
 	require.NoError(tb, err)
-	tb.Cleanup(func() { assert.NoError(tb, e.Close(), db.Close()) })
+	tb.Cleanup(func() { assert.NoError(tb, errors.Join(e.Close(), db.Close())) })
 	return &office{tb: tb, pages: New(e, "https://bridle.test", log), store: store.New(db)}
 }
 

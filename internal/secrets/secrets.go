@@ -61,7 +61,7 @@ func (k *Keeper) Credential(t expr.Text, owner string) string {
 	return text
 }
 
-var credentialName = regexp.MustCompile(`(?i)auth|key|token|secret|cookie|pass`)
+var credentialName = regexp.MustCompile(`(?i)auth|key|token|secret|cookie|pass|dsn|database_ur|connection_?string`)
 
 // Named fills in headers or variables. Those whose names say so are credentials.
 func (k *Keeper) Named(settings map[string]expr.Text, owner string) map[string]string {

@@ -118,7 +118,10 @@ func sheets(content []byte, wanted string) (grids []grid, _ error) {
 			return nil, fmt.Errorf("sheet %q cannot be read: %w", name, err)
 		}
 		grids = append(grids, grid{name, func(yield func(record, error) bool) {
-			for i := 0; i < len(records) && yield(records[i], nil); i++ {
+			for _, r := range records {
+				if !yield(r, nil) {
+					return
+				}
 			}
 		}})
 	}

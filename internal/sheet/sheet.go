@@ -192,11 +192,12 @@ func (h header) read(options Options) (Table, error) {
 
 	var rows []record
 	for row, err := range h.grid.records {
-		if err != nil {
+		switch {
+		case err != nil:
 			return Table{}, err
-		} else if len(rows) == MaxRows {
+		case len(rows) == MaxRows:
 			return Table{}, fmt.Errorf("it has over %d rows; split it", MaxRows)
-		} else if row.number > h.row.number && !slices.Equal(row.cells, h.row.cells) { // a printed list repeats its header
+		case row.number > h.row.number && !slices.Equal(row.cells, h.row.cells): // a printed list repeats its header
 			rows = append(rows, row)
 		}
 	}

@@ -38,7 +38,7 @@ func (q *query) and(condition string, arg any) {
 }
 
 func (q *query) search(text string) {
-	for _, word := range strings.Fields(strings.ToLower(text)) {
+	for word := range strings.FieldsSeq(strings.ToLower(text)) {
 		q.and(`instr(words, ?) > 0`, word)
 	}
 }

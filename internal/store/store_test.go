@@ -84,7 +84,7 @@ func TestOfManyClaimsOnARowOneWins(t *testing.T) {
 
 			stored := must(s.Row(t.Context(), id))
 			assert.EqualValues(t, 1, winners.Load())
-			assert.EqualValues(t, version+1, stored.Version)
+			assert.Equal(t, version+1, stored.Version)
 			assert.Equal(t, row.Args, stored.Args)
 		}
 	})

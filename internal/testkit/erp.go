@@ -153,10 +153,14 @@ func locked[T any](e *ERP, read func() T) T {
 }
 
 // Payments returns those that are not cancelled.
-func (e *ERP) Payments() []Payment { return locked(e, func() []Payment { return slices.Clone(e.payments) }) }
+func (e *ERP) Payments() []Payment {
+	return locked(e, func() []Payment { return slices.Clone(e.payments) })
+}
 
 // Cancelled returns the references of the cancelled payments, in order.
-func (e *ERP) Cancelled() []string { return locked(e, func() []string { return slices.Clone(e.cancelled) }) }
+func (e *ERP) Cancelled() []string {
+	return locked(e, func() []string { return slices.Clone(e.cancelled) })
+}
 
 // Reminders counts the reminders.
 func (e *ERP) Reminders() int { return locked(e, func() int { return e.reminders }) }

@@ -80,15 +80,20 @@ func Refusal(response *http.Response, who, detail string) *wire.Failure {
 	return failure
 }
 
-func retryAfter(header http.Header) time.Duration {
+// retryAfter bounds what a server can demand.
+func retryAfter(header http.Header) value.Duration {
+	return value.Duration(min(max(demandedPause(header), 0), 24*time.Hour))
+}
+
+func demandedPause(header http.Header) time.Duration {
 	if d, err := time.ParseDuration(header.Get("Retry-After-Ms") + "ms"); err == nil {
-		return max(d, 0)
+		return d
 	}
 	if seconds, err := strconv.ParseUint(header.Get("Retry-After"), 10, 31); err == nil {
 		return time.Duration(seconds) * time.Second
 	}
 	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		return max(time.Until(at), 0)
+		return time.Until(at)
 	}
 	return 0
 }

@@ -38,6 +38,11 @@ func (s sighting) shows(info fs.FileInfo) bool {
 	return s.size == info.Size() && s.modified.Equal(info.ModTime())
 }
 
+func (s sighting) holdsFor(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && s.shows(info)
+}
+
 func (f *folders) sweep(ctx context.Context, project *plan.Project) (err error) {
 	before := f.seen
 	f.seen = map[string]sighting{}
@@ -82,7 +87,7 @@ func (f *folders) take(ctx context.Context, project *plan.Project, trigger *plan
 	if errors.Is(err, fs.ErrPermission) {
 		return f.refuse(ctx, path, err)
 	}
-	if info, gone := os.Stat(path); gone != nil || !seen.shows(info) {
+	if !seen.holdsFor(path) {
 		return nil
 	} else if err != nil {
 		return err
@@ -99,6 +104,9 @@ func (f *folders) take(ctx context.Context, project *plan.Project, trigger *plan
 	order := wire.Order{Workflow: trigger.Workflow, ID: id, Input: value.Merge(input, value.Object{trigger.FileField: file.Value()})}
 	if _, _, err := f.engine.Start(ctx, order, "(folder)"); err != nil {
 		return err
+	}
+	if !seen.holdsFor(path) { // another file has taken its name, and gets a run of its own
+		return nil
 	}
 	if _, err := move(path, "done", id); !errors.Is(err, fs.ErrNotExist) { // another worker was quicker
 		return err

@@ -48,7 +48,8 @@ type notice struct {
 
 func (n notifier) tell(ctx context.Context, project *plan.Project) (err error) {
 	for _, channel := range project.Notify {
-		name := value.Hash(channel.Webhook, cmp.Or(channel.SMTP, &plan.SMTP{}).Server)
+		smtp := cmp.Or(channel.SMTP, &plan.SMTP{})
+		name := value.Hash(channel.Webhook, smtp.Server, smtp.To)
 		err = errors.Join(err, n.engine.Tell(ctx, name, func(alert store.Alert) error {
 			ctx, cancel := context.WithTimeout(ctx, noticeTime)
 			defer cancel()

@@ -92,7 +92,7 @@ func (s Site) guard(next http.Handler) http.Handler {
 func profile(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case !userOf(r).Holds(wire.Admin):
-		respond(w, http.StatusForbidden, problem{wire.Failf(wire.Forbidden, "a profile needs the role %s", wire.Admin)})
+		respond(w, http.StatusForbidden, problem{wire.Failf(wire.Denied, "a profile needs the role %s", wire.Admin)})
 	case path.Base(r.URL.Path) == "profile":
 		pprof.Profile(w, r)
 	default:

@@ -95,6 +95,8 @@ type Proposal struct {
 	Run    RunFacts     `json:"run"`
 	// Key is the write's own row, which is not among the run's other writes.
 	Key string `json:"key,omitempty"`
+	// Retried is set if the run has been retried, and Key is a DefaultKey.
+	Retried bool `json:"retried,omitempty"`
 	// Votes is who has approved these arguments.
 	Votes []Vote `json:"votes,omitempty"`
 }

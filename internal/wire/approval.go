@@ -11,16 +11,16 @@ import (
 // Approval is one demand for people's consent.
 type Approval struct {
 	// ID stays the same while the rule's role and condition do.
-	ID      string        `json:"id"`
-	By      string        `json:"by,omitempty"`
-	Count   int           `json:"count"` // of distinct people
-	NotBy   []string      `json:"not_by,omitempty"`
-	Reason  string        `json:"reason"`
-	Expires time.Duration `json:"expires,omitempty"`
+	ID      string         `json:"id"`
+	By      string         `json:"by,omitempty"`
+	Count   int            `json:"count"` // of distinct people
+	NotBy   []string       `json:"not_by,omitempty"`
+	Reason  string         `json:"reason"`
+	Expires value.Duration `json:"expires,omitempty"`
 
-	EscalateAfter time.Duration `json:"escalate_after,omitempty"`
-	EscalateTo    string        `json:"escalate_to,omitempty"`
-	Escalated     bool          `json:"escalated,omitempty"`
+	EscalateAfter value.Duration `json:"escalate_after,omitempty"`
+	EscalateTo    string         `json:"escalate_to,omitempty"`
+	Escalated     bool           `json:"escalated,omitempty"`
 }
 
 // Vote is one person's consent to the demands that were theirs to meet.

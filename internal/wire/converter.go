@@ -8,6 +8,7 @@ import (
 
 	commonpb "go.temporal.io/api/common/v1"
 	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/workflow"
 
 	"github.com/bridle/bridle/internal/value"
 )
@@ -30,15 +31,51 @@ type Blobs interface {
 // It is not wrapped in workflow.DataConverterWithoutDeadlockDetection, which itself
 // deadlocks when a local activity encodes its result while the workflow runs.
 func Converter(blobs Blobs) converter.DataConverter {
-	return converter.NewCompositeDataConverter(converter.NewNilPayloadConverter(), payloadConverter{converter.NewJSONPayloadConverter(), blobs})
+	return withBlobs(blobs, func(own payloadConverter) converter.DataConverter {
+		return converter.NewCompositeDataConverter(converter.NewNilPayloadConverter(), own)
+	})
 }
 
 // GuestConverter is Converter for Bridle's own types, and Temporal's default for all others.
 func GuestConverter(blobs Blobs) converter.DataConverter {
-	return converter.NewCompositeDataConverter(
-		converter.NewNilPayloadConverter(), converter.NewByteSlicePayloadConverter(), converter.NewProtoJSONPayloadConverter(), converter.NewProtoPayloadConverter(),
-		guestConverter{payloadConverter{converter.NewJSONPayloadConverter(), blobs}},
-	)
+	return withBlobs(blobs, func(own payloadConverter) converter.DataConverter {
+		return converter.NewCompositeDataConverter(
+			converter.NewNilPayloadConverter(), converter.NewByteSlicePayloadConverter(), converter.NewProtoJSONPayloadConverter(), converter.NewProtoPayloadConverter(),
+			guestConverter{own},
+		)
+	})
+}
+
+func withBlobs(blobs Blobs, compose func(payloadConverter) converter.DataConverter) converter.DataConverter {
+	json := converter.NewJSONPayloadConverter()
+	return twoFaced{compose(payloadConverter{json, blobs}), compose(payloadConverter{json, parking{blobs}})}
+}
+
+// twoFaced gives workflow code a converter of its own.
+type twoFaced struct {
+	converter.DataConverter
+	inWorkflow converter.DataConverter
+}
+
+func (c twoFaced) WithWorkflowContext(workflow.Context) converter.DataConverter { return c.inWorkflow }
+func (c twoFaced) WithContext(context.Context) converter.DataConverter          { return c }
+
+// parking panics where the store fails, so that Temporal tries the workflow task again. An error would end the run.
+type parking struct{ blobs Blobs }
+
+func (p parking) PutBlob(ctx context.Context, data []byte) (string, error) {
+	return orPark(p.blobs.PutBlob(ctx, data))
+}
+
+func (p parking) Blob(ctx context.Context, hash string) ([]byte, error) {
+	return orPark(p.blobs.Blob(ctx, hash))
+}
+
+func orPark[T any](v T, err error) (T, error) {
+	if err != nil {
+		panic(fmt.Sprintf("the run waits for the store: %v", err))
+	}
+	return v, nil
 }
 
 type guestConverter struct{ payloadConverter }

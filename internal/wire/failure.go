@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/bridle/bridle/internal/value"
 )
@@ -46,11 +45,11 @@ const maxMessage = 4000
 // Failure is an outcome that a workflow can reason about. Activities return it
 // as a value; their errors mean that Bridle's own store or worker is in trouble.
 type Failure struct {
-	Kind       Kind          `json:"kind"`
-	Message    string        `json:"message"`
-	Status     int           `json:"status,omitempty"`
-	Step       string        `json:"step,omitempty"`
-	RetryAfter time.Duration `json:"retry_after,omitempty"`
+	Kind       Kind           `json:"kind"`
+	Message    string         `json:"message"`
+	Status     int            `json:"status,omitempty"`
+	Step       string         `json:"step,omitempty"`
+	RetryAfter value.Duration `json:"retry_after,omitempty"`
 	// Unsure is set if a write may have happened all the same.
 	Unsure bool `json:"unsure,omitempty"`
 }

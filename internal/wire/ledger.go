@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"strings"
 	"time"
 
 	"github.com/bridle/bridle/internal/value"
@@ -10,6 +11,19 @@ import (
 type RowID struct {
 	Tool string `json:"tool"`
 	Key  string `json:"key"`
+}
+
+const argsDigits = 16
+
+// DefaultKey is that of a write whose tool has no business key.
+func DefaultKey(run, step string, args value.Object) string {
+	return run + "/" + step + "/" + value.Hash(args)[:argsDigits]
+}
+
+// Resembles reports whether two writes of a tool have default keys with the same step or the same arguments.
+func (id RowID) Resembles(other RowID) bool {
+	step, args := id.Key[:len(id.Key)-argsDigits], id.Key[len(id.Key)-argsDigits:]
+	return id.Tool == other.Tool && (strings.HasPrefix(other.Key, step) || strings.HasSuffix(other.Key, args))
 }
 
 // RowState is what is known of a write.

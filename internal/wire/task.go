@@ -86,7 +86,7 @@ type Task struct {
 func (t Task) Row() RowID { return RowID{Tool: t.Tool, Key: t.Evidence.Key} }
 
 // TaskID derives a short id from what makes a task unique.
-func TaskID(identity ...any) string { return "t-" + value.Hash(identity...)[:12] }
+func TaskID(identity ...any) string { return "t-" + value.Hash(identity...)[:16] }
 
 // Evidence is what is known of a write whose outcome is not.
 type Evidence struct {

@@ -114,8 +114,8 @@ func (c *Connection) sandbox(dir string, tool *plan.Tool, env []string) []string
 	home, _ := os.UserHomeDir()
 	for _, private := range []string{home, c.folders.Project, c.folders.Data} {
 		if slices.ContainsFunc(visible, func(path string) bool { return contains(path, private) }) {
-			real, _ := filepath.EvalSymlinks(private)
-			argv = append(argv, "--tmpfs", real)
+			resolved, _ := filepath.EvalSymlinks(private)
+			argv = append(argv, "--tmpfs", resolved)
 		}
 	}
 
