@@ -15,6 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/secrets"
 	"github.com/bridle/bridle/internal/store"
 	"github.com/bridle/bridle/internal/testkit"
 	"github.com/bridle/bridle/internal/value"
@@ -206,4 +208,11 @@ func TestKeysGoOnlyWhereTheProjectSendsThem(t *testing.T) {
 	keyed := newProvider(t, echo, `, api_key: "${env.OUR_KEY}"`)
 	assert.Contains(t, gist(keyed.firstTurn()), "${env.OUR_KEY} is wrong")
 	assert.Equal(t, "Bearer sk-ours", keyed.headers[0].Get("Authorization"))
+}
+
+func TestAMissingAddressDoesNotMeanOpenAI(t *testing.T) {
+	s := session{model: &plan.Model{BaseURL: "${env.BRIDLE_UNSET_URL}", APIKey: "sk-ours"}}
+	_, _, failure := s.options(new(secrets.Keeper), "model default")
+	require.NotNil(t, failure)
+	assert.Contains(t, failure.Message, "needs the environment variable BRIDLE_UNSET_URL")
 }

@@ -2,6 +2,7 @@ package definitions
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"time"
 
@@ -78,6 +79,8 @@ func (c *checker) model(model *plan.Model, n *node) {
 	}
 }
 
+var bareExpression = regexp.MustCompile(`"(run|args|vars|writes)\.`)
+
 func (c *checker) rule(rule *plan.Rule, n *node) {
 	if !n.usable() {
 		return
@@ -99,6 +102,9 @@ func (c *checker) rule(rule *plan.Rule, n *node) {
 	before := len(c.reads)
 	c.condition(n.get("when"), scope.With("args", expr.Any))
 	c.template(n.get("not_by"), scope.With("args", expr.Any))
+	if bareExpression.MatchString(value.JSON(rule.NotBy)) {
+		c.refuse(n.get("not_by"), `this is taken as a person's name; write an expression like "${run.started_by}"`)
+	}
 	rule.CountsWrites = slices.ContainsFunc(c.reads[before:], func(path expr.Path) bool { return path[0] == "writes" })
 	rule.ReadsClock = slices.ContainsFunc(c.reads[before:], func(path expr.Path) bool {
 		return path[0] == "run" && (len(path) == 1 || path[1] == "now" || path[1] == "today")

@@ -23,6 +23,9 @@ func (l *loader) loadTests() {
 
 		c := testChecker{&checker{loader: l}, workflow}
 		c.mocks(file.Mocks, n.get("mocks"))
+		for _, mock := range file.Mocks {
+			mock.Shared = true
+		}
 		for i, test := range file.Cases {
 			if entry := n.get("cases").item(i); entry.usable() {
 				c.testCase(test, entry)

@@ -17,7 +17,10 @@ import (
 
 const defaultQuiet = value.Duration(3 * time.Second)
 
-var hookName = regexp.MustCompile(`^[\w-]{1,64}$`)
+var (
+	hookName    = regexp.MustCompile(`^[\w-]{1,64}$`)
+	projectsOwn = regexp.MustCompile(`^(\.|\.bridle|\.git|tools|workflows|tests|skills(/.*)?)$`)
+)
 
 func (c *checker) triggers() {
 	taken := map[[2]string]bool{}
@@ -49,13 +52,16 @@ func (c *checker) triggers() {
 func (c *checker) source(trigger *plan.Trigger, n *node) expr.Scope {
 	if folder := n.get("folder"); folder == nil {
 		c.forbid(n, "is for a folder", "quiet")
-	} else if trigger.Quiet = cmp.Or(trigger.Quiet, defaultQuiet); path.Clean(trigger.Folder) == "." {
+	} else if trigger.Quiet = cmp.Or(trigger.Quiet, defaultQuiet); projectsOwn.MatchString(path.Clean(trigger.Folder)) {
 		c.refuse(folder, "its files are moved away, so this must be a folder of its own")
 	}
 	if schedule := n.get("schedule"); schedule.usable() {
-		if _, err := cron.ParseStandard(trigger.Schedule); err != nil {
+		switch times, err := cron.ParseStandard(trigger.Schedule); {
+		case err != nil:
 			c.fault(schedule.at, `this is not a schedule like "0 7 * * 1-5": %v`, err)
-		} else if f := strings.Fields(trigger.Schedule); len(f) == 5 && f[2] != "*" && f[4] != "*" {
+		case times.Next(time.Now()).IsZero():
+			c.fault(schedule.at, "this schedule never fires; check its day and month")
+		case dayAndWeekday(trigger.Schedule):
 			c.warn(schedule.at, "it fires only where both the day and the weekday fit, unlike cron")
 		}
 	}
@@ -71,8 +77,29 @@ func (c *checker) source(trigger *plan.Trigger, n *node) expr.Scope {
 	return c.base.With("body", expr.Any)
 }
 
+func dayAndWeekday(schedule string) bool {
+	f := strings.Fields(schedule)
+	return len(f) == 5 && f[2] != "*" && f[4] != "*"
+}
+
+// awaited warns of an event that no step waits for.
+func (c *checker) awaited(event string, at position) {
+	var names []string
+	for _, workflow := range c.project.Workflows {
+		for step := range plan.AllSteps(workflow.Steps) {
+			if step.Wait != nil {
+				names = append(names, string(step.Wait.Event))
+			}
+		}
+	}
+	if slices.Sort(names); !c.incomplete && !slices.Contains(names, event) {
+		c.warn(at, "no step waits for the event %q%s", event, suggest(event, slices.Compact(names)))
+	}
+}
+
 func (c *checker) target(trigger *plan.Trigger, n *node, scope expr.Scope) {
 	if n.has("event") {
+		c.awaited(trigger.Event, n.place("event"))
 		c.needs(n, "key", "what the event is about")
 		c.template(n.get("key"), scope)
 		c.template(n.get("with"), scope)

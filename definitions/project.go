@@ -169,6 +169,10 @@ func (l *loader) readAll(folder string) []*node {
 			names = append(names, name)
 		}
 	}
+	deeper, _ := fs.Glob(l.files, folder+"/[^.]*/[^.]*.y*ml")
+	for _, name := range deeper {
+		l.warn(position{file: &source{name: name}, line: 1, column: 1}, "this file is not read; move it to %s/", folder)
+	}
 	var roots []*node
 	for _, name := range names {
 		if ext := path.Ext(name); ext == ".yaml" || ext == ".yml" {

@@ -22,13 +22,17 @@ func (f frame) write(c *call) outcome {
 	}
 	w := f.world(c, key)
 	row, failure := ledger.Apply(w, ledger.Write{
-		RowID: w.id, Owner: f.Run.ID, Args: c.args, Timeout: c.tool.Timeout.Std(), Settle: c.tool.Settle.Std(),
+		RowID: w.id, Owner: f.Run.ID, OwnerBegan: f.Run.StartedAt, Args: c.args, Timeout: c.tool.Timeout.Std(), Settle: c.tool.Settle.Std(),
 		HasCheck: c.tool.Check != nil, CheckFirst: c.tool.Check != nil && c.tool.Check.First, Idempotent: c.tool.Idempotent,
 	})
 	if failure != nil {
 		return failed(failure)
 	}
-	f.log(wire.Entry{Event: wire.EventWritten, Tool: row.Tool, Text: "key " + row.Key, Args: row.Args, Result: row.Result, By: string(c.caller)})
+	event := wire.EventReused
+	if row.Owner == f.Run.ID && (w.sent || w.settled) {
+		event = wire.EventWritten
+	}
+	f.log(wire.Entry{Event: event, Tool: row.Tool, Text: "key " + row.Key, Args: row.Args, Result: row.Result, By: string(c.caller)})
 	if c.caller != wire.ByUndo {
 		f.Effects = append(f.Effects, wire.Effect{RowID: w.id, Generation: row.Generation, Args: c.args, Step: f.path, Caller: c.caller})
 	}
@@ -58,6 +62,8 @@ type world struct {
 
 	tries *tries
 	sent  bool
+	// settled is set once this step has recorded as made a write that the run sent earlier.
+	settled bool
 }
 
 func (f frame) world(c *call, key string) *world {
@@ -72,10 +78,15 @@ func (w *world) ofTool(args value.Object) frame {
 }
 
 func (w *world) Row() wire.Row          { return local(w.calm, wire.ReadRow, w.id) }
-func (w *world) Swap(row wire.Row) bool { return local(w.calm, wire.SwapRow, row) }
 func (w *world) Pause(d time.Duration)  { w.calm.pause(d) }
 func (w *world) Stopped() *wire.Failure { return w.step.stopped() }
 func (w *world) Note(text string)       { w.calm.note(wire.EventLedger, "%s", text) }
+
+func (w *world) Swap(row wire.Row) bool {
+	won := local(w.calm, wire.SwapRow, row)
+	w.settled = w.settled || won && row.State == wire.Applied && !row.Shared
+	return won
+}
 
 func (w *world) Retry(failure *wire.Failure) bool { return w.tries.again(failure) }
 

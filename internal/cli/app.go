@@ -45,7 +45,9 @@ type app struct {
 	cleanups []func() error
 	// hosting is set while this process runs the engine for the length of a command.
 	hosting bool
-	wakings sync.Map // the journal entries that have been followed
+	// stopFirst is a run that must hear of its cancellation before hosting lets its overdue timers fire.
+	stopFirst string
+	wakings   sync.Map // the journal entries that have been followed
 }
 
 func (a *app) main(root *cobra.Command) int {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bridle/bridle/internal/datadir"
+	"github.com/bridle/bridle/internal/store"
 )
 
 func (a *app) backupCommand() *cobra.Command {
@@ -29,7 +30,7 @@ func (a *app) backup(ctx context.Context, path string) error {
 	if absolute, _ := filepath.Abs(path); strings.HasPrefix(absolute, string(dir)+string(filepath.Separator)) {
 		return fmt.Errorf("%s is inside the data folder; name a file outside it", path)
 	} else if !dir.HasStore() {
-		return fmt.Errorf("the data folder %s has no store; that of a cluster is backed up with PostgreSQL's own tools", dir)
+		return fmt.Errorf("the data folder %s has no store; check its name, or back a cluster up with PostgreSQL's own tools", dir)
 	}
 	hold, err := a.hold(ctx, dir, starterPatience)
 	if err != nil {
@@ -51,7 +52,7 @@ func (a *app) backup(ctx context.Context, path string) error {
 func (a *app) restoreCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "restore FILE", Short: "Make the data folder from a backup", Args: takes(1, 1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := a.site()
 			if err != nil {
 				return err
@@ -61,12 +62,20 @@ func (a *app) restoreCommand() *cobra.Command {
 				return fmt.Errorf("cannot read %s: %w", args[0], errors.Unwrap(err))
 			}
 			defer file.Close()
-			if err := datadir.Restore(a.dataPath(s), file); err != nil {
+			if err := datadir.Restore(a.dataPath(s), file, func(draft datadir.Dir) error { return markRestored(cmd.Context(), draft) }); err != nil {
 				return fmt.Errorf("%s was not restored: %w", args[0], err)
 			}
-			a.say("Restored %s.\nIts ledger knows of no write made since the backup. Before a run goes on, compare the open ones (%s list) with your systems.",
-				a.dataPath(s), a.invocation())
+			a.say("Restored %s. Its runs find out before each write whether they made it after the backup.\n"+
+				"Runs that began after the backup are not in it, and the ledger does not know their keys.", a.dataPath(s))
 			return nil
 		},
 	}
+}
+
+func markRestored(ctx context.Context, dir datadir.Dir) error {
+	db, err := store.Open(ctx, dir.File(datadir.StoreFile))
+	if err != nil {
+		return err
+	}
+	return errors.Join(store.New(db).MarkRestored(ctx), db.Close())
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/spf13/cobra"
 
 	"github.com/bridle/bridle/definitions"
@@ -76,6 +78,9 @@ func (a *app) eval(ctx context.Context, words []string, o evalOptions) error {
 		a.say("Left out for never reaching a model: %s.", count(left, "case"))
 	}
 	a.showScores(scores)
+	if scores[0].PassOne.Value == 0 {
+		a.exit = exitFailed
+	}
 	return nil
 }
 
@@ -164,14 +169,15 @@ func measureTable(scores []rehearsal.Score, differences []rehearsal.Difference) 
 }
 
 func figure(measure string, v float64) string {
+	rounded := func(v float64, places int32) string { return decimal.NewFromFloat(v).StringFixed(places) }
 	switch measure {
 	case "pass_1", "pass_k":
-		return fmt.Sprintf("%.0f%%", 100*v)
+		return rounded(100*v, 0) + "%"
 	case "tokens":
-		return fmt.Sprintf("%.0f", v)
+		return rounded(v, 0)
 	case "cost":
-		return fmt.Sprintf("%.4f", v)
+		return rounded(v, 4)
 	default:
-		return fmt.Sprintf("%.1f", v)
+		return rounded(v, 1)
 	}
 }

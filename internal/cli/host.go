@@ -113,6 +113,11 @@ func (a *app) openEngine(ctx context.Context, s site, v *venue, n need, log *slo
 	if err := e.Load(source); err != nil || n == toCall {
 		return e, err
 	}
+	if a.stopFirst != "" {
+		if err := e.AskToStop(ctx, a.stopFirst, local().Name); err != nil {
+			return nil, err
+		}
+	}
 	if v.temporal.HostPort == "" {
 		if v.temporal.HostPort, stopTemporal, err = a.Temporal(string(v.Dir)); err != nil {
 			return nil, err

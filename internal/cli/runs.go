@@ -66,7 +66,9 @@ func (a *app) waitCommand() *cobra.Command {
 }
 
 func (a *app) cancelCommand() *cobra.Command {
-	return a.moveCommand("cancel RUN", "Stop a run, once its writes are settled", web.Client.Cancel)
+	cmd := a.moveCommand("cancel RUN", "Stop a run, once its writes are settled", web.Client.Cancel)
+	cmd.PreRun = func(_ *cobra.Command, args []string) { a.stopFirst = args[0] }
+	return cmd
 }
 
 func (a *app) retryCommand() *cobra.Command {

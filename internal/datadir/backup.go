@@ -52,7 +52,7 @@ func pack(archive *tar.Writer, files fs.FS, name string, entry fs.DirEntry) erro
 }
 
 // Restore makes a data folder from a backup, whole or not at all. It replaces nothing.
-func Restore(path string, from io.Reader) error {
+func Restore(path string, from io.Reader, prepare func(draft Dir) error) error {
 	if there, _ := os.ReadDir(path); len(there) > 0 {
 		return fmt.Errorf("the data folder %s is not empty; move it away, or name another with --data", path)
 	}
@@ -68,6 +68,9 @@ func Restore(path string, from io.Reader) error {
 		return fmt.Errorf("it is not a whole backup: %w", err)
 	} else if !Dir(draft).HasStore() {
 		return fmt.Errorf("it is not a backup of Bridle, since it has no %s", StoreFile)
+	}
+	if err := prepare(Dir(draft)); err != nil {
+		return err
 	}
 	_ = os.Remove(path) // if it is there, it is empty
 	return os.Rename(draft, path)

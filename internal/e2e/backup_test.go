@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/internal/testkit"
+	"github.com/bridle/bridle/internal/wire"
 )
 
 var saveFolderAs = flag.String("save-folder", "", "save the backup of TestABackupGoesOnWhereItWasMade under this new name, for the test of earlier releases")
@@ -73,4 +74,26 @@ func TestTheDataFoldersOfEarlierReleasesGoOn(t *testing.T) {
 	for _, backup := range backups {
 		t.Run(filepath.Base(backup), func(t *testing.T) { finishRestored(erpSite(t, waitingRuns), backup) })
 	}
+}
+
+func TestARestoredRunDoesNotRepeatWhatItWroteAfterTheBackup(t *testing.T) {
+	s := erpSite(t, `
+steps:
+  - {id: goods, wait: {event: goods, key: a}}
+  - {id: pay, call: erp.pay, with: {reference: a}}
+  - {id: remind, call: erp.remind, with: {supplier: a}}`)
+	s.starter("run", "main")
+	s.succeeds("backup", "backup.tar.gz")
+	assert.Equal(t, wire.Completed, s.starter("send", "goods", "--key", "a").Status)
+	require.NoError(t, os.RemoveAll(s.path(".bridle")))
+
+	s.succeeds("restore", "backup.tar.gz")
+	tasks := s.starter("send", "goods", "--key", "a").Tasks
+	require.Len(t, tasks, 1)
+	assert.Contains(t, tasks[0].Reason, "restored from a backup")
+	assert.Equal(t, wire.Completed, s.starter("resolve", tasks[0].ID, "applied").Status)
+	assert.Len(t, s.erp.Payments(), 1)
+	assert.Equal(t, 1, s.erp.Reminders())
+
+	assert.Equal(t, wire.Completed, s.starter("run", "main").Status, "a new run has nothing to recall")
 }

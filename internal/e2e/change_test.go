@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"database/sql"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	historypb "go.temporal.io/api/history/v1"
 
+	"github.com/bridle/bridle/internal/store"
 	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/wire"
 )
@@ -99,4 +101,21 @@ result: ${size(input.text)}`)
 	_, err = db.ExecContext(t.Context(), "alter table away rename to blobs")
 	require.NoError(t, err)
 	completed(t, s.end(id), "20000")
+}
+
+func TestCancellingWithNoWorkerUpComesBeforeAnOverdueStep(t *testing.T) {
+	s := erpSite(t, `
+steps:
+  - {id: pause, wait: {event: go, key: a}}
+  - {id: pay, call: erp.pay, with: {reference: a}}`)
+	id := s.starter("run", "main").ID
+	// An event that is stored but not yet announced makes the run due, as a timer would.
+	db, err := store.Open(t.Context(), s.path(".bridle/bridle.db"))
+	require.NoError(t, err)
+	_, err = store.New(db).AddEvent(t.Context(), wire.Notice{ID: "1", Name: "go", Key: "a"})
+	require.NoError(t, errors.Join(err, db.Close()))
+
+	assert.Equal(t, wire.RunCancelled, s.starter("cancel", id).Status)
+	assert.Empty(t, s.erp.Payments())
+	assert.Equal(t, 1, strings.Count(s.succeeds("audit"), "cancelled by"))
 }

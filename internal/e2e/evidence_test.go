@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -196,4 +197,19 @@ func BenchmarkAdviseOnTenThousandRuns(b *testing.B) {
 	for b.Loop() {
 		require.Equal(b, 9000, s.advice().Runs)
 	}
+}
+
+// The manual's own workflow and cases.
+func TestAFaultPassesOverAnAttemptThatIsMockedToFail(t *testing.T) {
+	example := func(page string) string {
+		text, err := os.ReadFile(filepath.Join(testkit.Root(t), "docs", page))
+		require.NoError(t, err)
+		return regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(string(text))[1]
+	}
+	s := emptySite(t)
+	testkit.Write(t, s.dir, testkit.ERPProject(s.erp.URL, s.model.URL)+"-- workflows/pay.yaml --\n"+example("language.md")+"-- tests/pay.yaml --\n"+example("testing.md"))
+	assert.Contains(t, s.succeeds("test", "--faults"), "late commit: 1 effect of 1")
+
+	s.edit("tests/pay.yaml", "times: 2", "when: args.amount == 1")
+	assert.Contains(t, s.execute("starter", "test").out, "no call met the error unavailable")
 }

@@ -203,6 +203,8 @@ func TestSixRunsWithOneKeyMakeOneEffect(t *testing.T) {
 	for _, id := range ids {
 		s.paidOnce(id)
 	}
+	audit := s.succeeds("audit")
+	assert.Equal(t, []int{1, 5}, []int{strings.Count(audit, ",written,"), strings.Count(audit, ",reused,")})
 }
 
 // reset takes a run back to the end of the workflow task that precedes its last event of a type.

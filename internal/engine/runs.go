@@ -117,10 +117,15 @@ func (e *Engine) Cancel(ctx context.Context, id, by string) (wire.Run, error) {
 	if run.Status.Ended() {
 		return run, wire.Failf(wire.Conflict, "run %s has already %s", id, run.Status)
 	}
-	if err := errors.Join(e.store.Note(ctx, id, decided(by, "cancelled")), e.store.Cancelling(ctx, id), e.cancel(ctx, id)); err != nil {
+	if err := errors.Join(e.AskToStop(ctx, id, by), e.cancel(ctx, id)); err != nil {
 		return run, err
 	}
 	return e.Run(ctx, id)
+}
+
+// AskToStop is the half of Cancel that needs no Temporal. Serve does the rest before any run moves.
+func (e *Engine) AskToStop(ctx context.Context, id, by string) error {
+	return e.store.Cancelling(ctx, id, decided(by, "cancelled"))
 }
 
 func decided(by, what string) wire.Entry {

@@ -40,6 +40,8 @@ func (e *Engine) Serve(ctx context.Context, options client.Options) (err error) 
 	e.activities.Register(w)
 	e.models.Register(w)
 	wire.Fire.Register(w, e.fire)
+	s := &sweeper{Engine: e}
+	s.sweep(ctx) // first, so that a run which was asked to stop takes no other step
 	if err := w.Start(); err != nil {
 		e.temporal.Close()
 		return fmt.Errorf("start the worker: %w", err)
@@ -47,8 +49,6 @@ func (e *Engine) Serve(ctx context.Context, options client.Options) (err error) 
 
 	background, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var sweeping sync.WaitGroup
-	s := &sweeper{Engine: e}
-	s.sweep(background)
 	sweeping.Go(func() { s.keepSweeping(background) })
 	e.stop = func() {
 		cancel()

@@ -49,6 +49,7 @@ type applier struct {
 
 	sent      bool          // a send of ours was scheduled
 	failure   *wire.Failure // of the last send
+	recalled  bool          // what a restored ledger may have lost
 	mustCheck bool          // before the next send
 	mustRetry bool          // the gate has yet to see failure
 	verdict   *wire.Failure // why no more will be sent
@@ -80,6 +81,10 @@ func (a *applier) adopt(row wire.Row) bool {
 
 // advance takes one step from a free row: the check, then the gate, then the send.
 func (a *applier) advance(row wire.Row) {
+	if row.RestoredAt.After(a.OwnerBegan) && !a.recalled && a.Stopped() == nil {
+		a.recall(row)
+		return
+	}
 	if a.mustCheck && !a.checkFree(row) {
 		return
 	}
@@ -89,6 +94,19 @@ func (a *applier) advance(row wire.Row) {
 	}
 	if a.verdict = a.hindrance(); a.verdict == nil {
 		a.send(row, a.Owner, a.Args)
+	}
+}
+
+// recall finds out whether the run made the write between a backup and its restoring.
+func (a *applier) recall(row wire.Row) {
+	if a.HasCheck || a.Idempotent {
+		a.recalled, a.mustCheck = true, a.HasCheck
+		return
+	}
+	row.Owner, row.Args = a.Owner, a.Args
+	decision := a.Ask(row, Doubt{Restored: true}, func() bool { return a.Row().Version != row.Version })
+	if a.recalled = decision != nil && decision.Action == wire.MarkNotApplied; decision != nil && !a.recalled {
+		a.Swap(AsApplied(row, decision.Input))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 type Write struct {
 	wire.RowID
 	Owner           string
+	OwnerBegan      time.Time
 	Args            value.Object
 	Timeout, Settle time.Duration
 	HasCheck        bool
@@ -56,6 +57,8 @@ type Sighting struct {
 // Doubt is why the outcome of a write is not known.
 type Doubt struct {
 	Send, Check *wire.Failure
+	// Restored means that no send is known, but the ledger could have lost one.
+	Restored bool
 }
 
 // UnknownWrite returns the task that asks a person whether row's write happened.
@@ -69,10 +72,14 @@ func UnknownWrite(row wire.Row, returns schema.Schema, doubt Doubt) wire.Task {
 	if doubt.Check != nil {
 		evidence.Check = doubt.Check.Message
 	}
+	reason := "It was sent and got no clear answer, and no check can tell. It is not repeated until you say."
+	if doubt.Restored {
+		reason = "This run was restored from a backup, and may have made the write after that. It is not sent until you say."
+	}
 	return wire.Task{
 		Kind: wire.UnknownWriteTask, Tool: row.Tool, Args: row.Args, Evidence: evidence, Schema: returns, Roles: []string{wire.Operator},
 		Title:   fmt.Sprintf("Did %s happen? Look for it in the target system", row.Tool),
-		Reason:  "It was sent and got no clear answer, and no check can tell. It is not repeated until you say.",
+		Reason:  reason,
 		Actions: []wire.Action{wire.MarkApplied, wire.MarkNotApplied},
 	}
 }

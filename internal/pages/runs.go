@@ -98,7 +98,7 @@ func evidence(timeline []wire.Entry, voice voice) (lines []line) {
 	theirs := map[string]bool{}
 	for _, entry := range timeline {
 		theirs[entry.Step] = theirs[entry.Step] || entry.Event == wire.EventTurn
-		if theirs[entry.Step] && slices.Contains([]wire.Event{wire.EventTurn, wire.EventRead, wire.EventCall, wire.EventWritten}, entry.Event) {
+		if theirs[entry.Step] && slices.Contains([]wire.Event{wire.EventTurn, wire.EventRead, wire.EventCall, wire.EventWritten, wire.EventReused}, entry.Event) {
 			lines = append(lines, lineOf(entry, voice))
 		}
 	}

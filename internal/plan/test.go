@@ -36,6 +36,9 @@ type Mock struct {
 	Times  int           `json:"times,omitempty" doc:"How many calls it answers. Default: all."`
 	Result expr.Template `json:"result,omitempty" doc:"The tool's result. It sees what when sees."`
 	Error  string        `json:"error,omitempty" enum:"unavailable,timeout,rate_limited,not_found,rejected,forbidden,invalid,conflict,limit" doc:"Fails instead, and nothing is written."`
+
+	// Shared is set if it is the file's, and not one case's.
+	Shared bool `json:"shared,omitempty" syntax:"-"`
 }
 
 // ModelTurn is one reply of a scripted model.

@@ -99,8 +99,16 @@ func switchOff(agent *plan.Agent, part string) error {
 	case slices.Contains(aids, plan.Aid(part)):
 		agent.Without = append(agent.Without, plan.Aid(part))
 	default:
-		return fmt.Errorf("the parts are hook:NUMBER, %s and %v", strings.Join(value.Keys(switches), ", "), aids)
+		return fmt.Errorf("the parts are hook:NUMBER, %s", strings.Join(parts(), ", "))
 	}
 	agent.Hooks = slices.DeleteFunc(agent.Hooks, func(h *plan.Hook) bool { return h.Part == part })
 	return nil
+}
+
+func parts() []string {
+	names := value.Keys(switches)
+	for _, aid := range aids {
+		names = append(names, string(aid))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }

@@ -21,7 +21,7 @@ func (p *performance) judge() (Outcome, error) {
 	w, s := p.world, &p.script
 	outcome := Outcome{Status: run.Status, Effects: w.effects, Usage: s.usage, askedModel: s.asked, Problems: slices.Compact(slices.Concat(w.problems, s.problems))}
 	if w.fault.kind != "" { // which adds calls and time, so the expectations need not hold
-		outcome.recovery = w.recovery(s.resolved)
+		outcome.recovery, outcome.end = w.recovery(s.resolved), describeEnd(run)
 		return outcome, nil
 	}
 
@@ -32,6 +32,11 @@ func (p *performance) judge() (Outcome, error) {
 	for _, decision := range p.test.Decisions {
 		if !slices.Contains(s.decided, decision) {
 			outcome.Problems = append(outcome.Problems, fmt.Sprintf("no task came for the decision %q", strings.TrimSpace(decision.Action+" "+decision.Step)))
+		}
+	}
+	for _, mock := range p.test.Mocks {
+		if mock.Error != "" && !mock.Shared && w.used[mock] == 0 && !p.RealModel {
+			outcome.Problems = append(outcome.Problems, fmt.Sprintf("no call met the error %s that the case has for %s", mock.Error, mock.Tool))
 		}
 	}
 	env := p.envAfter(run)

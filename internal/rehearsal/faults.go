@@ -35,7 +35,7 @@ type saboteur struct {
 
 // meet puts the fault in a call's way, if it is meant for that.
 func (w *world) meet(call Call, carryOut func() (any, error)) (any, error) {
-	if w.fault.kind == "" || w.fault.key != call.key || w.struck {
+	if w.fault.kind == "" || w.fault.key != call.key || w.struck || w.wouldFail(call) {
 		return carryOut()
 	}
 	w.struck = true
@@ -47,6 +47,11 @@ func (w *world) meet(call Call, carryOut func() (any, error)) (any, error) {
 		return nil, err
 	}
 	return nil, wire.Failf(wire.Timeout, "%s met a %s", call.Tool, w.fault.kind).Maybe()
+}
+
+func (w *world) wouldFail(call Call) bool {
+	mock, _ := w.mockFor(call)
+	return mock != nil && mock.Error != ""
 }
 
 func (w *world) advance(now time.Time) {
@@ -99,7 +104,7 @@ func (s Stage) RunFaults(ctx context.Context, test *plan.TestCase, calm Outcome)
 			}
 			if !maps.Equal(got, expected) || outcome.Status != calm.Status {
 				result.Problems = append(result.Problems, mismatch("status and effects",
-					fmt.Sprint(calm.Status, " ", value.JSON(expected)), fmt.Sprint(outcome.Status, " ", value.JSON(got))))
+					fmt.Sprint(calm.Status, " ", value.JSON(expected)), fmt.Sprint(outcome.Status, " ", value.JSON(got))), "the run is "+outcome.end)
 			}
 			results = append(results, result)
 		}
@@ -119,7 +124,7 @@ func tally(effects []Call) map[string]int {
 func (w *world) recovery(byPerson bool) string {
 	i := slices.IndexFunc(w.effects, func(effect Call) bool { return effect.key == w.fault.key })
 	if !w.struck || i < 0 {
-		return "the write did not come again"
+		return "nothing, since the write was not made"
 	}
 	switch check := w.plan.Tools[w.effects[i].Tool].Check; {
 	case byPerson:

@@ -42,6 +42,9 @@ func Record(project *plan.Project, run wire.Run, transcript func(hash string) ([
 	if !run.Status.Ended() || run.Status == wire.RunCancelled || run.Round > 0 {
 		return Recording{}, fmt.Errorf("run %s is %s, with %d retries; only one that has completed or failed at its first try can become a case", run.ID, run.Status, run.Round)
 	}
+	if run.Error != nil && run.Error.Kind == wire.Conflict && run.Error.Status == 0 {
+		return Recording{}, fmt.Errorf("run %s failed on a write of another run, and a case has only its own; mock that write with error: conflict", run.ID)
+	}
 	r := recorder{project: project, opened: map[string]time.Time{}, writes: map[string]int{}}
 	for i := range run.Timeline {
 		if err := r.take(run, i, transcript); err != nil {
@@ -84,7 +87,7 @@ func (r *recorder) take(run wire.Run, i int, transcript func(string) ([]wire.Mes
 		if e.Error != nil && !e.Error.Unsure {
 			return r.answered(e)
 		}
-	case wire.EventWritten:
+	case wire.EventWritten, wire.EventReused:
 		err := r.answered(e)
 		r.writes[e.Tool]++
 		r.written++

@@ -64,8 +64,8 @@ type Outcome struct {
 	Took     time.Duration
 
 	askedModel bool
-	// recovery says how the run got over its fault.
-	recovery string
+	// recovery says how the run got over its fault, and end how it ended.
+	recovery, end string
 }
 
 // A performance is one run of a case.

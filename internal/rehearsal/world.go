@@ -139,20 +139,25 @@ func (w *world) carryOut(ctx context.Context, call Call, given activities.Call) 
 	return call.Result, err
 }
 
-func (w *world) answer(ctx context.Context, tool *plan.Tool, call Call, given activities.Call) (any, error) {
-	env := w.env().With("args", call.Args)
+// mockFor returns the first mock that fits, if any does.
+func (w *world) mockFor(call Call) (*plan.Mock, error) {
 	for _, mock := range w.test.Mocks {
-		if mock.Tool != tool.Name || mock.Times > 0 && w.used[mock] >= mock.Times {
+		if mock.Tool != call.Tool || mock.Times > 0 && w.used[mock] >= mock.Times {
 			continue
 		}
-		if fits, err := mock.When.Holds(env); err != nil {
-			return nil, w.problem("a mock of %s is wrong: %v", tool.Name, err)
-		} else if fits {
-			return w.mock(mock, env)
+		if fits, err := mock.When.Holds(w.env().With("args", call.Args)); fits || err != nil {
+			return mock, err
 		}
 	}
+	return nil, nil
+}
 
-	switch {
+func (w *world) answer(ctx context.Context, tool *plan.Tool, call Call, given activities.Call) (any, error) {
+	switch mock, err := w.mockFor(call); {
+	case err != nil:
+		return nil, w.problem("a mock of %s is wrong: %v", tool.Name, err)
+	case mock != nil:
+		return w.mock(mock, w.env().With("args", call.Args))
 	case !w.isReal(tool):
 		return nil, w.problem("no mock fits the call %s %s; add one under mocks", tool.Name, value.Shorten(value.JSON(call.Args), 500))
 	case tool.Connection == "":

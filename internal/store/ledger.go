@@ -17,8 +17,17 @@ func rowColumns(r *wire.Row) []any {
 
 // Row reads a row of the ledger.
 func (s *Store) Row(ctx context.Context, id wire.RowID) (row wire.Row, err error) {
-	err = s.read(ctx, func(t *tx) { row = t.row(id) })
+	err = s.read(ctx, func(t *tx) {
+		if row = t.row(id); row.State == wire.Free {
+			each(t, func(*struct{}) []any { return []any{instant{&row.RestoredAt}} }, `select max(at) from restores`)
+		}
+	})
 	return row, err
+}
+
+// MarkRestored notes that the ledger comes from a backup.
+func (s *Store) MarkRestored(ctx context.Context) error {
+	return s.write(ctx, func(t *tx) { t.exec(`insert into restores select now from clock`) })
 }
 
 func (t *tx) row(id wire.RowID) wire.Row {

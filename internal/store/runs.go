@@ -53,9 +53,10 @@ func (t *tx) end(run wire.Run) {
 }
 
 // Cancelling notes that a run has been asked to stop, which gives it something to do.
-func (s *Store) Cancelling(ctx context.Context, id string) error {
+func (s *Store) Cancelling(ctx context.Context, id string, entry wire.Entry) error {
 	return s.write(ctx, func(t *tx) {
 		if t.exec(`update runs set cancelling = true where id = $1 and status = 'running' and not cancelling`, id) {
+			t.putEntry(id, entry)
 			t.markBusy(id, "")
 		}
 	})

@@ -122,7 +122,7 @@ func advise(of subject, episodes []*episode) Advice {
 	case a.Share < commonShare:
 		a.Reason = fmt.Sprintf("The path varies: there are %d, and the most common is that of only %.0f%% of the successful runs.", len(byPath), 100*a.Share)
 	case len(whole) < fewestForVerdict:
-		a.Reason = fmt.Sprintf("One path is common, but its values are over the %d KB that the journal keeps, so nothing tells where they came from.", wire.MaxLogged>>10)
+		a.Reason = fmt.Sprintf("One path is common, but nothing tells where its values came from: they are unreadable, or over the %d KB that the journal keeps.", wire.MaxLogged>>10)
 	default:
 		a.study(of, whole, inputs >= fewestInputs)
 	}

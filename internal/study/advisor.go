@@ -97,7 +97,8 @@ func (a *Advice) watch(shortcut *plan.Shortcut, episodes []*episode) {
 	case len(earlier) >= fewestForVerdict && now < before/2:
 		a.Verdict, a.Reason = Agent, fmt.Sprintf("The shortcut has begun to miss: it fitted %.0f%% of the earlier runs, but %.0f%% of the latest %d.", 100*before, 100*now, len(latest))
 	case shortcut.Mode == plan.Live && a.Trials[wire.Taken] > 0:
-		a.Verdict, a.Reason = verdictOf(shortcut), fmt.Sprintf("The shortcut did the step in %d of %d runs. The paths are the agent's own.", a.Trials[wire.Taken], len(tried))
+		live := len(tried) - slices.IndexFunc(tried, were(wire.Taken))
+		a.Verdict, a.Reason = verdictOf(shortcut), fmt.Sprintf("The shortcut did the step in %d of the %d runs since it first did. The paths are the agent's own.", a.Trials[wire.Taken], live)
 	case a.Trials[wire.Agreed] >= fewestForShortcut && a.Trials[wire.Disagreed] == 0:
 		a.Verdict, a.Reason = verdictOf(shortcut), fmt.Sprintf("The shadow agreed with the agent all %d times that it applied. It can go live.", a.Trials[wire.Agreed])
 	case shortcut.Mode == plan.Shadow:

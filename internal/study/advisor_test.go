@@ -27,7 +27,7 @@ func TestAShortcutIsWatched(t *testing.T) {
 		"It can go live":      {plan.Shortcut{Mode: plan.Shadow}, trials(wire.Agreed), Fixed},
 		"The shortcut misses": {plan.Shortcut{Mode: plan.Live}, trials(wire.Taken, wire.Missed), Agent},
 		"has begun to miss":   {plan.Shortcut{Mode: plan.Live}, trials(wire.Taken, wire.Passed), Agent},
-		"in 20 of 40 runs":    {plan.Shortcut{Mode: plan.Live}, trials(wire.Missed, wire.Taken), Fixed},
+		"in 20 of the 20 runs since":    {plan.Shortcut{Mode: plan.Live}, trials(wire.Missed, wire.Taken), Fixed},
 	} {
 		var advice Advice
 		advice.watch(&c.shortcut, c.episodes)

@@ -24,7 +24,7 @@ type episode struct {
 	usage  wire.Usage
 	millis int64
 	trial  wire.Trial
-	// cut is set if the journal has only the beginning of some value.
+	// cut is set if some value is not known in full.
 	cut bool
 }
 
@@ -76,7 +76,8 @@ func (e *episode) take(entry wire.Entry) {
 		e.byModel, e.millis, e.cut = entry.By == wire.ByModel, entry.Millis, e.cut || entry.Cut()
 	case entry.Error != nil:
 	case entry.By == string(wire.ByAgent) || entry.Event == wire.EventCall && entry.Tool == plan.AskPersonTool:
-		e.calls = append(e.calls, call{entry.Tool, value.Merge(entry.Args, nil), entry.Result, entry.Event == wire.EventWritten, e.usage.Turns})
+		write := entry.Event == wire.EventWritten || entry.Event == wire.EventReused
+		e.calls = append(e.calls, call{entry.Tool, value.Merge(entry.Args, nil), entry.Result, write, e.usage.Turns})
 		e.cut = e.cut || entry.Cut()
 	}
 }

@@ -114,7 +114,7 @@ func (t *tally) take(e wire.Entry, own bool) {
 		t.Retries += one(e.Attempt > 0)
 	case wire.EventSend:
 		t.unsure = t.unsure || e.Error != nil && e.Error.Unsure
-	case wire.EventWritten:
+	case wire.EventWritten, wire.EventReused:
 		t.Recovered, t.unsure = t.Recovered+one(t.unsure), false
 	case wire.EventTask:
 		t.person, t.trouble = true, t.trouble || !strings.HasPrefix(e.Text, string(wire.ApprovalTask)) && !strings.HasPrefix(e.Text, "escalated")

@@ -35,6 +35,7 @@ type traceMessage struct {
 	Role    string `json:"role"`
 	Content any    `json:"content"`
 	CallID  string `json:"tool_call_id"`
+	OldCall any    `json:"function_call"`
 	Calls   []struct {
 		ID       string `json:"id"`
 		Function struct {
@@ -81,7 +82,12 @@ func AdviseTraces(lines io.Reader) (Advice, error) {
 	if dialogues > 0 {
 		advice.notef("In %d conversations the user speaks more than once. All that they say counts as input.", dialogues)
 	}
-	if advice.Verdict != Agent {
+	if n := count(episodes, func(e *episode) bool { return e.cut }); n > 0 {
+		advice.notef("In %d conversations the arguments of a call are not a JSON object.", n)
+	}
+	if advice.Verdict == Fixed && len(advice.Path) == 0 {
+		advice.Verdict, advice.Reason = Hybrid, "Most successful runs call no tool, so one model step could do them."
+	} else if advice.Verdict != Agent {
 		advice.notef("Only the tool calls are judged, not the closing words.")
 	}
 	return advice, nil
@@ -99,12 +105,23 @@ func readTrace(line []byte) (t trace, err error) {
 	if !slices.ContainsFunc(t.Messages, func(m traceMessage) bool { return m.Role != "" }) {
 		return t, errors.New("it has no message with a role")
 	}
+	if slices.ContainsFunc(t.Messages, traceMessage.callsOtherwise) {
+		return t, errors.New("its calls are not under tool_calls; convert them to OpenAI's present format")
+	}
 	switch t.Reward.(type) {
 	case nil, bool, json.Number:
 		return t, nil
 	default:
 		return t, fmt.Errorf("its reward is %s, not a number", value.Shorten(value.JSON(t.Reward), 40))
 	}
+}
+
+func (m traceMessage) callsOtherwise() bool {
+	parts, _ := m.Content.([]any)
+	return m.OldCall != nil || slices.ContainsFunc(parts, func(part any) bool {
+		object, _ := part.(value.Object)
+		return object["type"] == "tool_use"
+	})
 }
 
 func (t trace) episode() *episode {
@@ -122,7 +139,9 @@ func (t trace) episode() *episode {
 			e.usage.Turns++
 		}
 		for _, c := range m.Calls {
-			args, _ := parsed(value.Text(c.Function.Arguments)).(value.Object)
+			text := value.Text(c.Function.Arguments)
+			args, readable := parsed(text).(value.Object)
+			e.cut = e.cut || !readable && c.Function.Arguments != nil && text != ""
 			latest[c.ID] = len(e.calls)
 			e.calls = append(e.calls, call{tool: c.Function.Name, args: value.Merge(args, nil)})
 		}

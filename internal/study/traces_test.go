@@ -71,3 +71,18 @@ func TestABadLineIsNamed(t *testing.T) {
 	_, err := AdviseTraces(strings.NewReader(conversation(1, 1) + `{"text": "hello"}`))
 	assert.ErrorContains(t, err, "line 3 is not a conversation")
 }
+
+func TestWhatCannotBeReadGetsNoConfidentVerdict(t *testing.T) {
+	for _, message := range []string{`"function_call": {"name": "pay"}`, `"content": [{"type": "tool_use", "name": "pay"}]`} {
+		_, err := AdviseTraces(strings.NewReader(`{"messages": [{"role": "assistant", ` + message + `}]}`))
+		assert.ErrorContains(t, err, "not under tool_calls")
+	}
+	for line, verdict := range map[string]Verdict{
+		`[{"role": "assistant", "tool_calls": [{"function": {"name": "pay", "arguments": "{oops"}}]}]`: Agent,
+		`[{"role": "assistant", "content": "Hello."}]`:                                                 Hybrid,
+	} {
+		advice, err := AdviseTraces(strings.NewReader(strings.Repeat(line+"\n", 20)))
+		require.NoError(t, err)
+		assert.Equal(t, verdict, advice.Verdict, line)
+	}
+}

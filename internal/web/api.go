@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"net/http"
 	"path"
@@ -81,6 +82,9 @@ func (a api) routes() []route {
 
 func (a api) handler() http.Handler {
 	mux := http.NewServeMux()
+	mux.Handle("/", a.serve(func(r *http.Request) (any, error) {
+		return nil, wire.Failf(wire.NotFound, "there is no route %s %s; see %s/openapi.json", r.Method, r.URL.Path, prefix)
+	}))
 	for _, route := range a.routes() {
 		mux.Handle(strings.Replace(route.pattern, " ", " "+prefix, 1), a.serve(func(r *http.Request) (any, error) {
 			if err := userOf(r).Needs(route.needs); err != nil && route.needs != looking {
@@ -99,6 +103,9 @@ func (a api) hook(r *http.Request) (any, error) {
 		return nil, err
 	}
 	runs, err := triggers.Receive(r.Context(), a.engine, r.PathValue("name"), r.Header, body)
+	if failure, refused := errors.AsType[*wire.Failure](err); refused {
+		a.log.WarnContext(r.Context(), "a signed delivery was refused", "webhook", r.PathValue("name"), "error", failure)
+	}
 	return woken{runs}, err
 }
 

@@ -82,7 +82,7 @@ func (s Site) guard(next http.Handler) http.Handler {
 			respond(w, http.StatusInternalServerError, problem{wire.Failf(wire.Unavailable, "the store does not answer")})
 		case user.Name == "":
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			respond(w, http.StatusUnauthorized, problem{wire.Failf(wire.Forbidden, "the API needs Authorization: Bearer TOKEN; `starter user token NAME` makes one")})
+			respond(w, http.StatusUnauthorized, problem{wire.Failf(wire.Forbidden, "the API needs Authorization: Bearer TOKEN, with one that is still valid; `starter user token NAME` makes one")})
 		default:
 			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), userKey{}, user)))
 		}

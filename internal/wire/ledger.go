@@ -49,6 +49,8 @@ type Row struct {
 	SettledAt  time.Time    `json:"settled_at,omitzero"` // after this, a claimed write cannot land
 	Shared     bool         `json:"shared,omitempty"`
 	ReadAt     time.Time    `json:"read_at"` // by the database's clock
+	// RestoredAt is when the ledger was last restored from a backup. Only a free row has it.
+	RestoredAt time.Time `json:"restored_at,omitzero"`
 }
 
 // Claim lets one send take a row, if the row is still at Version.

@@ -50,6 +50,7 @@ const (
 	EventRead     Event = "read"
 	EventSend     Event = "send"
 	EventWritten  Event = "written"
+	EventReused   Event = "reused" // a write that was already there
 	EventCase     Event = "case"   // its text is the number of the case taken
 	EventAccess   Event = "access" // belongs to no run
 	EventCheck    Event = "check"
@@ -128,7 +129,7 @@ func (e Entry) Cut() bool {
 }
 
 // Audited lists the events that make up the audit trail.
-var Audited = []Event{EventDecision, EventSend, EventWritten, EventUndo, EventAccess}
+var Audited = []Event{EventDecision, EventSend, EventWritten, EventReused, EventUndo, EventAccess}
 
 // AuditRecord is an entry of the audit trail.
 type AuditRecord struct {

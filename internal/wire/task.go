@@ -94,7 +94,7 @@ type Evidence struct {
 	IdempotencyKey string    `json:"idempotency_key"`
 	Version        int       `json:"version"`
 	SentBy         string    `json:"sent_by"`
-	SettledAt      time.Time `json:"settled_at"`
+	SettledAt      time.Time `json:"settled_at,omitzero"`
 	Send           string    `json:"send,omitempty"`
 	Check          string    `json:"check,omitempty"`
 }

@@ -141,3 +141,6 @@ create table notes (
     doc text not null
 );
 create index notes_by_key on notes using hash (key);
+
+-- The ledger may lack writes of the runs that began before one of these.
+create table restores (at bigint primary key);

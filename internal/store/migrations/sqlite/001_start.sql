@@ -138,3 +138,6 @@ create table notes (
     doc text not null
 );
 create index notes_by_key on notes (key);
+
+-- The ledger may lack writes of the runs that began before one of these.
+create table restores (at integer not null);
