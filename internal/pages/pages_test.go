@@ -134,6 +134,10 @@ func TestMarkupShowsAsText(t *testing.T) {
 	}
 	assert.Contains(t, o.get("/tasks/t-a"), `model</span> <span class="text">&lt;img`)
 
+	const prose = `Pay "now".`
+	o.waiting("b", prose, "controller", wire.Entry{ID: "2", Event: wire.EventTurn, Text: prose})
+	assert.Contains(t, o.get("/tasks/t-b"), `model</span> <span class="text">Pay &#34;now&#34;.</span></span></dd>`)
+
 	hash, err := o.store.PutBlob(t.Context(), []byte("<html><script>alert(1)</script>"))
 	require.NoError(t, err)
 	header := o.visit(http.MethodGet, "/files/"+hash+"/a.html", nil).Header()

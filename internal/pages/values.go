@@ -35,7 +35,7 @@ func voiceOf(timeline []wire.Entry) voice {
 	var said strings.Builder
 	for _, entry := range timeline {
 		if entry.Event == wire.EventTurn {
-			said.WriteString(entry.Text)
+			said.WriteString(entry.Text + value.JSON(entry.Text)) // it may be JSON, or prose
 		}
 		// The journal shortens a turn's text, and an answer may spell a character in another way.
 		if entry.Event == wire.EventDone && entry.By == wire.ByModel {
@@ -47,8 +47,9 @@ func voiceOf(timeline []wire.Entry) voice {
 
 // spoke reports whether a model gave the text as a value, or as part of one.
 func (m voice) spoke(text string) bool {
+	const compared = 200 // either may have been shortened
 	quoted := value.JSON(text)
-	return text != "" && (strings.Contains(string(m), quoted) || len(text) > 30 && strings.Contains(string(m), quoted[1:len(quoted)-1]))
+	return text != "" && (strings.Contains(string(m), quoted) || len(text) > 30 && strings.Contains(string(m), quoted[1:min(len(quoted)-1, compared)]))
 }
 
 func (m voice) show(v any) (s shown) {
