@@ -88,7 +88,7 @@ func (c *checker) awaited(event string, at position) {
 	for _, workflow := range c.project.Workflows {
 		for step := range plan.AllSteps(workflow.Steps) {
 			if step.Wait != nil {
-				names = append(names, string(step.Wait.Event))
+				names = append(names, step.Wait.Event)
 			}
 		}
 	}

@@ -24,10 +24,10 @@ func TestAShortcutIsWatched(t *testing.T) {
 		episodes []*episode
 		verdict  Verdict
 	}{
-		"It can go live":      {plan.Shortcut{Mode: plan.Shadow}, trials(wire.Agreed), Fixed},
-		"The shortcut misses": {plan.Shortcut{Mode: plan.Live}, trials(wire.Taken, wire.Missed), Agent},
-		"has begun to miss":   {plan.Shortcut{Mode: plan.Live}, trials(wire.Taken, wire.Passed), Agent},
-		"in 20 of the 20 runs since":    {plan.Shortcut{Mode: plan.Live}, trials(wire.Missed, wire.Taken), Fixed},
+		"It can go live":             {plan.Shortcut{Mode: plan.Shadow}, trials(wire.Agreed), Fixed},
+		"The shortcut misses":        {plan.Shortcut{Mode: plan.Live}, trials(wire.Taken, wire.Missed), Agent},
+		"has begun to miss":          {plan.Shortcut{Mode: plan.Live}, trials(wire.Taken, wire.Passed), Agent},
+		"in 20 of the 20 runs since": {plan.Shortcut{Mode: plan.Live}, trials(wire.Missed, wire.Taken), Fixed},
 	} {
 		var advice Advice
 		advice.watch(&c.shortcut, c.episodes)

@@ -21,6 +21,8 @@ import (
 type Object = map[string]any
 
 // Unmarshal is json.Unmarshal, but numbers keep their digits.
+//
+//workflowcheck:ignore
 func Unmarshal(data []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
@@ -33,7 +35,9 @@ func Unmarshal(data []byte, into any) error {
 	return nil
 }
 
-// Marshal is json.Marshal without the escapes meant for HTML.
+// Marshal is json.Marshal without the escapes meant for HTML. It sorts a map's keys.
+//
+//workflowcheck:ignore
 func Marshal(v any) ([]byte, error) {
 	var buf bytes.Buffer
 	encoder := json.NewEncoder(&buf)
@@ -112,6 +116,8 @@ func Equal(a, b any) bool {
 }
 
 // Keys returns the keys of m in order.
+//
+//workflowcheck:ignore
 func Keys[V any](m map[string]V) []string {
 	return slices.Sorted(maps.Keys(m))
 }
