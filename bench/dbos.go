@@ -43,7 +43,7 @@ func (a *dbosApp) check(ctx dbos.Context, number string) (string, error) {
 
 func (a *dbosApp) readAll(ctx dbos.Context, reads int) (string, error) {
 	var steps []<-chan dbos.StepOutcome[string]
-	for done := 0; done < reads; done++ {
+	for done := range reads {
 		for len(steps) < min(done+loopWidth, reads) {
 			step, err := dbos.Go(ctx, a.read("orders", fmt.Sprint(len(steps))))
 			if err != nil {

@@ -3,7 +3,7 @@ timezone: Europe/Berlin
 
 vars:
   us: []                       # your company's names and VAT ids, to notice an invoice that is addressed to another
-  approval_limit: 10000        # gross; above it a controller approves the posting
+  approval_limit: 10000        # gross, in the invoice's currency; above it a controller approves the posting
   four_eyes_limit: 50000       # above it two controllers do
   wait_for_goods: 10d          # then a person decides
   tolerance:                   # where a percentage and an amount apply, breaking either fails

@@ -83,6 +83,7 @@ func Check(facts Case) Report {
 	c.date()
 	c.duplicates()
 	c.sums()
+	c.additions()
 	c.mandatoryFields()
 	for _, doubt := range c.Invoice.Doubts {
 		if !slices.Contains(c.Findings, doubt) {

@@ -64,51 +64,6 @@ func (c *checker) duplicates() {
 
 const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-// sums applies the rules of EN 16931, as far as the invoice states their figures.
-func (c *checker) sums() {
-	i := c.Invoice
-	rule := func(name string, stated number, computed decimal.Decimal, sentence string) {
-		if off := stated.Value().Sub(computed).Abs(); stated != "" && !off.IsZero() {
-			verdict := Refuse
-			if off.LessThanOrEqual(c.Tolerance.Rounding.Value()) {
-				verdict = Post
-			}
-			c.note(name, verdict, money(computed), text(stated), sentence)
-		}
-	}
-	lines := decimal.Zero
-	for _, line := range i.Lines {
-		if !line.Informative {
-			lines = lines.Add(line.Net.Value())
-		}
-	}
-	taxes := decimal.Zero
-	for _, tax := range i.Taxes {
-		taxes = taxes.Add(tax.Amount.Value())
-		// The rule allows a whole unit, for sellers who round each line.
-		if due := tax.Base.Value().Mul(tax.Rate.Value()).Shift(-2).Round(2); tax.Base != "" && due.Sub(tax.Amount.Value()).Abs().GreaterThanOrEqual(decimal.NewFromInt(1)) {
-			c.note("BR-CO-17", Refuse, money(due), text(tax.Amount), "The tax at "+tax.Rate.Value().String()+" percent is {expected}, but stated as {actual}.")
-		}
-	}
-	if len(i.Lines) > 0 {
-		rule("BR-CO-10", i.LineTotal, lines.Round(2), "The lines add up to {expected}, but their total is stated as {actual}.")
-	}
-	if i.LineTotal != "" {
-		rule("BR-CO-13", i.NetTotal, i.LineTotal.Value().Sub(i.AllowanceTotal.Value()).Add(i.ChargeTotal.Value()),
-			"Lines, allowances and charges make {expected}, but the net total is stated as {actual}.")
-	}
-	if len(i.Taxes) > 0 {
-		rule("BR-CO-14", i.TaxTotal, taxes, "The taxes by rate add up to {expected}, but their total is stated as {actual}.")
-	}
-	if i.NetTotal != "" {
-		rule("BR-CO-15", i.GrossTotal, i.NetTotal.Value().Add(i.TaxTotal.Value()), "Net and tax make {expected}, but the gross total is stated as {actual}.")
-	}
-	if len(i.Taxes) > 0 { // the profile MINIMUM has neither these nor a field for what was prepaid
-		rule("BR-CO-16", i.Payable, i.GrossTotal.Value().Sub(i.Prepaid.Value()).Add(i.Rounding.Value()),
-			"Gross, prepaid and rounding make {expected}, but the amount payable is stated as {actual}.")
-	}
-}
-
 // smallInvoice is the gross amount in euros up to which section 33 UStDV asks for less.
 var smallInvoice = decimal.NewFromInt(250)
 

@@ -35,7 +35,9 @@ type tally struct{ quantity, amount decimal.Decimal }
 
 func (c *checker) lines() {
 	i := c.Invoice
-	if charges := i.ChargeTotal.Value(); !i.IsCredit() && charges.GreaterThan(c.Tolerance.Charges.Value()) {
+	// A negative allowance is a charge.
+	charges := decimal.Max(i.ChargeTotal.Value(), decimal.Zero).Sub(decimal.Min(i.AllowanceTotal.Value(), decimal.Zero))
+	if !i.IsCredit() && charges.GreaterThan(c.Tolerance.Charges.Value()) {
 		c.note("charges", Mismatch, money(c.Tolerance.Charges.Value()), money(charges), "Charges of {actual} are not in the order, and over the {expected} that pass unasked.")
 	}
 	index, tallies := indexOf(c.Order), map[int]tally{}

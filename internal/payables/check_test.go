@@ -137,3 +137,27 @@ func TestWhatWasKeyedInMustBeOnThePage(t *testing.T) {
 	assert.Equal(t, []string{"printed_number", "printed_total"}, doubts(heading+"11.234,50 or 123,45", "R-2026/1", "1234.5"))
 	assert.Equal(t, []string{"BR-CO-15", "printed_iban"}, doubts("17 1300", "17", "1300"))
 }
+
+// The order vouches for the lines alone, so nothing else may raise what is paid unseen.
+func TestWhatIsPaidFollowsFromTheLines(t *testing.T) {
+	const sixHundredMore = "719"
+	for want, raise := range map[string]func(*invoice.Invoice){
+		"refuse; BR-CO-13: 100.00 / 700":    func(i *invoice.Invoice) { i.LineTotal, i.NetTotal = "", "700" },
+		"refuse; BR-CO-15: 119.00 / 719":    func(i *invoice.Invoice) { i.LineTotal, i.NetTotal = "", "" },
+		"mismatch; charges: 50.00 / 600.00": func(i *invoice.Invoice) { i.AllowanceTotal, i.NetTotal = "-600", "700" },
+		"person; payable: 119.00 / 719.00":  func(i *invoice.Invoice) { i.GrossTotal, i.Rounding = "119", "600" },
+		"person; payable: 119.00 / 718.99":  func(i *invoice.Invoice) { i.GrossTotal, i.Prepaid, i.Payable = "119", "-599.99", "718.99" },
+		"person; tax: 19.00 / 619.00": func(i *invoice.Invoice) {
+			i.TaxTotal, i.Taxes = "619", []invoice.Tax{{Rate: "19", Base: "3257.89", Amount: "619"}}
+		},
+		"person; tax: 7.00 / 619.00": func(i *invoice.Invoice) { i.TaxTotal, i.Taxes = "619", []invoice.Tax{{Rate: "7", Amount: "619"}} },
+		"person; tax: 27.00 / 619.00": func(i *invoice.Invoice) {
+			i.TaxTotal, i.Taxes = "619", []invoice.Tax{{Rate: "619", Base: "100", Amount: "619"}}
+		},
+	} {
+		c := facts(t, nil)
+		c.Invoice.GrossTotal, c.Invoice.Payable = sixHundredMore, sixHundredMore
+		raise(&c.Invoice.Invoice)
+		assert.Equal(t, want, gist(c))
+	}
+}
