@@ -17,7 +17,7 @@ import (
 
 var (
 	period   = flag.Duration("period", 10*time.Second, "how long each set-up is under load in each round")
-	rounds   = flag.Int("rounds", 3, "how often the set-ups take turns")
+	rounds   = flag.Int("rounds", 5, "how often the set-ups take turns")
 	items    = flag.Int("items", 10_000, "the reads of the loop; 0 leaves it out")
 	finished = flag.Int("finished", 10_000, "the runs after which memory is compared with that after a tenth; 0 leaves it out")
 	profiles = flag.String("profiles", "", "save CPU profiles of Bridle's worker in this folder")

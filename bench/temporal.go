@@ -20,8 +20,12 @@ const queue = "bench"
 
 var quiet = slog.New(slog.DiscardHandler)
 
+// dial leaves out compression, as Bridle does on loopback.
 func dial(ctx context.Context, address string) (client.Client, error) {
-	return client.DialContext(ctx, client.Options{HostPort: address, Logger: sdklog.NewStructuredLogger(quiet)})
+	return client.DialContext(ctx, client.Options{
+		HostPort: address, Logger: sdklog.NewStructuredLogger(quiet),
+		ConnectionOptions: client.ConnectionOptions{GrpcCompression: &client.GrpcCompressionNone{}},
+	})
 }
 
 func (l *lab) startDevServer(ctx context.Context) (address string, err error) {

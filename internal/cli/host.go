@@ -11,6 +11,8 @@ import (
 	"os/user"
 	"time"
 
+	"go.temporal.io/sdk/client"
+
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/datadir"
 	"github.com/bridle/bridle/internal/engine"
@@ -122,6 +124,7 @@ func (a *app) openEngine(ctx context.Context, s site, v *venue, n need, log *slo
 		if v.temporal.HostPort, stopTemporal, err = a.Temporal(string(v.Dir)); err != nil {
 			return nil, err
 		}
+		v.temporal.ConnectionOptions.GrpcCompression = &client.GrpcCompressionNone{} // on loopback it only costs time
 	}
 	return e, e.Serve(ctx, v.temporal)
 }

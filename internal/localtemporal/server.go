@@ -44,6 +44,7 @@ var settings = dynamicconfig.StaticClient{
 	dynamicconfig.TimerProcessorMaxTimeShift.Key():        50 * time.Millisecond,
 	dynamicconfig.HistoryCacheHostLevelMaxSize.Key():      2000,
 	dynamicconfig.EventsHostLevelCacheMaxSizeBytes.Key():  32 << 20,
+	dynamicconfig.ExternalPayloadsEnabled.Key():           false,
 	dynamicconfig.EnableParentClosePolicyWorker.Key():     false,
 	dynamicconfig.EnableCancelWorkerPollsOnShutdown.Key(): true,
 }
