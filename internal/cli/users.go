@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/bridle/bridle/internal/value"
 	"github.com/bridle/bridle/internal/web"
 	"github.com/bridle/bridle/internal/wire"
 )
@@ -31,6 +33,7 @@ func (a *app) userCommand() *cobra.Command {
 			}
 		}
 		if account, err = client.AddUser(ctx, account); err == nil {
+			a.mindRoles(account.Roles)
 			a.emit(account, func() string {
 				if ownPassword {
 					return "Added " + name + "."
@@ -44,7 +47,13 @@ func (a *app) userCommand() *cobra.Command {
 	add.Flags().StringVar(&account.Email, "email", "", "where notices of their tasks go")
 	add.Flags().BoolVar(&ownPassword, "password-stdin", false, "read the password from standard input")
 
-	cmd := &cobra.Command{Use: "user", Short: "Add and remove people and tokens"}
+	cmd := &cobra.Command{
+		Use: "user", Short: "Add and remove people and tokens",
+		// Without this, a misspelt remove would print the help and succeed.
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return fmt.Errorf("usage: %s add|list|remove|token|revoke; see --help", cmd.CommandPath())
+		},
+	}
 	cmd.AddCommand(add, a.listUsersCommand(),
 		named("remove", "Remove a person, with their sessions and tokens", web.Client.RemoveUser),
 		named("token", "Print a new token for the API, with the person's roles", func(client web.Client, ctx context.Context, name string) error {
@@ -57,6 +66,24 @@ func (a *app) userCommand() *cobra.Command {
 		named("revoke", "End a person's tokens and sessions", web.Client.RevokeTokens),
 	)
 	return cmd
+}
+
+// mindRoles only warns, since a workflow may be about to name the role.
+func (a *app) mindRoles(roles []string) {
+	s, err := a.site()
+	if err != nil || s.builtIn {
+		return
+	}
+	project, err := a.compile(s)
+	if err != nil {
+		return
+	}
+	known := append([]string{wire.Admin, wire.Operator}, project.Roles()...)
+	for _, role := range roles {
+		if !slices.Contains(known, role) {
+			a.say("No task of the project is for the role %q; there are %s.", role, value.Choices(known))
+		}
+	}
 }
 
 func (a *app) listUsersCommand() *cobra.Command {

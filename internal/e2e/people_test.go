@@ -64,3 +64,11 @@ func TestGraph(t *testing.T) {
 	assert.Contains(t, graph, `n4(["why<br>agent tools: 2"]):::model`)
 	assert.Contains(t, graph, `n3 -->|"skipped"| n4`)
 }
+
+func TestSlipsInManagingPeopleAreNoticed(t *testing.T) {
+	s := builtInSite(t)
+	added := s.execute("starter", "user", "add", "anna", "--role", "contoller", "--role", "cfo", "--role", "purchasing")
+	assert.Zero(t, added.code)
+	assert.Equal(t, `No task of the project is for the role "contoller"; there are "admin", "operator", "accounting", "cfo", "controller", "purchasing", "sales", "shop".`+"\n", added.progress)
+	assert.Equal(t, 2, s.execute("starter", "user", "delete", "anna").code)
+}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"iter"
 	"regexp"
 	"strings"
@@ -98,4 +99,26 @@ func (p *Project) paths(prefix string, steps []*Step, yield func(string, *Step) 
 		}
 	}
 	return true
+}
+
+// Roles lists those that the policy and the steps name.
+func (p *Project) Roles() []string {
+	named := map[string]bool{}
+	for _, rule := range p.Policy {
+		named[rule.By], named[cmp.Or(rule.Escalate, &Escalation{}).To] = true, true
+	}
+	for _, workflow := range p.Workflows {
+		for step := range AllSteps(workflow.Steps) {
+			switch {
+			case step.Ask != nil:
+				named[step.Ask.By] = true
+			case step.Model != nil:
+				named[step.Model.By] = true
+			case step.Agent != nil:
+				named[step.Agent.By] = true
+			}
+		}
+	}
+	delete(named, "")
+	return value.Keys(named)
 }
