@@ -46,6 +46,7 @@ func (w *workflowChecker) action(step *plan.Step, outer *node, scope expr.Scope)
 		return expr.Null
 	case plan.WaitStep:
 		w.template(n.get("key"), scope)
+		w.moment(n.get("since"), scope)
 		w.duration(n.get("timeout"), scope)
 		return expr.ObjectOf(expr.Fields{"received": expr.Bool, "data": expr.FromSchema(step.Wait.Data)})
 	case plan.SendStep:
@@ -137,10 +138,13 @@ func (w *workflowChecker) sleep(n *node, scope expr.Scope) {
 		w.fault(n.at, `"sleep" takes a duration such as 10m, or {until: DATE}`)
 	}
 	w.duration(n.get("for"), scope)
-	w.template(n.get("until"), scope)
-	if until := n.get("until"); isLiteral(until) {
-		if _, err := (expr.Calendar{}).Moment(until.text); err != nil {
-			w.fault(until.at, "%v", err)
+	w.moment(n.get("until"), scope)
+}
+
+func (w *workflowChecker) moment(n *node, scope expr.Scope) {
+	if w.template(n, scope); isLiteral(n) {
+		if _, err := (expr.Calendar{}).Moment(n.text); err != nil {
+			w.fault(n.at, "%v", err)
 		}
 	}
 }

@@ -79,6 +79,14 @@ func TestDunning(t *testing.T) {
 		assert.Equal(t, "paid", field(t, r.runWith("dunning-item", item), "outcome"))
 		assert.Equal(t, []string{"1", "2"}, r.books(levels))
 	})
+	t.Run("a letter follows a part payment and a new due date", func(t *testing.T) {
+		r := builtIn(t)
+		due := r.start.Add(30 * day).Format(time.DateOnly)
+		r.after(day, func() { r.books("update open_items set amount = '165', due = '" + due + "'") })
+		r.will(wire.Reject, "")
+		assert.Greater(t, took(r.runWith("dunning-item", item)), 44*day)
+		assert.Contains(t, r.books("select letter from reminders where level = 2")[0], "165.00 EUR, due on "+due)
+	})
 	t.Run("each overdue item gets one run", func(t *testing.T) {
 		r := builtIn(t)
 		r.start = time.Now()

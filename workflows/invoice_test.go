@@ -92,7 +92,7 @@ func TestMissingGoods(t *testing.T) {
 	t.Run("the receipt ends the wait", func(t *testing.T) {
 		r := waiting(t)
 		r.after(3*day+time.Hour, func() {
-			r.books("insert into receipts values ('GR-9', 'PO-1001', '1', '1', null)")
+			r.books("insert into receipts values ('GR-9', 'PO-1001', '1', '1', null, '101')")
 			r.send("goods-received", "PO-1001", nil)
 		})
 		run := r.runFile("invoice-check", late)
@@ -106,6 +106,56 @@ func TestMissingGoods(t *testing.T) {
 		assert.Contains(t, value.JSON(r.tasks[0].Show), "399 were received")
 		assert.Equal(t, "2026-11-17", r.tasks[0].Due)
 	})
+}
+
+func TestGoodsThatGoBackDuringApprovalAreNotPaid(t *testing.T) {
+	r := builtIn(t)
+	r.onTask(func(task wire.Task) {
+		r.books("insert into receipts values ('GR-505', 'PO-1005', '1', '-1', null, '122')")
+		r.decide(task, wire.Approve, "")
+	})
+	assert.Contains(t, field(t, r.runFile("invoice-check", r.sample("samples/6-large.xml")), "summary"), "goods have gone back")
+	assert.Equal(t, []string{"released"}, r.books("select status from invoices"))
+}
+
+func TestAnInvoiceThatCameBeforeItsOrderStillCounts(t *testing.T) {
+	r := builtIn(t)
+	r.will(wire.Approve, "")
+	assert.Equal(t, "posted", r.check(bill("1", "PO-9", "X", "60", "10")))
+	r.imports("order,line,supplier,article,quantity,price,service\nPO-9,1,70001,X,100,10,yes")
+	assert.Equal(t, "posted", r.check(bill("2", "PO-9", "X", "40", "10")))
+	r.will(wire.Reject, "")
+	assert.Equal(t, "refused", r.check(bill("3", "PO-9", "X", "50", "10")))
+	assert.Contains(t, value.JSON(r.tasks[len(r.tasks)-1].Show), "Other invoices bill 600.00 on this order")
+}
+
+func TestANumberWithoutItsSeparatorsIsNoticed(t *testing.T) {
+	r := builtIn(t)
+	assert.Equal(t, "posted", r.check(bill("RE-2026-0077", "PO-1001", "SR-30", "10", "4.80")))
+	r.will(wire.Reject, "")
+	assert.Equal(t, "refused", r.check(bill("RE20260077", "PO-1001", "SR-30", "11", "4.80")))
+}
+
+func TestASupplierWithoutAVATIDIsFoundByItsName(t *testing.T) {
+	r := builtIn(t)
+	r.imports("id,name,iban\n70001,Müller GmbH,DE46999900010000004100")
+	r.books("update suppliers set vat_id = null where id = '70001'")
+	from := strings.NewReplacer("Nordrohr Stahl GmbH", "MÜLLER GMBH").Replace
+	assert.Equal(t, "posted", r.check(from(bill("1", "PO-1001", "SR-30", "10", "4.80"))))
+	r.books("update suppliers set vat_id = null, name = 'Müller GmbH' where id = '70002'")
+	assert.Contains(t, field(t, r.runFile("invoice-check", from(bill("2", "PO-1001", "SR-30", "20", "4.80"))), "summary"), "shares its name")
+}
+
+func TestAnImportKeepsWhatItDoesNotSpeakOf(t *testing.T) {
+	r := builtIn(t)
+	r.imports("receipt,order,line,quantity,movement\nGR-501,PO-1001,1,20,122")
+	r.imports("receipt,order,line,quantity\nGR-501,PO-1001,1,400")
+	assert.Equal(t, []string{"400 2026-11-02", "-20 -"}, r.books("select quantity || ' ' || coalesce(day, '-') from receipts where number = 'GR-501' and line = '1' order by movement"))
+
+	r.imports("order,line,supplier,quantity,price,deleted\n0047,1,70001,5,1,x")
+	r.imports("order,line,supplier,quantity,price\n0047,1,70001,5,1")
+	assert.Equal(t, []string{"0047"}, r.books("select order_number from order_lines where deleted"))
+	failed(t, r.runFile("books-import", "order,line,supplier,quantity,price\n47,1,70001,5,1"), wire.Failed, "row 2: order 47 is in the books as 0047")
 }
 
 func TestOnlyReturnedGoodsCanBeBilledAgain(t *testing.T) {

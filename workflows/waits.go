@@ -40,6 +40,9 @@ func (f frame) announce(w wire.Wait) (withdraw func()) {
 func (f frame) waitFor(step *plan.Wait) outcome {
 	e := f.evaluate()
 	w := wire.Wait{Run: f.Run.ID, Step: f.path, Event: step.Event, Key: e.text(step.Key)}
+	if step.Since != "" {
+		w.Since = e.moment(step.Since).UTC()
+	}
 	if step.Timeout != "" {
 		w.Until = f.now().Add(e.duration(step.Timeout))
 	}

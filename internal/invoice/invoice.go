@@ -146,14 +146,15 @@ func (i Invoice) Signed(n Number) decimal.Decimal {
 }
 
 var (
-	ibanShape = regexp.MustCompile(`^[A-Z]{2}\d{2}[A-Z0-9]{11,30}$`)
+	separators = regexp.MustCompile(`[^\pL\d]`)
+	ibanShape  = regexp.MustCompile(`^[A-Z]{2}\d{2}[A-Z0-9]{11,30}$`)
 	// XRechnung writes cash discounts into the payment terms so (BR-DE-18).
 	skonto = regexp.MustCompile(`#SKONTO#TAGE=(\d{1,4})#PROZENT=(\d{1,3}\.\d{2})#`)
 )
 
-// IBAN returns an account without blanks and in capitals, and reports whether it has the shape of one.
+// IBAN returns an account in capitals, without its label and separators, and reports whether it has the shape of one.
 func IBAN(account string) (string, bool) {
-	iban := strings.ToUpper(strings.Join(strings.Fields(account), ""))
+	iban := strings.TrimPrefix(separators.ReplaceAllString(strings.ToUpper(account), ""), "IBAN")
 	return iban, ibanShape.MatchString(iban)
 }
 

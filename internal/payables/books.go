@@ -36,6 +36,8 @@ type Order struct {
 	Supplier string      `json:"supplier"`
 	Currency text        `json:"currency"`
 	Lines    []OrderLine `json:"lines"`
+	// Unmatched has the net totals of the invoices that name the order and were not matched with its lines.
+	Unmatched []number `json:"unmatched"`
 }
 
 // OrderLine is one thing that was ordered.

@@ -79,6 +79,7 @@ type checker struct {
 func Check(facts Case) Report {
 	c := checker{facts, Report{Verdict: Post, Findings: []Finding{}, Billed: []Billed{}, Due: due(facts.Invoice.Invoice)}}
 	c.supplier()
+	c.kind()
 	c.customer()
 	c.date()
 	c.duplicates()

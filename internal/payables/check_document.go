@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/shopspring/decimal"
 
@@ -15,11 +16,11 @@ func (c *checker) supplier() {
 	i := c.Invoice
 	if c.Supplier == nil {
 		who := strings.TrimSpace(fmt.Sprintf("%s %s", i.Seller.Name, i.Seller.VATID))
-		c.note("known_supplier", Refuse, "a supplier in the master data", text(who), "The supplier {actual} is not in the master data; add it and run the invoice again.")
+		c.note("known_supplier", Refuse, "a supplier in the master data", text(who), "The supplier {actual} is not in the master data, or shares its name there; add it with its VAT id, and run the invoice again.")
 		return
 	}
 	verdict := Refuse
-	if i.Payee != "" && bare(i.Payee) != bare(i.Seller.Name) { // factoring is legitimate, and so is doubting it
+	if hasOtherPayee(i.Invoice) { // factoring is legitimate, and so is doubting it
 		verdict = Person
 		c.note("payee", Person, i.Seller.Name, i.Payee, "The money is to go to {actual}, not to the supplier.")
 	}
@@ -28,6 +29,21 @@ func (c *checker) supplier() {
 		if !slices.ContainsFunc(c.Supplier.IBANs, func(ours string) bool { return bare(ours) == iban }) {
 			c.note("iban", verdict, known, text(iban), "The account {actual} is not in the master data; confirm it with the supplier by a route you already know.")
 		}
+	}
+}
+
+func hasOtherPayee(i invoice.Invoice) bool {
+	return i.Payee != "" && bare(i.Payee) != bare(i.Seller.Name)
+}
+
+// kind lets only a plain or a partial invoice pass. Any other may bill what another document does too.
+func (c *checker) kind() {
+	switch i := c.Invoice; {
+	case i.IsCredit():
+	case i.Corrects != "":
+		c.note("correction", Person, "", i.Corrects, "It refers to invoice {actual}; see that the two are not both paid.")
+	case i.TypeCode != "380" && i.TypeCode != "326":
+		c.note("type_code", Person, "380", i.TypeCode, "Its type is {actual}, not that of an ordinary invoice; see that nothing is paid twice.")
 	}
 }
 
@@ -51,18 +67,20 @@ func (c *checker) duplicates() {
 		sameTotal := earlier.Total.Value().Equal(ours.Total.Value())
 		sameKind := earlier.Total.Value().IsNegative() == ours.Credit
 		where := text(fmt.Sprintf("%s (%s, run %s)", earlier.Number, earlier.Status, earlier.Run))
-		// With the same total, a number that differs only in its separators or by an added letter is no coincidence.
-		alike := strings.HasPrefix(bare(i.Number), bare(earlier.Number)) && strings.Trim(bare(i.Number)[len(bare(earlier.Number)):], letters) == ""
+		sameCharacters := bare(earlier.Number) == bare(i.Number)
 		switch {
-		case sameKind && numberKey(earlier.Number) == ours.Number, sameTotal && bare(earlier.Number) == bare(i.Number):
+		case sameKind && numberKey(earlier.Number) == ours.Number, sameTotal && sameCharacters:
 			c.note("duplicate", Refuse, "a new invoice", where, "It is a duplicate of {actual}.")
-		case sameTotal && (alike || earlier.IssueDate == i.IssueDate):
+		case sameTotal && (stem(earlier.Number) == stem(i.Number) || earlier.IssueDate == i.IssueDate):
 			c.note("possible_duplicate", Person, "a new invoice", where, "It may be a duplicate of {actual}, which has the same total.")
+		case sameKind && sameCharacters: // or 1-23 and 12-3
+			c.note("possible_duplicate", Person, "a new invoice", where, "It may be a duplicate of {actual}, whose number differs only in its separators.")
 		}
 	}
 }
 
-const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+// stem leaves out the letters that are added to a number to get a copy past a duplicate check.
+func stem[S ~string](number S) string { return strings.TrimRightFunc(bare(number), unicode.IsLetter) }
 
 // smallInvoice is the gross amount in euros up to which section 33 UStDV asks for less.
 var smallInvoice = decimal.NewFromInt(250)

@@ -27,6 +27,8 @@ func (c *checker) order() {
 		c.note("order_line", Person, "lines", "", "The invoice has no lines to match with the order, so none of the order will count as billed.")
 	default:
 		c.lines()
+		c.charges()
+		c.unmatched()
 	}
 }
 
@@ -35,11 +37,6 @@ type tally struct{ quantity, amount decimal.Decimal }
 
 func (c *checker) lines() {
 	i := c.Invoice
-	// A negative allowance is a charge.
-	charges := decimal.Max(i.ChargeTotal.Value(), decimal.Zero).Sub(decimal.Min(i.AllowanceTotal.Value(), decimal.Zero))
-	if !i.IsCredit() && charges.GreaterThan(c.Tolerance.Charges.Value()) {
-		c.note("charges", Mismatch, money(c.Tolerance.Charges.Value()), money(charges), "Charges of {actual} are not in the order, and over the {expected} that pass unasked.")
-	}
 	index, tallies := indexOf(c.Order), map[int]tally{}
 	for _, line := range i.Lines {
 		quantity, amount := i.Signed(line.Quantity), i.Signed(line.Net)
@@ -49,6 +46,9 @@ func (c *checker) lines() {
 		case !found:
 			c.noteLine(line.ID, finding("order_line", Mismatch, "a line of the order", cmp.Or(line.Name, line.Article), "{actual} is not in the order."))
 		default:
+			if ordered := c.Order.Lines[at]; inOtherUnit(line, ordered) {
+				quantity = ordered.quantityWorth(amount)
+			}
 			tallies[at] = tally{tallies[at].quantity.Add(quantity), tallies[at].amount.Add(amount)}
 			if !i.IsCredit() {
 				c.price(line, c.Order.Lines[at])
@@ -65,26 +65,44 @@ func (c *checker) lines() {
 	}
 }
 
+// charges pass only beside goods, or they could be billed again and again.
+func (c *checker) charges() {
+	i, allowed := c.Invoice, decimal.Zero
+	if slices.ContainsFunc(c.Billed, func(b Billed) bool { return b.Quantity.Value().IsPositive() }) {
+		allowed = c.Tolerance.Charges.Value()
+	}
+	// A negative allowance is a charge.
+	charges := decimal.Max(i.ChargeTotal.Value(), decimal.Zero).Sub(decimal.Min(i.AllowanceTotal.Value(), decimal.Zero))
+	if !i.IsCredit() && charges.GreaterThan(allowed) {
+		c.note("charges", Mismatch, money(allowed), money(charges), "Charges of {actual} are not in the order, and over the {expected} that pass unasked.")
+	}
+}
+
+// unmatched counts by value the invoices that hold no quantity, such as one that came before its order was imported.
+func (c *checker) unmatched() {
+	left := decimal.Zero
+	for _, ordered := range c.Order.Lines {
+		left = left.Add(ordered.worth(ordered.delivered())).Sub(ordered.billed().amount)
+	}
+	for _, now := range c.Billed {
+		left = left.Sub(now.Amount.Value())
+	}
+	if others := total(c.Order.Unmatched); !c.Invoice.IsCredit() && others.IsPositive() && others.GreaterThan(left) {
+		c.note("unmatched", Person, money(left), money(others),
+			"Other invoices bill {actual} on this order without being matched with its lines, and this one leaves {expected} of what was delivered.")
+	}
+}
+
+func total(numbers []number) (sum decimal.Decimal) {
+	for _, n := range numbers {
+		sum = sum.Add(n.Value())
+	}
+	return sum
+}
+
 func (c *checker) noteLine(line text, f Finding) {
 	f.Line, f.Text = line, "Line "+string(line)+": "+f.Text
 	c.add(f)
-}
-
-// worth is what a quantity costs at the order's price.
-func (l OrderLine) worth(quantity decimal.Decimal) decimal.Decimal {
-	per := l.Per.Value()
-	if per.IsZero() {
-		per = decimal.NewFromInt(1)
-	}
-	return quantity.Mul(l.Price.Value()).Div(per).Round(2)
-}
-
-func (l OrderLine) billed() tally {
-	var sum tally
-	for _, earlier := range l.Billed {
-		sum = tally{sum.quantity.Add(earlier.Quantity.Value()), sum.amount.Add(earlier.Amount.Value())}
-	}
-	return sum
 }
 
 // exceeds applies a tolerance. With neither limit, any excess counts.
@@ -95,24 +113,13 @@ func exceeds(actual, expected decimal.Decimal, percent, amount number) bool {
 	return percent != "" && overPercent || amount != "" && overAmount || overPercent && overAmount
 }
 
-// pieces are the codes and words for "one of them".
-var pieces = []string{"C62", "H87", "EA", "PCE", "XPP", "NAR", "ST", "STK", "STÜCK", "PC", "PCS"}
-
-// units maps words from ERP exports to the codes that invoices use.
-var units = map[string]string{"KG": "KGM", "M": "MTR", "M2": "MTK", "QM": "MTK", "M3": "MTQ", "L": "LTR", "H": "HUR", "STD": "HUR", "T": "TNE"}
-
-func unitCode(unit text) string {
-	if slices.Contains(pieces, bare(unit)) {
-		return pieces[0]
-	}
-	return cmp.Or(units[bare(unit)], bare(unit))
-}
-
 // price compares the line's net amount, so its allowances, charges and base quantity all count.
 func (c *checker) price(line invoice.Line, ordered OrderLine) {
 	expected, actual := ordered.worth(line.Quantity.Value()), line.Net.Value()
 	switch {
-	case line.Unit != "" && ordered.Unit != "" && unitCode(line.Unit) != unitCode(ordered.Unit):
+	case line.BuyerArticle != "" && ordered.Article != "" && numberKey(string(line.BuyerArticle)) != numberKey(string(ordered.Article)) && bare(line.Article) != bare(ordered.Article):
+		c.noteLine(line.ID, finding("order_line", Mismatch, ordered.Article, line.BuyerArticle, "it is for our article {actual}, but {expected} was ordered."))
+	case inOtherUnit(line, ordered):
 		c.noteLine(line.ID, finding("unit", Mismatch, ordered.Unit, line.Unit, "billed in {actual}, but ordered in {expected}."))
 	case exceeds(actual, expected, c.Tolerance.PricePercent, c.Tolerance.PriceAmount):
 		c.noteLine(line.ID, finding("price", Mismatch, money(expected), money(actual), "{actual} is billed where the order's price makes {expected}, which is over the tolerance."))
@@ -127,57 +134,19 @@ func (c *checker) cumulative(ordered OrderLine, now tally) {
 		f.Text = "Order line " + string(ordered.Line) + ": " + f.Text
 		c.add(f)
 	}
-	before, received := ordered.billed(), decimal.Zero
-	for _, receipt := range ordered.Received {
-		received = received.Add(receipt.Value())
-	}
+	before, received := ordered.billed(), ordered.delivered()
 	quantity, amount := before.quantity.Add(now.quantity), before.amount.Add(now.amount)
 	if worth := ordered.worth(ordered.Quantity.Value()); exceeds(amount, worth, c.Tolerance.TotalPercent, c.Tolerance.TotalAmount) {
 		note("price_total", Mismatch, money(worth), money(amount), "all invoices together bill {actual} for {expected} ordered, which is over the tolerance.")
 	}
-	switch {
-	case quantity.GreaterThan(ordered.Quantity.Value()):
+	if quantity.GreaterThan(ordered.Quantity.Value()) {
 		note("quantity_ordered", Mismatch, text(ordered.Quantity), text(quantity.String()), "all invoices together bill a quantity of {actual}, but {expected} were ordered.")
-	case !ordered.TwoWay && quantity.GreaterThan(received):
-		note("quantity_received", Wait, text(received.String()), text(quantity.String()), "all invoices together bill a quantity of {actual}, but {expected} were received.")
 	}
-}
-
-// An orderIndex finds order lines in constant time, since both documents may have thousands.
-type orderIndex struct {
-	order                      *Order
-	byLine, byArticle, byWords map[string][]int
-}
-
-func indexOf(order *Order) orderIndex {
-	index := orderIndex{order, map[string][]int{}, map[string][]int{}, map[string][]int{}}
-	for at, line := range order.Lines {
-		add := func(to map[string][]int, key string) {
-			if key != "" {
-				to[key] = append(to[key], at)
-			}
+	if !ordered.TwoWay && quantity.GreaterThan(received) {
+		verdict := Wait
+		if received.GreaterThanOrEqual(ordered.Quantity.Value()) { // no more is to come
+			verdict = Mismatch
 		}
-		add(index.byLine, numberKey(string(line.Line)))
-		add(index.byArticle, bare(line.Article))
-		add(index.byWords, bare(line.Description))
+		note("quantity_received", verdict, text(received.String()), text(quantity.String()), "all invoices together bill a quantity of {actual}, but {expected} were received.")
 	}
-	return index
-}
-
-// find prefers the order line that is named, then the article, then the description.
-// Of several with one article it takes the first that is not used up.
-func (x orderIndex) find(line invoice.Line, taken map[int]tally) (int, bool) {
-	if line.Order != "" && bare(line.Order) != bare(x.order.Number) {
-		return 0, false
-	}
-	for _, candidates := range [][]int{
-		x.byLine[numberKey(string(line.OrderLine))], x.byArticle[bare(line.BuyerArticle)], x.byArticle[bare(line.Article)], x.byWords[bare(line.Name)],
-	} {
-		for n, at := range candidates {
-			if ordered := x.order.Lines[at]; n == len(candidates)-1 || ordered.billed().quantity.Add(taken[at].quantity).LessThan(ordered.Quantity.Value()) {
-				return at, true
-			}
-		}
-	}
-	return 0, false
 }

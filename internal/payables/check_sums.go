@@ -66,16 +66,20 @@ func (c *checker) sum(rule string, stated number, computed decimal.Decimal, sent
 // additions bounds what is paid on top of the net total, which sums that hold and the order say nothing of.
 func (c *checker) additions() {
 	i := c.Invoice
-	if i.IsCredit() {
+	if i.IsCredit() || c.Verdict == Refuse { // wrong sums would only be reported again
 		return
 	}
 	gross, tax, payable := i.GrossTotal.Value(), i.TaxTotal.Value(), i.Payable.Value()
-	rate := decimal.Zero
+	net, rate, taxed := gross.Sub(tax), decimal.Zero, decimal.Zero
 	for _, stated := range i.Taxes {
-		rate = decimal.Max(rate, stated.Rate.Value())
+		rate, taxed = decimal.Max(rate, stated.Rate.Value()), taxed.Add(stated.Base.Value())
 	}
-	if most := percentOf(gross.Sub(tax), decimal.Min(rate, highestVAT)); len(i.Taxes) > 0 && tax.Sub(most).GreaterThan(wholeUnit) {
+	switch most := percentOf(net, decimal.Min(rate, highestVAT)); {
+	case len(i.Taxes) == 0:
+	case tax.Sub(most).GreaterThan(wholeUnit):
 		c.note("tax", Person, money(most), money(tax), "The tax is {actual}, but VAT on the net total can be {expected} at most.")
+	case taxed.Sub(net).Abs().GreaterThan(wholeUnit):
+		c.note("tax", Person, money(net), money(taxed), "The tax is worked out on {actual}, but the net total is {expected}.")
 	}
 	if payable.Sub(gross).GreaterThan(wholeUnit) {
 		c.note("payable", Person, money(gross), money(payable), "It asks for {actual}, which is more than its total of {expected}.")

@@ -57,7 +57,11 @@ func TestFindings(t *testing.T) {
 		{"an allowance is for the whole line", facts(t, line("10", "11", "100")), "post"},
 		{"a line with four decimals", facts(t, line("10", "10", "100.0040")), "post; price: 100.00 / 100.004"},
 		{"not received", facts(t, line("51", "10", "")), "wait; quantity_received: 50 / 51"},
-		{"not ordered", facts(t, line("101", "10", "")), "mismatch; quantity_ordered: 100 / 101"},
+		{"not ordered", facts(t, line("101", "10", "")), "wait; quantity_ordered: 100 / 101; quantity_received: 50 / 101"},
+		{"a pro forma", facts(t, nil, ">380<", ">325<"), "person; type_code: 380 / 325"},
+		{"a correction", facts(t, nil, "<a:OrderReference>", "<a:BillingReference><a:InvoiceDocumentReference><b:ID>RE-41</b:ID></a:InvoiceDocumentReference></a:BillingReference><a:OrderReference>"), "person; correction:  / RE-41"},
+		{"another account with a label and dashes", facts(t, nil, "DE4699", "IBAN: DE47-99"), "refuse; iban: DE46 9999 0001 0000 0041 00 / DE47999900010000004100"},
+		{"another of our articles", facts(t, nil, ">A<", ">B<", "<a:Item>", "<a:OrderLineReference><b:LineID>10</b:LineID></a:OrderLineReference><a:Item><a:BuyersItemIdentification><b:ID>C</b:ID></a:BuyersItemIdentification>"), "mismatch; order_line: A / C"},
 		{"another article", facts(t, nil, ">A<", ">B<"), "mismatch; order_line: a line of the order / B"},
 		{"by order line", facts(t, nil, ">A<", ">B<", "<a:Item>", "<a:OrderLineReference><b:LineID>00010</b:LineID></a:OrderLineReference><a:Item>"), "post"},
 		{"another unit", facts(t, nil, "<b:InvoicedQuantity>", `<b:InvoicedQuantity unitCode="KGM">`), "mismatch; unit: Stk / KGM"},
@@ -87,6 +91,21 @@ func TestChargesHaveALimitOfTheirOwn(t *testing.T) {
 	i := &c.Invoice
 	i.ChargeTotal, i.AllowanceTotal = "60", "60"
 	assert.Equal(t, "mismatch; charges: 50.00 / 60.00", gist(c))
+
+	c = facts(t, line("0", "10", ""))
+	c.Invoice.ChargeTotal, c.Invoice.AllowanceTotal = "40", "40"
+	assert.Equal(t, "mismatch; charges: 0.00 / 40.00", gist(c), "without goods")
+}
+
+func TestALineInAnotherUnitHoldsWhatItsAmountBuys(t *testing.T) {
+	c := facts(t, line("1", "120", ""), "<b:InvoicedQuantity>", `<b:InvoicedQuantity unitCode="DZN">`)
+	assert.Equal(t, "12", Check(c).Billed[0].Quantity.Value().String())
+}
+
+func TestMoreThanWasOrderedIsNotWaitedFor(t *testing.T) {
+	c := facts(t, line("101", "10", ""))
+	c.Order.Lines[0].Received = []number{"100"}
+	assert.Equal(t, "mismatch; quantity_ordered: 100 / 101; quantity_received: 100 / 101", gist(c))
 }
 
 func TestATwoWayLineNeedsNoReceipt(t *testing.T) {
@@ -106,6 +125,8 @@ func TestDuplicates(t *testing.T) {
 	for earlier, want := range map[Earlier]Verdict{
 		{Number: "re 2026-42", Total: "1", IssueDate: "2019-01-01"}:     Refuse,
 		{Number: ".RE20260042", Total: "119"}:                           Refuse,
+		{Number: "RE20260042", Total: "114"}:                            Person,
+		{Number: "RE-2026/0042a", Total: "119"}:                         Person,
 		{Number: "RE-2026/0042", Total: "-119"}:                         Post, // its credit note
 		{Number: "RE-2026/0043", Total: "119", IssueDate: "2026-11-03"}: Person,
 		{Number: "RE-2026/0043", Total: "119", IssueDate: "2026-10-03"}: Post,
@@ -142,13 +163,18 @@ func TestWhatWasKeyedInMustBeOnThePage(t *testing.T) {
 func TestWhatIsPaidFollowsFromTheLines(t *testing.T) {
 	const sixHundredMore = "719"
 	for want, raise := range map[string]func(*invoice.Invoice){
-		"refuse; BR-CO-13: 100.00 / 700":    func(i *invoice.Invoice) { i.LineTotal, i.NetTotal = "", "700" },
-		"refuse; BR-CO-15: 119.00 / 719":    func(i *invoice.Invoice) { i.LineTotal, i.NetTotal = "", "" },
-		"mismatch; charges: 50.00 / 600.00": func(i *invoice.Invoice) { i.AllowanceTotal, i.NetTotal = "-600", "700" },
-		"person; payable: 119.00 / 719.00":  func(i *invoice.Invoice) { i.GrossTotal, i.Rounding = "119", "600" },
-		"person; payable: 119.00 / 718.99":  func(i *invoice.Invoice) { i.GrossTotal, i.Prepaid, i.Payable = "119", "-599.99", "718.99" },
+		"refuse; BR-CO-13: 100.00 / 700": func(i *invoice.Invoice) { i.LineTotal, i.NetTotal = "", "700" },
+		"refuse; BR-CO-15: 119.00 / 719": func(i *invoice.Invoice) { i.LineTotal, i.NetTotal = "", "" },
+		"mismatch; charges: 50.00 / 600.00": func(i *invoice.Invoice) {
+			i.AllowanceTotal, i.NetTotal, i.Taxes = "-600", "700", append(i.Taxes, invoice.Tax{Category: "Z", Base: "600"})
+		},
+		"person; payable: 119.00 / 719.00": func(i *invoice.Invoice) { i.GrossTotal, i.Rounding = "119", "600" },
+		"person; payable: 119.00 / 718.99": func(i *invoice.Invoice) { i.GrossTotal, i.Prepaid, i.Payable = "119", "-599.99", "718.99" },
 		"person; tax: 19.00 / 619.00": func(i *invoice.Invoice) {
 			i.TaxTotal, i.Taxes = "619", []invoice.Tax{{Rate: "19", Base: "3257.89", Amount: "619"}}
+		},
+		"person; tax: 100.00 / 10.00": func(i *invoice.Invoice) {
+			i.TaxTotal, i.GrossTotal, i.Payable, i.Taxes = "1.90", "101.90", "101.90", []invoice.Tax{{Rate: "19", Base: "10", Amount: "1.90"}}
 		},
 		"person; tax: 7.00 / 619.00": func(i *invoice.Invoice) { i.TaxTotal, i.Taxes = "619", []invoice.Tax{{Rate: "7", Amount: "619"}} },
 		"person; tax: 27.00 / 619.00": func(i *invoice.Invoice) {

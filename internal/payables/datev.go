@@ -84,6 +84,9 @@ func (d *DATEV) bookings(p Posted) (rows, warnings []string) {
 			*account = ""
 		}
 	}
+	if hasOtherPayee(i) {
+		warnings = append(warnings, fmt.Sprintf("The %s is to be paid to %s, which only the plain CSV says.", name, i.Payee))
+	}
 	if string(i.Currency) != d.Currency {
 		warnings = append(warnings, fmt.Sprintf("The %s is in %s, and has no rate of exchange.", name, i.Currency))
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/bridle/bridle/activities"
@@ -65,7 +66,7 @@ func (b Batch) csv() []byte {
 	table := csv.NewWriter(content)
 	rows := [][]string{{
 		"entry", "supplier", "supplier_name", "number", "issue_date", "due_date", "order", "currency",
-		"net", "tax", "gross", "payable", "direct_debit", "account", "cost_centre", "note", "run",
+		"net", "tax", "gross", "payable", "direct_debit", "account", "cost_centre", "note", "run", "payee", "payee_iban",
 	}}
 	for _, p := range b.Invoices {
 		i := p.Stated
@@ -75,10 +76,14 @@ func (b Batch) csv() []byte {
 			}
 			return string(money(i.Signed(n)))
 		}
+		var payee, account string
+		if hasOtherPayee(i) {
+			payee, account = value.Cell(string(i.Payee)), strings.Join(i.IBANs, " ")
+		}
 		rows = append(rows, []string{
 			strconv.Itoa(p.Entry), value.Cell(p.Supplier), value.Cell(p.SupplierName), value.Cell(string(i.Number)), string(i.IssueDate), string(i.DueDate),
 			value.Cell(p.Order), value.Cell(string(i.Currency)), amount(i.NetTotal), amount(i.TaxTotal), amount(i.GrossTotal), amount(i.Payable),
-			strconv.FormatBool(i.DirectDebit), value.Cell(p.Account), value.Cell(p.CostCentre), value.Cell(p.Note), value.Cell(p.Run),
+			strconv.FormatBool(i.DirectDebit), value.Cell(p.Account), value.Cell(p.CostCentre), value.Cell(p.Note), value.Cell(p.Run), payee, account,
 		})
 	}
 	_ = table.WriteAll(rows) // a Buffer takes everything

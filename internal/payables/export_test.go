@@ -52,7 +52,15 @@ func TestDATEV(t *testing.T) {
 
 func TestNoCellOfTheCSVIsAFormula(t *testing.T) {
 	assert.Equal(t, []string{
-		`1,70001,"'=Müller ""Stahl""",'-RE 1.5/a,2026-03-04,,,EUR,,,1297.01,,false,4900,,a;'@b c,`,
-		`2,70002,Elbtal,G-2,2025-12-31,,,EUR,,,-10.70,,false,3400,,,`,
+		`1,70001,"'=Müller ""Stahl""",'-RE 1.5/a,2026-03-04,,,EUR,,,1297.01,,false,4900,,a;'@b c,,,`,
+		`2,70002,Elbtal,G-2,2025-12-31,,,EUR,,,-10.70,,false,3400,,,,,`,
 	}, strings.Split(string(batch().csv()), "\n")[1:3])
+}
+
+func TestAnotherPayeeIsHandedOver(t *testing.T) {
+	b := batch()
+	b.Invoices[0].Stated.Payee, b.Invoices[0].Stated.IBANs = "Factor AG", []string{"DE63999900020000005200"}
+	assert.Contains(t, string(b.csv()), ",Factor AG,DE63999900020000005200\n")
+	_, warnings := b.datev()
+	assert.Contains(t, strings.Join(warnings, " "), "is to be paid to Factor AG")
 }

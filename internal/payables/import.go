@@ -1,6 +1,7 @@
 package payables
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,51 +15,6 @@ import (
 	"github.com/bridle/bridle/internal/invoice"
 	"github.com/bridle/bridle/internal/sheet"
 )
-
-const (
-	supplierHeaders = "Lieferantennummer,Lieferantennr,Kreditorennummer,Kreditorennr,Kreditor,Kreditorenkonto,Lieferanten-ID," +
-		"supplier id,supplier number,supplier no,vendor id,vendor number,vendor no,vendor account,LIFNR"
-	orderHeaders = "Bestellnummer,Bestellnr,Best-Nr,Bestellung,Einkaufsbeleg,order number,order no,order id,purchase order,purchasing document,PO number,PO no,PO,EBELN"
-	lineHeaders  = "Position,Pos,Positionsnummer,Pos-Nr,Bestellposition,Zeile,order line,line number,line no,PO line,EBELP,item"
-	unitHeaders  = "Einheit,Mengeneinheit,ME,BME,EME,unit of measure,UoM,MEINS"
-)
-
-var layouts = []sheet.Layout{
-	{Name: "suppliers", Columns: []sheet.Column{
-		{Field: "id", Type: sheet.Code, Required: true, Headers: supplierHeaders + ",Nummer,Nr,number,no,Lieferant,supplier,vendor"},
-		{Field: "name", Required: true, Headers: "Lieferantenname,Firma,Firmenname,Name 1,supplier name,vendor name,company,Lieferant,supplier,vendor"},
-		{Field: "vat_id", Type: sheet.Code, Headers: "USt-IdNr,USt-ID,USt-Identifikationsnummer,Umsatzsteuer-ID,UID,VAT number,VAT no,VAT registration no,VAT,tax id,STCEG"},
-		{Field: "iban", Type: sheet.Code, Headers: "IBANs,Bankverbindung,bank account"},
-		{Field: "account", Type: sheet.Code, Headers: "Aufwandskonto,Sachkonto,expense account,GL account"},
-	}},
-	{Name: "orders", Columns: []sheet.Column{
-		{Field: "order", Type: sheet.Code, Required: true, Headers: orderHeaders},
-		{Field: "line", Type: sheet.Code, Required: true, Headers: lineHeaders},
-		{Field: "supplier", Type: sheet.Code, Required: true, Headers: supplierHeaders + ",Lieferant,vendor"},
-		{Field: "quantity", Type: sheet.Number, Required: true, Headers: "Bestellmenge,Menge,ordered quantity,order quantity,qty"},
-		{Field: "price", Type: sheet.Number, Required: true, Headers: "Einzelpreis,Nettopreis,Preis,Stückpreis,unit price,net price,NETPR"},
-		{Field: "per", Type: sheet.Number, Headers: "Preiseinheit,PE,pro,price unit,base quantity,PEINH"},
-		{Field: "article", Type: sheet.Code, Headers: "Artikelnummer,Artikelnr,Artikel,Materialnummer,Material,article number,item number,item no,item code,SKU,MATNR,item"},
-		{Field: "description", Headers: "Bezeichnung,Beschreibung,Kurztext,Artikelbezeichnung,short text,TXZ01"},
-		{Field: "unit", Headers: unitHeaders},
-		{Field: "currency", Headers: "Währung,WKZ,WAERS"},
-		{Field: "two_way", Type: sheet.Flag, Headers: "ohne Wareneingang,Dienstleistung,no receipt,service"},
-		{Field: "deleted", Type: sheet.Flag, Headers: "Löschkennzeichen,gelöscht,storniert,deletion indicator,cancelled,LOEKZ"},
-	}},
-	{Name: "receipts", Columns: []sheet.Column{
-		{
-			Field: "receipt", Type: sheet.Code, Required: true,
-			Headers: "Wareneingangsnummer,Wareneingang,WE-Nummer,WE-Nr,Materialbeleg,Lieferscheinnummer,Lieferschein,Belegnummer," +
-				"receipt number,receipt no,receipt id,goods receipt,GR number,material document,delivery note,MBLNR",
-		},
-		{Field: "order", Type: sheet.Code, Required: true, Headers: orderHeaders},
-		{Field: "line", Type: sheet.Code, Required: true, Headers: "Bestellposition,order line,PO line," + lineHeaders},
-		{Field: "quantity", Type: sheet.Number, Required: true, Headers: "Menge,Liefermenge,gelieferte Menge,WE-Menge,received quantity,quantity received,received,qty"},
-		{Field: "date", Type: sheet.Date, Headers: "Datum,Buchungsdatum,Lieferdatum,Wareneingangsdatum,Eingangsdatum,receipt date,posting date,delivery date,BUDAT"},
-		{Field: "unit", Headers: unitHeaders},
-		{Field: "movement", Type: sheet.Code, Headers: "Bewegungsart,BWA,movement type,BWART"},
-	}},
-}
 
 // Import is a file's rows, of one kind. Amounts are text, as the books store them.
 type Import struct {
@@ -93,6 +49,7 @@ type OrderRow struct {
 	Price       string `json:"price"`
 	Per         text   `json:"per"`
 	TwoWay      *bool  `json:"two_way"`
+	Deleted     *bool  `json:"deleted"`
 }
 
 // ReceiptRow is what one receipt brought for one order line.
@@ -104,6 +61,8 @@ type ReceiptRow struct {
 	Quantity string `json:"quantity"`
 	Date     text   `json:"date"`
 	Unit     text   `json:"unit"`
+	// Movement keeps a return apart from the receipt whose number it bears.
+	Movement string `json:"movement"`
 }
 
 type tableArguments struct {
@@ -131,7 +90,9 @@ func ReadImport(content []byte, kind string, options sheet.Options) (Import, err
 		return Import{}, fmt.Errorf("there is no kind %q; there are suppliers, orders and receipts", kind)
 	}
 	table, err := sheet.Read(content, wanted, options)
-	if err != nil {
+	if slices.Contains(table.Fits, "orders") && slices.Contains(table.Fits, "receipts") {
+		return Import{}, errors.New("its columns are those of order lines and of receipts; set the option kind to orders or receipts")
+	} else if err != nil {
 		return Import{}, err
 	}
 	// Any list with a number and a name would pass for suppliers.
@@ -141,7 +102,14 @@ func ReadImport(content []byte, kind string, options sheet.Options) (Import, err
 
 	i := importer{Import: Import{table.Layout, []SupplierRow{}, []OrderRow{}, []ReceiptRow{}, table.Unused}, first: map[string]int{}}
 	for _, row := range table.Rows {
-		map[string]func(int, map[string]string){"suppliers": i.supplier, "orders": i.order, "receipts": i.receipt}[table.Layout](row.Number, row.Fields)
+		switch table.Layout {
+		case "suppliers":
+			i.supplier(row.Number, row.Fields)
+		case "orders":
+			i.order(row.Number, row.Fields, i.currency(row))
+		default:
+			i.receipt(row.Number, row.Fields)
+		}
 	}
 	return i.Import, i.faults.Err()
 }
@@ -189,19 +157,37 @@ func (i *importer) supplier(row int, f map[string]string) {
 	}
 }
 
-var currencyCode = regexp.MustCompile(`^([A-Z]{3})?$`)
+var (
+	currencyCode  = regexp.MustCompile(`^([A-Z]{3})?$`)
+	currencySigns = strings.NewReplacer("€", "EUR", "£", "GBP")
+)
 
-func (i *importer) order(row int, f map[string]string) {
+// currency is in its own column, or beside the price.
+func (i *importer) currency(row sheet.Row) text {
+	named, beside := currencySigns.Replace(strings.ToUpper(row.Fields["currency"])), currencySigns.Replace(row.Currency)
+	code := cmp.Or(named, beside)
+	if !currencyCode.MatchString(code) {
+		i.faults.Add(row.Number, "%q is not a currency's code; give one such as USD in a column named currency", code)
+	} else if beside != "" && beside != code && currencyCode.MatchString(beside) {
+		i.faults.Add(row.Number, "the price is in %s, but the currency is %s; correct one", beside, code)
+	}
+	return text(code)
+}
+
+// flag is nil if the file has no such column.
+func flag(fields map[string]string, name string) *bool {
+	if cell, given := fields[name]; given {
+		return new(cell != "")
+	}
+	return nil
+}
+
+func (i *importer) order(row int, f map[string]string, currency text) {
 	o := OrderRow{
 		Row: row, Order: f["order"], Line: unpadded(f["line"]), Supplier: unpadded(f["supplier"]),
-		Currency: text(strings.ToUpper(strings.ReplaceAll(f["currency"], "€", "EUR"))), Article: text(f["article"]), Description: text(f["description"]),
+		Currency: currency, Article: text(f["article"]), Description: text(f["description"]),
 		Quantity: f["quantity"], Unit: text(unitCode(text(f["unit"]))), Price: f["price"], Per: text(f["per"]),
-	}
-	if flag, given := f["two_way"]; given {
-		o.TwoWay = new(flag != "")
-	}
-	if f["deleted"] != "" {
-		o.Quantity = "0"
+		TwoWay: flag(f, "two_way"), Deleted: flag(f, "deleted"),
 	}
 	if at, seen := i.earlier(len(i.Orders), "order", o.Order); seen && (i.Orders[at].Supplier != o.Supplier || i.Orders[at].Currency != o.Currency) {
 		i.faults.Add(row, "order %s is in row %d with another supplier or currency", o.Order, i.Orders[at].Row)
@@ -209,26 +195,29 @@ func (i *importer) order(row int, f map[string]string) {
 	if other, seen := i.earlier(row, "line", o.Order, o.Line); seen {
 		i.faults.Add(row, "line %s of order %s is also in row %d; remove one", o.Line, o.Order, other)
 	}
-	if !currencyCode.MatchString(string(o.Currency)) {
-		i.faults.Add(row, "%q is not a currency's code, such as EUR", o.Currency)
-	}
 	if o.Per != "" && !number(o.Per).Value().IsPositive() || number(o.Quantity).Value().IsNegative() {
 		i.faults.Add(row, "the quantity cannot be negative, and the price unit must be over zero")
 	}
 	i.Orders = append(i.Orders, o)
 }
 
+const goodsReceipt, goodsReturn = "101", "122"
+
 // movements has the sign of each of SAP's movement types, whose quantities carry none. Blocked stock is not yet accepted.
 var movements = map[string]int64{"101": 1, "102": -1, "103": 0, "104": 0, "105": 1, "106": -1, "122": -1, "123": 1, "124": 0, "125": 0}
 
 func (i *importer) receipt(row int, f map[string]string) {
-	r := ReceiptRow{row, f["receipt"], f["order"], unpadded(f["line"]), f["quantity"], text(f["date"]), text(unitCode(text(f["unit"])))}
-	if sign, known := movements[f["movement"]]; known {
+	r := ReceiptRow{row, unpadded(f["receipt"]), f["order"], unpadded(f["line"]), f["quantity"], text(f["date"]), text(unitCode(text(f["unit"]))), f["movement"]}
+	if r.Movement == "" && number(r.Quantity).Value().IsNegative() {
+		r.Movement = goodsReturn
+	}
+	r.Movement = cmp.Or(r.Movement, goodsReceipt)
+	if sign, known := movements[r.Movement]; known {
 		r.Quantity = number(r.Quantity).Value().Abs().Mul(decimal.NewFromInt(sign)).String()
-	} else if f["movement"] != "" {
+	} else {
 		i.faults.Add(row, "the movement type %s is not a goods receipt or its reversal; remove the row", f["movement"])
 	}
-	if other, seen := i.earlier(row, r.Receipt, r.Order, r.Line); seen {
+	if other, seen := i.earlier(row, r.Receipt, r.Order, r.Line, r.Movement); seen {
 		i.faults.Add(row, "receipt %s has line %s of order %s in row %d too; remove one, or add them up", r.Receipt, r.Line, r.Order, other)
 	}
 	i.Receipts = append(i.Receipts, r)

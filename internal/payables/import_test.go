@@ -29,7 +29,7 @@ func receipts(t *testing.T, content string, options sheet.Options) []ReceiptRow 
 	return rows
 }
 
-var twoReceipts = []ReceiptRow{{0, "GR-1", "0047", "10", "1200", "2026-03-04", ""}, {0, "GR-2", "0047", "20", "-0.5", "2026-03-25", ""}}
+var twoReceipts = []ReceiptRow{{0, "GR-1", "0047", "10", "1200", "2026-03-04", "", "101"}, {0, "GR-2", "0047", "20", "-0.5", "2026-03-25", "", "122"}}
 
 func TestAFileAsPeopleSaveItGivesTheSameValues(t *testing.T) {
 	for _, content := range []string{
@@ -80,24 +80,39 @@ func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
 func TestWhatSAPMarksAsReversedOrDeletedDoesNotCount(t *testing.T) {
 	rows := receipts(t, "MBLNR;EBELN;EBELP;MENGE;BWART\n1;A;10;10;101\n2;A;10;10;102", sheet.Options{})
 	assert.Equal(t, []string{"10", "-10"}, []string{rows[0].Quantity, rows[1].Quantity})
-	assert.Equal(t, "0", imported(t, "EBELN;EBELP;LIFNR;MENGE;NETPR;LOEKZ\nA;10;7;5;1;L", sheet.Options{}).Orders[0].Quantity)
+	assert.Equal(t, new(true), imported(t, "EBELN;EBELP;LIFNR;MENGE;NETPR;LOEKZ\nA;10;7;5;1;L", sheet.Options{}).Orders[0].Deleted)
+}
+
+func TestOfTwoColumnsTheMoreTellingIsRead(t *testing.T) {
+	for _, content := range []string{
+		"MBLNR;ZEILE;EBELN;EBELP;Menge;gelieferte Menge\n0047;1;A;2;100;40",
+		"receipt,line,order,PO line,quantity,received quantity\n47,1,A,2,100,40",
+	} {
+		assert.Equal(t, []ReceiptRow{{0, "47", "A", "2", "40", "", "", "101"}}, receipts(t, content, sheet.Options{}))
+	}
+	assert.Equal(t,
+		[]OrderRow{{Row: 2, Order: "A", Line: "1", Supplier: "7", Currency: "USD", Quantity: "5", Unit: "MTK", Price: "2"}},
+		imported(t, "order,line,supplier,supplier id,quantity,unit,price,unit price\nA,1,Nordrohr,7,5,m²,10,USD 2", sheet.Options{}).Orders)
 }
 
 func TestABadRowIsNamed(t *testing.T) {
 	const orders = "order,line,supplier,quantity,price,description\nA,1,7,5,1.50,a 3\" tube\n"
 	assert.EqualValues(t, `a 3" tube`, imported(t, orders, sheet.Options{}).Orders[0].Description)
 	for content, message := range map[string]string{
-		orders + "A,2,7,five,1":                         `row 3: quantity is "five", which is not a number`,
-		orders + "A,2,7,,1":                             "row 3: quantity is empty",
-		orders + "A,2,7,5,1,50,tube":                    "row 3: it has more cells than the header",
-		orders + "a,01,7,5,1":                           "row 3: line 1 of order a is also in row 2",
-		orders + "A,2,8,5,1":                            "row 3: order A is in row 2 with another supplier",
-		orders + "4.5E+11,2,7,5,1":                      "a spreadsheet has rounded",
-		orders + "A,2,7,5,1,\"tube\nA,3,7,5,1,rod":      "row 3: a quote is not closed",
-		strings.Replace(orders, "price", "cost", 1):     `has no column named "price" or "Einzelpreis"`,
-		"id,name,iban\n7,Nordrohr,none":                 `row 2: "none" is not an IBAN`,
-		"number,name\n1,Desk":                           "set the option kind",
-		"Dear all":                                      "is a header that Bridle knows",
+		orders + "A,2,7,five,1":                                       `row 3: quantity is "five", which is not a number`,
+		orders + "A,2,7,,1":                                           "row 3: quantity is empty",
+		orders + "A,2,7,5,1,50,tube":                                  "row 3: it has more cells than the header",
+		orders + "a,01,7,5,1":                                         "row 3: line 1 of order a is also in row 2",
+		orders + "A,2,8,5,1":                                          "row 3: order A is in row 2 with another supplier",
+		orders + "4.5E+11,2,7,5,1":                                    "a spreadsheet has rounded",
+		orders + "A,2,7,5,1,\"tube\nA,3,7,5,1,rod":                    "row 3: a quote is not closed",
+		strings.Replace(orders, "price", "cost", 1):                   `has no column named "price" or "Einzelpreis"`,
+		"id,name,iban\n7,Nordrohr,none":                               `row 2: "none" is not an IBAN`,
+		"number,name\n1,Desk":                                         "set the option kind",
+		orders + "B,1,7,5,$1":                                         `row 3: "$" is not a currency's code`,
+		"order,line,supplier,quantity,price,currency\nA,1,7,5,£1,EUR": "row 2: the price is in GBP, but the currency is EUR",
+		"receipt,order,line,supplier,quantity,price\n1,A,1,7,5,1":     "set the option kind to orders or receipts",
+		"Dear all": "is a header that Bridle knows",
 		orders + strings.Repeat("x\n", sheet.MaxRows+1): "over 100000 rows",
 	} {
 		_, err := ReadImport([]byte(content), "", sheet.Options{})

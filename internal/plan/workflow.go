@@ -123,6 +123,7 @@ type Wait struct {
 	Event   string        `json:"event" syntax:"required" doc:"The event's name."`
 	Key     expr.Text     `json:"key" syntax:"required" doc:"What the event is about."`
 	Timeout expr.Text     `json:"timeout,omitempty" doc:"A duration, after which received is false."`
+	Since   expr.Text     `json:"since,omitempty" doc:"A date or a time. The run passes over the events that were sent before it."`
 	Data    schema.Schema `json:"data,omitempty" syntax:"fields" doc:"What the event must carry."`
 }
 

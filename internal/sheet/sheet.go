@@ -40,14 +40,24 @@ type Column struct {
 	Field    string
 	Type     Type
 	Required bool
-	// Headers are what it may be called besides Field, the likeliest first.
+	// Headers are what it may be called, the most telling first. Field comes before them unless it is among them.
 	Headers string
+}
+
+func (c Column) names() []string {
+	names := strings.Split(c.Headers, ",")
+	if !slices.Contains(names, c.Field) {
+		return append([]string{c.Field}, names...)
+	}
+	return names
 }
 
 // Table is what was read.
 type Table struct {
 	Layout string
-	Rows   []Row
+	// Fits lists every layout that the header has the required columns of.
+	Fits []string
+	Rows []Row
 	// Unused lists the headers that name no column of the layout.
 	Unused []string
 }
@@ -56,6 +66,8 @@ type Table struct {
 type Row struct {
 	Number int // as a spreadsheet shows it
 	Fields map[string]string
+	// Currency is the sign or code that stood beside a number.
+	Currency string
 }
 
 // Faults names what is wrong with rows.
@@ -98,9 +110,14 @@ func Read(content []byte, layouts []Layout, options Options) (Table, error) {
 		return Table{}, nearest.explain()
 	case len(found) > 1 && found[0].grid.sheet != "":
 		return Table{}, fmt.Errorf("the sheets %q and %q both hold such a table; name one with the option sheet", found[0].grid.sheet, found[1].grid.sheet)
-	default:
-		return found[0].read(options)
 	}
+	table, err := found[0].read(options)
+	for _, layout := range layouts {
+		if len(match(found[0].row, layout).missing) == 0 {
+			table.Fits = append(table.Fits, layout.Name)
+		}
+	}
+	return table, err
 }
 
 // A header is a row that names columns of a layout.
@@ -152,7 +169,7 @@ func match(row record, layout Layout) header {
 		names[i] = plain(c.text)
 	}
 	for _, column := range layout.Columns {
-		for name := range strings.SplitSeq(column.Field+","+column.Headers, ",") {
+		for _, name := range column.names() {
 			if i := slices.Index(names, plain(name)); i >= 0 && plain(name) != "" {
 				if h.at[column.Field], names[i] = i, ""; slices.Contains(names, plain(name)) {
 					h.twice = row.cells[i].text
@@ -205,7 +222,7 @@ func (h header) read(options Options) (Table, error) {
 	spelling := h.spelling(rows, options)
 	var faults Faults
 	for _, row := range rows {
-		table.Rows = append(table.Rows, Row{row.number, h.fields(row, spelling, &faults)})
+		table.Rows = append(table.Rows, Row{row.number, h.fields(row, spelling, &faults), h.currency(row)})
 	}
 	return table, faults.Err()
 }
@@ -215,6 +232,15 @@ func (h header) cell(row record, column Column) cell {
 		return row.cells[i]
 	}
 	return cell{}
+}
+
+func (h header) currency(row record) string {
+	for _, column := range h.layout.Columns {
+		if sign := currency.FindString(h.cell(row, column).text); sign != "" && column.Type == Number {
+			return strings.TrimSpace(sign)
+		}
+	}
+	return ""
 }
 
 func (h header) fields(row record, spelling spelling, faults *Faults) map[string]string {

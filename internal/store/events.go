@@ -21,6 +21,10 @@ func (s *Store) AddEvent(ctx context.Context, event wire.Notice) (sleepers []wir
 // TakeEvent gives a step the oldest event that its run has not had, and the same one if it asks again.
 func (s *Store) TakeEvent(ctx context.Context, w wire.Wait) (arrival wire.Arrival, err error) {
 	err = s.write(ctx, func(t *tx) {
+		if !w.Since.IsZero() { // they go to no step, so that they do not wake the run either
+			t.exec(`insert into deliveries (run, event, step) select $3, seq, '' from events where name = $1 and key = $2 and sent_at < $4
+				on conflict do nothing`, w.Event, w.Key, w.Run, millis(w.Since))
+		}
 		var seq int64
 		found := each(t, func(a *wire.Arrival) []any { return []any{&seq, doc{&a.Data}} },
 			`select seq, data from events left join deliveries on event = seq and run = $3

@@ -157,6 +157,11 @@ func TestAnEventReachesEachRunOnce(t *testing.T) {
 		assert.False(t, must(s.TakeEvent(ctx, wait)).Received)
 		wait.Run = "b"
 		assert.True(t, must(s.TakeEvent(ctx, wait)).Received)
+
+		wait.Run, wait.Since = "c", time.Now().Add(time.Hour)
+		require.NoError(t, s.Record(ctx, wire.Progress{Run: "c", State: running("c"), Waits: []wire.Wait{wait}}))
+		assert.False(t, must(s.TakeEvent(ctx, wait)).Received)
+		assert.Empty(t, must(s.Wake(ctx)))
 	})
 }
 

@@ -111,6 +111,7 @@ type Wait struct {
 	Step  string    `json:"step"`
 	Event string    `json:"event,omitempty"`
 	Key   string    `json:"key,omitempty"`
+	Since time.Time `json:"since,omitzero"`
 	Until time.Time `json:"until,omitzero"`
 }
 

@@ -13,6 +13,7 @@ create table orders (
     supplier text not null references suppliers,
     currency text not null
 );
+create index orders_without_zeros on orders (ltrim(number, '0'));
 
 create table order_lines (
     order_number text not null collate nocase references orders,
@@ -24,6 +25,7 @@ create table order_lines (
     price        text not null,
     per          text not null default '1',    -- the quantity that the price is for
     two_way      boolean not null default false,
+    deleted      boolean not null default false,
     primary key (order_number, line)
 );
 
@@ -33,7 +35,8 @@ create table receipts (
     line         text not null,
     quantity     text not null,
     day          text,
-    primary key (order_number, line, number),
+    movement     text not null default '101',  -- SAP's type: 101 is a receipt, and 122 a return
+    primary key (order_number, line, number, movement),
     foreign key (order_number, line) references order_lines
 );
 
@@ -52,6 +55,7 @@ create table invoices (
     total          text not null,              -- gross; negative for a credit
     order_number   text collate nocase references orders,
     revision       integer,                    -- of two invoices checked against one state of an order, one gets in
+    unmatched      text collate nocase,        -- the order that it names, if it holds none of its lines
     stated         text not null,              -- the invoice as it was read
     file           text not null,              -- the handle of the original
     posted_on      text,
@@ -64,6 +68,8 @@ create table invoices (
 );
 create unique index one_entry_per_number on invoices (supplier, number_key, credit) where status <> 'released';
 create unique index one_entry_per_run on invoices (run) where status <> 'released';
+create index invoices_by_rough_number on invoices (supplier, replace(replace(number_key, '-', ''), '0', ''));
+create index invoices_unmatched on invoices (unmatched) where unmatched is not null;
 create index invoices_by_export on invoices (export);
 create index invoices_by_total on invoices (supplier, cast(total as real));
 
@@ -73,14 +79,29 @@ create table invoice_lines (
     line         text not null,
     quantity     text not null,
     amount       text not null,
+    received     real not null,                -- when the invoice was checked
     primary key (order_number, line, invoice)
 );
+create index invoice_lines_by_invoice on invoice_lines (invoice);
+
+create view received as
+select order_number, line, (select round(total(quantity), 6) from receipts r where r.order_number = l.order_number and r.line = l.line) as quantity
+from order_lines l;
 
 -- Drafts count. A credit counts once it is posted, and frees its quantity only if goods went back.
 create view billed as
 select l.order_number, l.line, i.run, iif(i.credit and not i.goods_returned, '0', l.quantity) as quantity, l.amount
 from invoice_lines l join invoices i on i.id = l.invoice
 where i.status = 'posted' or i.status = 'draft' and not i.credit;
+
+create trigger no_posting_for_returned_goods before update of status on invoices
+when new.status = 'posted' and not new.credit and exists (
+    select 1 from invoice_lines l join received r using (order_number, line)
+    where l.invoice = new.id and r.quantity < l.received
+      and r.quantity < (select round(total(quantity), 6) from billed b where b.order_number = l.order_number and b.line = l.line))
+begin
+    select raise(abort, 'goods have gone back since the invoice was checked; run it again');
+end;
 
 create table open_items (number text primary key, customer text not null, amount text not null, due text not null, paid boolean not null default false);
 

@@ -20,7 +20,7 @@ insert into order_lines (order_number, line, article, description, quantity, uni
     ('PO-1005', '1', 'EP-160', 'Oak desk top 160 x 80', '200', 'C62', '86.00', '1'),
     ('PO-1006', '1', 'KS-40', 'Seat foam 40 mm', '300', 'C62', '6.20', '1');
 
-insert into receipts values
+insert into receipts (number, order_number, line, quantity, day) values
     ('GR-501', 'PO-1001', '1', '400', '2026-11-02'), ('GR-501', 'PO-1001', '2', '120', '2026-11-02'),
     ('GR-502', 'PO-1002', '1', '100', '2026-11-04'), ('GR-503', 'PO-1003', '1', '2000', '2026-11-05'),
     ('GR-504', 'PO-1004', '1', '40', '2026-11-09'), ('GR-505', 'PO-1005', '1', '200', '2026-11-10');

@@ -18,6 +18,10 @@ tools:
         from json_each(:rows, '$.orders')
         where not exists (select 1 from suppliers s where s.id = value ->> 'supplier')
         union all
+        select 'row ' || (value ->> 'row') || ': order ' || (value ->> 'order') || ' is in the books as ' || o.number || '; export its number as text, with its zeros'
+        from json_each(:rows, '$.orders') cross join orders o on ltrim(o.number, '0') = ltrim(value ->> 'order', '0')
+        where o.number <> value ->> 'order'
+        union all
         select 'row ' || (value ->> 'row') || ': order ' || (value ->> 'order') || ' has no line ' || (value ->> 'line') || '; import the orders first'
         from json_each(:rows, '$.receipts')
         where not exists (select 1 from order_lines where order_number = value ->> 'order' and line = value ->> 'line')
@@ -58,19 +62,20 @@ tools:
           from json_each(:rows, '$.orders') left join orders o on o.number = value ->> 'order' where true
           on conflict (number) do update set supplier = excluded.supplier, currency = excluded.currency
         - |
-          insert into order_lines (order_number, line, article, description, quantity, unit, price, per, two_way)
+          insert into order_lines (order_number, line, article, description, quantity, unit, price, per, two_way, deleted)
           select value ->> 'order', value ->> 'line', coalesce(value ->> 'article', l.article), coalesce(value ->> 'description', l.description),
             value ->> 'quantity', coalesce(value ->> 'unit', l.unit), value ->> 'price', coalesce(value ->> 'per', l.per, '1'),
-            coalesce(value ->> 'two_way', l.two_way, false)
+            coalesce(value ->> 'two_way', l.two_way, false), coalesce(value ->> 'deleted', l.deleted, false)
           from json_each(:rows, '$.orders') left join order_lines l on l.order_number = value ->> 'order' and l.line = value ->> 'line' where true
           on conflict (order_number, line) do update set article = excluded.article, description = excluded.description,
-            quantity = excluded.quantity, unit = excluded.unit, price = excluded.price, per = excluded.per, two_way = excluded.two_way
+            quantity = excluded.quantity, unit = excluded.unit, price = excluded.price, per = excluded.per, two_way = excluded.two_way, deleted = excluded.deleted
         - |
-          insert into receipts (number, order_number, line, quantity, day)
-          select value ->> 'receipt', (select number from orders where number = value ->> 'order'), value ->> 'line', value ->> 'quantity', value ->> 'date'
+          insert into receipts (number, order_number, line, quantity, day, movement)
+          select value ->> 'receipt', (select number from orders where number = value ->> 'order'), value ->> 'line',
+            value ->> 'quantity', value ->> 'date', value ->> 'movement'
           from json_each(:rows, '$.receipts') where true
-          on conflict (order_number, line, number) do update set quantity = excluded.quantity, day = excluded.day
-          where quantity <> excluded.quantity or day is not excluded.day
+          on conflict (order_number, line, number, movement) do update set quantity = excluded.quantity, day = coalesce(excluded.day, day)
+          where quantity <> excluded.quantity or day is not coalesce(excluded.day, day)
           returning order_number
     timeout: 5m
     settle: 1s

@@ -8,7 +8,7 @@ schemas:
 
 tools:
   books.supplier:
-    description: Find a supplier by VAT id or, if the invoice has none, by name.
+    description: Find a supplier by VAT id or, if the invoice or the books have none, by a name that no other has.
     effect: read
     connection: books
     input:
@@ -20,11 +20,14 @@ tools:
     sql:
       rows: one
       query: |
+        with named as (
+          select id from suppliers where (vat_id is null or :vat_id is null)
+            and replace(replace(replace(lower(name), 'Ä', 'ä'), 'Ö', 'ö'), 'Ü', 'ü') = replace(replace(replace(lower(:name), 'Ä', 'ä'), 'Ö', 'ö'), 'Ü', 'ü'))
         select id, name, expense_account, ibans from suppliers
-        where vat_id = :vat_id or :vat_id is null and lower(name) = lower(:name)
+        where id = coalesce((select id from suppliers where vat_id = :vat_id), (select max(id) from named having count(*) = 1))
 
   books.similar_invoices:
-    description: List a supplier's invoices with the same number or total, drafts included.
+    description: List a supplier's invoices with a like number or the same total, drafts included.
     effect: read
     connection: books
     input: {supplier: string, key: string, total: number, run: string}
@@ -33,10 +36,13 @@ tools:
       items: {type: object, properties: {number: string, issue_date: string, total: number, status: string, run: string}}
     sql:
       query: |
+        with alike as (
+          select id from invoices
+          where supplier = :supplier and replace(replace(number_key, '-', ''), '0', '') = replace(replace(:key, '-', ''), '0', ''))
         select number, issue_date, total, status, run from invoices
-        where supplier = :supplier and status <> 'released' and run <> :run
-          and (number_key = :key or cast(total as real) = cast(:total as real))
-        order by number_key = :key desc, id desc limit 50
+        where status <> 'released' and run <> :run and id in (
+          select id from alike union select id from invoices where supplier = :supplier and cast(total as real) = cast(:total as real))
+        order by number_key = :key desc, id in alike desc, id desc limit 100
 
   books.order:
     description: Read a purchase order, with what was received and what other invoices have billed.
@@ -52,6 +58,7 @@ tools:
         supplier: string
         currency: string
         revision: integer
+        unmatched: {type: array, items: number}
         lines:
           type: array
           items:
@@ -64,8 +71,10 @@ tools:
       query: |
         select o.number, o.supplier, o.currency,
           (select coalesce(max(revision), 0) from invoices where order_number = o.number) as revision,
+          (select json_group_array(coalesce(stated ->> 'net_total', total)) from invoices
+           where unmatched = o.number and supplier = o.supplier and status <> 'released' and run <> :run) as unmatched,
           (select json_group_array(json_object(
-              'line', l.line, 'article', l.article, 'description', l.description, 'quantity', l.quantity,
+              'line', l.line, 'article', l.article, 'description', l.description, 'quantity', iif(l.deleted, '0', l.quantity),
               'unit', l.unit, 'price', l.price, 'per', l.per, 'two_way', l.two_way,
               'received', (select json_group_array(quantity) from receipts where order_number = o.number and line = l.line),
               'billed', (select json_group_array(json_object('quantity', quantity, 'amount', amount))
@@ -97,12 +106,15 @@ tools:
       rows: one
       query:
         - |
-          insert into invoices (run, supplier, number, number_key, credit, issue_date, currency, total, order_number, revision, stated, file)
+          insert into invoices (run, supplier, number, number_key, credit, issue_date, currency, total, order_number, revision, unmatched, stated, file)
           values (:run, :supplier, :invoice ->> 'number', :invoice ->> '$.lookup.number', :invoice ->> '$.lookup.credit',
-            :invoice ->> 'issue_date', :invoice ->> 'currency', :invoice -> '$.lookup.total', :order, :revision, :invoice, :file)
+            :invoice ->> 'issue_date', :invoice ->> 'currency', :invoice -> '$.lookup.total', :order, :revision,
+            iif(:billed = '[]' and not :invoice ->> '$.lookup.credit', :invoice ->> '$.lookup.order', null), :invoice, :file)
         - |
-          insert into invoice_lines (invoice, order_number, line, quantity, amount)
-          select (select max(id) from invoices), :order, value ->> 'line', value -> 'quantity', value -> 'amount' from json_each(:billed)
+          insert into invoice_lines (invoice, order_number, line, quantity, amount, received)
+          select (select max(id) from invoices), :order, value ->> 'line', value -> 'quantity', value -> 'amount',
+            (select quantity from received where order_number = :order and line = value ->> 'line')
+          from json_each(:billed)
         - select max(id) as id from invoices
     timeout: 10s
     settle: 1s

@@ -5,10 +5,6 @@ input:
   number: string
 
 steps:
-  - id: item
-    call: books.open_item
-    with: {number: "${input.number}"}
-
   # The branch that finishes first ends the other, even while a letter waits for approval.
   - id: race
     parallel:
@@ -26,20 +22,30 @@ steps:
               over: "['Perhaps you have overlooked', 'We ask you again to pay', 'We will hand over for collection']"
               as: opening
               steps:
-                - id: remind
-                  call: books.remind
-                  with:
-                    item: ${input.number}
-                    level: ${index + 1}
-                    customer: ${steps.item.customer}
-                    letter: ${opening} invoice ${input.number} of ${steps.item.amount.fixed(2)} EUR, due on ${steps.item.due}.
-                  guard: {call: books.open_item, with: {number: "${input.number}"}, holds: "!result.paid"}
-                  on_error:
-                    when: error.kind in ['stale', 'declined']
+                # If the item changes before a letter is out, that is written anew.
+                - id: letter
+                  repeat:
+                    max: 100
                     steps:
-                      - id: paid_meanwhile
-                        if: error.kind == 'stale'
+                      - id: open
+                        call: books.open_item
+                        with: {number: "${input.number}"}
+                      - id: settled
+                        if: steps.open.paid || steps.open.amount <= 0
                         finish: {outcome: paid, summary: "${input.number} is paid."}
+                      - id: deferred
+                        sleep: {until: "${steps.open.due.addDays(1)}"}
+                      - id: remind
+                        call: books.remind
+                        with:
+                          item: ${input.number}
+                          level: ${index + 1}
+                          customer: ${steps.open.customer}
+                          letter: ${opening} invoice ${input.number} of ${steps.open.amount.fixed(2)} EUR, due on ${steps.open.due}.
+                        guard: {call: books.open_item, with: {number: "${input.number}"}, holds: result == steps.open}
+                        on_error: {when: "error.kind in ['stale', 'declined']", result: "${error.kind}"}
+                    result: ${steps.remind}
+                    until: result != 'stale'
                 - id: pause
                   sleep: ${vars.reminder_interval}
           - id: last_look

@@ -57,7 +57,7 @@ steps:
             findings: ${steps.report.findings}
         - id: goods
           if: steps.report.verdict == 'wait' && run.now < run.started_at + duration(vars.wait_for_goods)
-          wait: {event: goods-received, key: "${steps.order.number}", timeout: 6h}
+          wait: {event: goods-received, key: "${steps.order.number}", since: "${run.started_at}", timeout: 6h}
         - id: draft
           if: "!has(steps.goods)"
           call: books.draft
@@ -136,7 +136,15 @@ steps:
       cost_centre: ${steps.decision.?cost_centre.orValue(null)}
       goods_returned: ${steps.decision.?goods_returned.orValue(false)}
       note: ${steps.decision.reason}
-    on_error: {when: "error.kind in ['declined', 'expired', 'denied']", result: {refusal: "${error.message}"}}
+    on_error: {when: "error.kind in ['declined', 'expired', 'denied', 'rejected']", result: {refusal: "${error.message}"}}
+
+  - id: release
+    if: "!has(steps.post) || has(steps.post.refusal)"
+    call: books.release
+    with: {draft: "${steps.checked.draft.id}"}
+  - id: tell_waiting_invoices
+    if: steps.checked.order != null && (has(steps.release) || steps.invoice.lookup.credit)
+    send: {event: goods-received, key: "${steps.checked.order.number}"}
 
   - id: posted
     if: has(steps.post) && !has(steps.post.refusal)
@@ -145,13 +153,6 @@ steps:
       summary: Posted ${steps.invoice.number} from ${steps.supplier.name}, ${steps.invoice.lookup.total} ${steps.invoice.currency}.
       entry: ${steps.post.id}
       findings: ${steps.checked.report.findings}
-
-  - id: release
-    call: books.release
-    with: {draft: "${steps.checked.draft.id}"}
-  - id: tell_waiting_invoices
-    if: steps.checked.order != null
-    send: {event: goods-received, key: "${steps.checked.order.number}"}
 
 result:
   outcome: refused
