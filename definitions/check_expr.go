@@ -107,6 +107,9 @@ func (c *checker) template(n *node, scope expr.Scope) *expr.Type {
 			t = analysis.Type.Stored()
 		}
 	}
+	if t.Kind == expr.KindNever { // an item of [], which must not pass for a step that ends the run
+		return expr.Any
+	}
 	return t
 }
 

@@ -81,6 +81,32 @@ func TestScalarsKeepTheirText(t *testing.T) {
 	}
 }
 
+func TestWhatWouldGoWrongUnseenIsRefused(t *testing.T) {
+	for workflow, want := range map[string]string{
+		"steps: [{id: a, set: {hours: [08:00, 17:30]}}]":                            "has a colon and stands inside",
+		"steps: [{id: a, finish: 1, verify: result == 2}]":                          "ends the workflow",
+		"input: {a: {type: string, enum: [19]}}\nsteps: [{id: a, set: 1}]":          "does not fit its own schema",
+		"steps: [{id: a, if: 'true', set: '${[][0]}'}, {id: b, set: '${steps.a}'}]": "may be skipped",
+	} {
+		_, err := definitions.Load(fstest.MapFS{"bridle.yaml": {Data: []byte("version: 1")}, "workflows/a.yaml": {Data: []byte("name: a\n" + workflow)}})
+		assert.ErrorContains(t, err, want, workflow)
+	}
+	_, err := load("version: 1\nvars: {a: [b: c, 'd': e, '08:00', {f: g}], h: 08:00}")
+	assert.NoError(t, err)
+}
+
+func TestKeysBesideARefCountInAnyOrder(t *testing.T) {
+	project, err := definitions.Load(fstest.MapFS{
+		"bridle.yaml":      {Data: []byte("version: 1\nschemas: {party: {type: object, maxProperties: 9, properties: {name: string}, required: [name]}}")},
+		"workflows/a.yaml": {Data: []byte("name: a\ninput: {p: {maxProperties: 2, properties: {vat: string}, required: [vat], $ref: party}}\nsteps: [{id: a, set: 1}]")},
+	})
+	require.NoError(t, err)
+	compiled, err := plan.Of(project)
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"type": "object", "maxProperties": 2, "properties": {"name": {"type": "string"}, "vat": {"type": "string"}}, "required": ["vat", "name"]}`,
+		value.JSON(compiled.Workflows["a"].Input.Property("p")))
+}
+
 func TestLimitsAreRefusedByName(t *testing.T) {
 	bomb := "version: 1\nvars:\n  a0: &a0 [x, x, x, x, x, x, x, x]\n"
 	for i := 1; i < 10; i++ {

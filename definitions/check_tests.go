@@ -85,13 +85,16 @@ func (c testChecker) testCase(test *plan.TestCase, n *node) {
 		"kind": oneOf(wire.ApprovalTask, wire.QuestionTask, wire.UnknownWriteTask, wire.BlockedTask),
 		"step": expr.String, "title": expr.String, "tool": expr.String, "args": expr.Any, "roles": expr.ListOf(expr.String),
 	})
-	scope := c.scope().With("status", oneOf(wire.Statuses...)).With("result", expr.Any).With("error", expr.Union(errorType, expr.Null)).
+	scope := c.scope().With("status", oneOf(wire.Statuses...)).With("result", expr.FromSchema(c.tested.Output)).With("error", expr.Union(errorType, expr.Null)).
 		With("calls", c.callsType()).With("tasks", expr.ListOf(task)).With("turns", expr.Number).With("elapsed", expr.Duration)
 	for i, expectation := range test.Expect {
 		n := n.get("expect").item(i)
 		reads := c.condition(n.get("holds"), scope).Reads
 		expectation.Place = n.at.String()
 		expectation.OfTheEnd = slices.ContainsFunc(reads, func(path expr.Path) bool { return path[0] == "status" || path[0] == "error" })
+		expectation.OfTheCourse = slices.ContainsFunc(reads, func(path expr.Path) bool {
+			return slices.Contains([]string{"calls", "effects", "tasks", "turns", "elapsed"}, path[0])
+		})
 	}
 	if len(test.Expect) == 0 && n.get("expect").usable() {
 		c.fault(n.place("expect"), "a case must expect something, such as status == 'completed'")

@@ -14,7 +14,6 @@ import (
 var (
 	workflowName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,99}$`)
 	identifier   = regexp.MustCompile(`^[A-Za-z]\w{0,63}$`)
-	celWords     = []string{"in", "true", "false", "null"}
 )
 
 // resultOf checks a workflow once, and returns the type of its result.
@@ -116,8 +115,8 @@ func (w *workflowChecker) declare(step *plan.Step, n *node, t *expr.Type, scope 
 
 // name checks a name that expressions will use.
 func (w *workflowChecker) name(n *node, what string) bool {
-	if !identifier.MatchString(n.text) || slices.Contains(celWords, n.text) {
-		w.refuse(n, "%s is used in expressions, so it must be letters, digits and underscores, start with a letter, and not be %s", what, value.Choices(celWords))
+	if !identifier.MatchString(n.text) || slices.Contains(expr.Keywords, n.text) {
+		w.refuse(n, "%s is used in expressions, so it must be letters, digits and underscores, start with a letter, and not be %s", what, value.Choices(expr.Keywords))
 	}
 	return !n.bad
 }
@@ -193,6 +192,9 @@ func (w *workflowChecker) modifiers(step *plan.Step, n *node, result *expr.Type,
 	} else {
 		w.readBack(n.get("guard"), scope)
 	}
+	if step.Kind == plan.FinishStep || step.Kind == plan.FailStep {
+		w.forbid(n, "is for a step that has a value; this one ends the workflow", "verify")
+	}
 	w.readBack(n.get("verify"), scope.With("result", result))
 	if verify := n.get("verify"); !verify.has("call") {
 		w.forbid(verify, `needs "call": the tool that reads back`, "within")
@@ -217,7 +219,7 @@ func (w *workflowChecker) retry(step *plan.Step, n *node, scope expr.Scope) {
 		retry.When = step.Retry.When
 	}
 	if n.has("backoff") {
-		retry.Backoff = step.Retry.Backoff
+		retry.Backoff, retry.MaxBackoff = step.Retry.Backoff, max(retry.MaxBackoff, step.Retry.Backoff)
 	}
 	if n.has("max_backoff") {
 		retry.MaxBackoff = step.Retry.MaxBackoff

@@ -12,6 +12,8 @@ import (
 	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/bridle/bridle/internal/expr"
 )
 
 // Limits on one file.
@@ -61,17 +63,23 @@ func troubleAt(t *token.Token, message string) *syntaxError {
 
 func parseYAML(lines []string) (ast.Node, *syntaxError) {
 	tokens := lexer.Tokenize(strings.Join(lines, "\n"))
-	depth := 0
+	var open []token.Type // brackets
 	for _, t := range tokens {
 		switch t.Type {
 		case token.TagType:
 			return nil, troubleAt(t, "a value cannot start with !; quote it")
 		case token.SequenceStartType, token.MappingStartType:
-			if depth++; depth > maxDepth {
+			if open = append(open, t.Type); len(open) > maxDepth {
 				return nil, troubleAt(t, "it nests too deeply")
 			}
 		case token.SequenceEndType, token.MappingEndType:
-			depth--
+			open = open[:max(len(open)-1, 0)]
+		case token.MappingValueType:
+			// In a list inside braces, the lexer makes a key and a value of 08:00.
+			if len(open) > 0 && open[len(open)-1] == token.SequenceStartType && t.Prev.Type != token.DoubleQuoteType &&
+				t.Next != nil && strings.TrimLeft(t.Next.Origin, " \n") == t.Next.Origin {
+				return nil, troubleAt(t.Prev, "this value has a colon and stands inside {…}; quote it")
+			}
 		}
 	}
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
@@ -129,7 +137,12 @@ func (b *builder) build(from ast.Node, near position, depth int) *node {
 	case *ast.MappingNode:
 		return b.mapping(from, depth)
 	case *ast.LiteralNode:
-		return &node{shape: scalar, at: b.position(from), text: from.Value.Value}
+		text := from.Value.Value
+		// A block ends in a line break, which must not turn a lone expression into text.
+		if pieces, _ := expr.Text(strings.TrimSuffix(text, "\n")).Pieces(); expr.Alone(pieces) {
+			text = strings.TrimSuffix(text, "\n")
+		}
+		return &node{shape: scalar, at: b.position(from), text: text}
 	default:
 		t := from.GetToken()
 		quoted := t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType

@@ -71,7 +71,12 @@ func (l *loader) schema(n *node) schema.Schema {
 	faults := len(l.diagnostics)
 	s := schema.Schema{}
 	for name, child := range n.entries() {
-		s = value.Merge(s, l.keyword(name, child))
+		if name != "$ref" {
+			s = value.Merge(s, l.keyword(name, child))
+		}
+	}
+	if named := n.get("$ref"); named != nil {
+		s = extended(l.reference(named), s)
 	}
 	if len(l.diagnostics) > faults || n.get("$ref").broken() || n.get("type").broken() {
 		return nil
@@ -88,6 +93,31 @@ func (l *loader) schema(n *node) schema.Schema {
 	if n.bad {
 		return nil
 	}
+	if choices := n.get("enum"); choices != nil {
+		for _, choice := range choices.children {
+			if _, err := s.Fit(choice.json()); err != nil && choice.shape == scalar {
+				l.fault(choice.at, "this choice does not fit its own schema: %v", err)
+			}
+		}
+	}
+	return s
+}
+
+// extended lays keywords over a named schema. Properties, and which are required, add to its own.
+func extended(base, more schema.Schema) schema.Schema {
+	s := value.Merge(base, more)
+	if added, ok := more["properties"].(value.Object); ok {
+		own, _ := base["properties"].(value.Object)
+		s["properties"] = value.Merge(own, added)
+	}
+	if required, ok := more["required"].([]any); ok {
+		for _, name := range base.Required() {
+			if !more.Requires(name) {
+				required = append(required, name)
+			}
+		}
+		s["required"] = required
+	}
 	return s
 }
 
@@ -95,8 +125,6 @@ func (l *loader) keyword(name string, n *node) value.Object {
 	nested := func(n *node) any { return value.Merge(l.schema(n), nil) }
 	v := n.json()
 	switch {
-	case name == "$ref":
-		return l.reference(n)
 	case name == "type":
 		return l.typeKeyword(n)
 	case name == "items" || name == "not" || name == "additionalProperties" && v != true && v != false:

@@ -126,7 +126,7 @@ func (e *evaluation) holds(x expr.Expr) bool {
 }
 
 func (e *evaluation) duration(t expr.Text) time.Duration {
-	d, err := value.ParseDuration(e.text(t))
+	d, err := value.ParseSignedDuration(e.text(t))
 	return keep(e, d.Std(), err)
 }
 

@@ -34,6 +34,26 @@ result: {echo: "${steps.order.id}", route: "${steps.route}", both: "${steps.both
 	completed(t, run, `{"both":{"due":"2026-12-21","sum":0.3},"doubled":8,"echo":"a/b?${vars.x}","route":33.33}`)
 }
 
+func TestValuesAtTheEdges(t *testing.T) {
+	r := steps(t, `
+input:
+  options: {type: object, default: {}, properties: {copies: {type: number, default: 3}}}
+  rates: {type: object, default: {a: x, b: 1}, properties: {a: string}, additionalProperties: number}
+steps:
+  - {id: past, sleep: "${timestamp('2020-01-01') - run.now}"}
+  - id: block
+    set: >
+      ${input.options.copies}
+result: {line: "${steps.block}\n", kept: "${steps.block}", other: "${input.rates.b}"}`)
+	completed(t, r.runWith("main", "{}"), `{"kept":3,"line":"3\n","other":1}`)
+}
+
+func TestALongBackoffIsNotCut(t *testing.T) {
+	r := steps(t, `
+steps: [{id: order, call: erp.order, with: {id: missing}, retry: {when: attempt < 3, backoff: 1d}, on_error: {result: null}}]`)
+	assert.Equal(t, 2*day, took(r.runWith("main", "{}")))
+}
+
 func TestFailuresNameTheirStepAndKind(t *testing.T) {
 	for name, c := range map[string]struct {
 		step, message string

@@ -144,6 +144,18 @@ cases: [{name: pays, expect: [size(effects) == 1]}]`)
 	assert.Empty(t, s.erp.Requests(testkit.Pay))
 }
 
+func TestFaultsFindACheckThatGivesAnotherResult(t *testing.T) {
+	s := erpSite(t, `
+steps: [{id: pay, call: erp.pay, with: {reference: a}}]
+result: ${steps.pay.id + run.started_by}
+-- tests/main.yaml --
+workflow: main
+mocks: [{tool: erp.pay, result: {id: p, amount: 1}}, {tool: erp.payments, result: "${effects.map(e, {'id': 'q', 'amount': 1})}"}]
+cases: [{name: pays, started_by: anna, expect: [result == 'panna']}]`)
+	s.succeeds("test")
+	assert.Regexp(t, `actual: +"qanna"`, s.execute("starter", "test", "--faults").out)
+}
+
 func TestAPastRunBecomesACase(t *testing.T) {
 	s := shopSite(t)
 	s.startWorker()

@@ -3,6 +3,7 @@ package expr
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/google/cel-go/common/types"
@@ -17,6 +18,7 @@ import (
 // on every replay.
 const maxVisits = 500_000
 
+// maxPlaces also keeps repeated multiplication from growing without end.
 const maxPlaces = 100
 
 var errTooManyVisits = fmt.Errorf("it goes through more than %d list items; move the work into a tool or a for_each", maxVisits)
@@ -75,6 +77,42 @@ func sum(_ *evaluation, args []ref.Val) ref.Val {
 	return total
 }
 
+func compare(a, b ref.Val) ref.Val {
+	if comparer, ok := a.(traits.Comparer); ok {
+		return comparer.Compare(b)
+	}
+	return types.NewErr("cannot order values of type %s", a.Type().TypeName())
+}
+
+// sorted replaces CEL's own, which leaves the order of ties to Go. The last argument has the keys.
+func sorted(_ *evaluation, args []ref.Val) ref.Val {
+	type keyed struct{ item, key ref.Val }
+	var all []keyed
+	keys := items(args[len(args)-1].(traits.Lister))
+	for i, item := range items(args[0].(traits.Lister)) {
+		if order := compare(keys[i], keys[0]); types.IsError(order) {
+			return order
+		}
+		all = append(all, keyed{item, keys[i]})
+	}
+	slices.SortStableFunc(all, func(a, b keyed) int {
+		order, _ := compare(a.key, b.key).(types.Int)
+		return int(order)
+	})
+	list := make([]ref.Val, len(all))
+	for i, entry := range all {
+		list[i] = entry.item
+	}
+	return types.NewRefValList(adapter{}, list)
+}
+
+func withoutNull(_ *evaluation, args []ref.Val) ref.Val {
+	if held, ok := args[0].(*types.Optional); ok && held.HasValue() && held.GetValue() == types.NullValue {
+		return types.OptionalNone
+	}
+	return args[0]
+}
+
 func extreme(direction types.Int) implementation {
 	return func(_ *evaluation, args []ref.Val) ref.Val {
 		all := items(args[0].(traits.Lister))
@@ -83,11 +121,7 @@ func extreme(direction types.Int) implementation {
 		}
 		best := all[0]
 		for _, item := range all {
-			comparer, ok := item.(traits.Comparer)
-			if !ok {
-				return types.NewErr("cannot order values of type %s", item.Type().TypeName())
-			}
-			if order := comparer.Compare(best); types.IsError(order) {
+			if order := compare(item, best); types.IsError(order) {
 				return order
 			} else if order == direction {
 				best = item

@@ -81,6 +81,8 @@ func syntaxAdvice(message string) string {
 	switch {
 	case strings.Contains(message, "<EOF>") && !strings.Contains(message, "expecting <EOF>"):
 		return "the expression ends too early"
+	case strings.Contains(message, "invalid int literal"):
+		return "write a whole number of this size with .0 at its end"
 	case strings.Contains(message, "at: '= "), strings.Contains(message, "at: '='"):
 		return "compare with ==, not ="
 	}
@@ -145,7 +147,7 @@ func (c *checker) literal(e ast.Expr) *Type {
 func (c *checker) unknownName(e ast.Expr, scope Scope) *Type {
 	name := e.AsIdent()
 	if name == "env" {
-		return c.fault(e, 0, "env exists only under models and connections, so that secrets stay out of runs; use vars or input")
+		return c.fault(e, 0, "env exists only under models, connections and notify, and in a webhook's secret, so that secrets stay out of runs; use vars or input")
 	}
 	if steps := scope.Vars[StepsVar]; steps != nil && steps.Fields[name] != nil {
 		return c.fault(e, 0, "unknown name %q; write steps.%s", name, name)
@@ -168,11 +170,7 @@ func (c *checker) selection(e ast.Expr, scope Scope) *Type {
 }
 
 func (c *checker) field(operand ast.Expr, name string, at ast.Expr, shift int, scope Scope) *Type {
-	t := c.check(operand, scope)
-	wrap := func(t *Type) *Type { return t }
-	if t.Kind == KindOptional {
-		t, wrap = t.Elem, optionalOf
-	}
+	t, wrap := c.check(operand, scope).unwrap()
 	switch {
 	case t.open():
 		return wrap(Any)

@@ -81,7 +81,7 @@ func (c *checker) call(e ast.Expr, scope Scope) *Type {
 			return result
 		}
 		symbol, _ := operators.FindReverse(name)
-		return c.fault(e, 0, "%s does not work on %s; convert with number() or string()", symbol, list(given, " and "))
+		return c.fault(e, 0, "%s does not work on %s; %s", symbol, list(given, " and "), conversionFor(given...))
 	}
 	return c.function(e, name, given)
 }
@@ -149,9 +149,22 @@ func (c *checker) membership(e, needle, haystack ast.Expr, scope Scope) *Type {
 }
 
 func (c *checker) comparable(e ast.Expr, a, b *Type) {
-	if a.Kind != KindNull && b.Kind != KindNull && !a.open() && !b.May(a.Kind) {
-		c.fault(e, 0, "%s never equals %s; convert with number() or string()", a, b)
+	if (a.Kind == KindOptional) != (b.Kind == KindOptional) || a.Kind != KindNull && b.Kind != KindNull && !a.open() && !b.May(a.Kind) {
+		c.fault(e, 0, "%s never equals %s; %s", a, b, conversionFor(a, b))
 	}
+}
+
+func conversionFor(operands ...*Type) string {
+	for _, t := range operands {
+		switch t.Kind {
+		case KindOptional:
+			return "use hasValue() or orValue(…)"
+		case KindTimestamp, KindDuration:
+			return "convert with timestamp() or duration()"
+		default:
+		}
+	}
+	return "convert with number() or string()"
 }
 
 // possible catches a misspelt value of an enum.
@@ -165,11 +178,7 @@ func (c *checker) index(e, operand, key ast.Expr, scope Scope) *Type {
 	if name, ok := stringLiteral(key); ok {
 		return c.field(operand, name, key, 1, scope)
 	}
-	t := c.check(operand, scope)
-	wrap := func(t *Type) *Type { return t }
-	if t.Kind == KindOptional {
-		t, wrap = t.Elem, optionalOf
-	}
+	t, wrap := c.check(operand, scope).unwrap()
 	switch {
 	case t.Kind == KindList:
 		c.expect(key, KindNumber, "a list index", scope)

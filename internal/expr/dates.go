@@ -55,7 +55,7 @@ func (c Calendar) isWorkday(day time.Time) bool {
 }
 
 func duration(_ *evaluation, args []ref.Val) ref.Val {
-	d, err := value.ParseDuration(stringOf(args[0]))
+	d, err := value.ParseSignedDuration(stringOf(args[0]))
 	if err != nil {
 		return types.WrapErr(err)
 	}

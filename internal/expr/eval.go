@@ -100,7 +100,7 @@ func (x Expr) eval(env Env) (any, error) {
 		return nil, errTooManyVisits
 	}
 	if err != nil {
-		return nil, err
+		return nil, errors.New(strings.ReplaceAll(err.Error(), ownPrefix, ""))
 	}
 	return toJSON(result)
 }

@@ -37,7 +37,7 @@ var (
 
 func of(params ...*Type) []*Type { return params }
 
-// functions is the whole vocabulary; what is not here fails the check.
+// functions is the whole vocabulary.
 var functions = map[string][]function{
 	"size":   {{of(String), Number, nil}, {of(anyList), Number, nil}, {of(anyObject), Number, nil}},
 	"string": {{of(Any), String, text}},
@@ -73,8 +73,8 @@ var functions = map[string][]function{
 	"flatten":               {{of(ListOf(anyList)), itemType, nil}},
 	"slice":                 {{of(anyList, Number, Number), sameType, nil}},
 	"reverse":               {{of(anyList), sameType, nil}},
-	"sort":                  {{of(anyList), sameType, nil}},
-	"@sortByAssociatedKeys": {{of(anyList, anyList), sameType, nil}},
+	"sort":                  {{of(anyList), sameType, sorted}},
+	"@sortByAssociatedKeys": {{of(anyList, anyList), sameType, sorted}},
 
 	"hasValue": {{of(anyOptional), Bool, nil}},
 	"value":    {{of(anyOptional), itemType, nil}},
@@ -93,6 +93,7 @@ var functions = map[string][]function{
 
 	toInt:   {{of(Any), Any, numberToInt}},
 	fromInt: {{of(Any), Number, intToNumber}},
+	present: {{of(Any), Any, withoutNull}},
 	iterate: {{of(Any), Any, inOrder}},
 }
 

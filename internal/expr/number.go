@@ -85,6 +85,9 @@ func (n number) with(other ref.Val, operate arithmetic) ref.Val {
 		return types.NewErr("cannot calculate with a number and %s", other.Type().TypeName())
 	}
 	result := operate(n.decimal, m.decimal)
+	if -result.Exponent() > maxPlaces {
+		result = result.Round(maxPlaces)
+	}
 	for places := max(0, -n.decimal.Exponent(), -m.decimal.Exponent()); places < -result.Exponent(); places++ {
 		if shorter := result.Truncate(places); shorter.Equal(result) {
 			return number{shorter}

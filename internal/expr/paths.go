@@ -128,9 +128,12 @@ func isSteps(e ast.Expr) bool { return e.Kind() == ast.IdentKind && e.AsIdent() 
 
 var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
+// Keywords cannot be names.
+var Keywords = []string{"in", "true", "false", "null"}
+
 // Select writes the expression for a field of another.
 func Select(of, field string) string {
-	if identifier.MatchString(field) && !slices.Contains([]string{"in", "true", "false", "null"}, field) {
+	if identifier.MatchString(field) && !slices.Contains(Keywords, field) {
 		return of + "." + field
 	}
 	return of + "[" + value.JSON(field) + "]"

@@ -16,9 +16,10 @@ const (
 	toInt         = "@int"
 	fromInt       = "@number"
 	iterate       = "@iterate"
+	present       = "@present"
 )
 
-// rewriter keeps CEL's own numbers, and its random map order, out of sight.
+// rewriter keeps out of sight CEL's own numbers, its random map order, and optionals that hold null.
 type rewriter struct {
 	ast.ExprFactory
 	info   *ast.SourceInfo
@@ -67,7 +68,9 @@ func (r *rewriter) call(e ast.Expr) {
 	name, args := callee(e.AsCall())
 	if name == operators.Index || name == operators.OptIndex {
 		r.wrap(args[1], toInt)
-		return
+	}
+	if name == operators.OptSelect || name == operators.OptIndex {
+		r.wrap(e, present)
 	}
 	for _, f := range functions[name] {
 		switch {
@@ -79,6 +82,8 @@ func (r *rewriter) call(e ast.Expr) {
 			for i, param := range f.params {
 				if param == Number {
 					r.wrap(args[i], toInt)
+				} else if param == anyOptional { // as in a.?b.c, where c is null
+					r.wrap(args[i], present)
 				}
 			}
 			if f.result == Number {

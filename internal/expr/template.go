@@ -75,9 +75,6 @@ func ClosingBrace(text string) int {
 
 // Alone reports whether pieces are one expression, which keeps its type.
 func Alone(pieces []Piece) bool {
-	if len(pieces) == 2 && pieces[1].Plain == "\n" { // the end of a YAML block
-		pieces = pieces[:1]
-	}
 	return len(pieces) == 1 && pieces[0].Expr != ""
 }
 

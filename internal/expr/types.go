@@ -66,6 +66,14 @@ func OneOf(values ...string) *Type { return &Type{Kind: KindString, Enum: values
 
 func optionalOf(elem *Type) *Type { return &Type{Kind: KindOptional, Elem: elem} }
 
+// unwrap looks inside an optional. What is selected from one is optional again.
+func (t *Type) unwrap() (inner *Type, wrap func(*Type) *Type) {
+	if t.Kind == KindOptional {
+		return t.Elem, optionalOf
+	}
+	return t, func(selected *Type) *Type { return selected }
+}
+
 // FromSchema returns the type of the values that s allows, null aside.
 func FromSchema(s schema.Schema) *Type {
 	names := slices.DeleteFunc(s.Types(), func(name string) bool { return name == "null" })
@@ -88,6 +96,9 @@ func FromSchema(s schema.Schema) *Type {
 	fields := Fields{}
 	for _, name := range s.Names() {
 		fields[name] = FromSchema(s.Property(name))
+	}
+	if len(s.Others()) > 0 {
+		return MapOf(Union(ObjectOf(fields).Element(), FromSchema(s.Others())))
 	}
 	return ObjectOf(fields)
 }

@@ -18,6 +18,7 @@ type TestCase struct {
 	Only      string          `json:"only,omitempty" enum:"test,eval" doc:"The one command that runs it. Default: both."`
 	Input     value.Object    `json:"input,omitempty" doc:"The workflow's input. A file is a path in the project."`
 	ID        string          `json:"id,omitempty" doc:"The run's id. Default: test."`
+	StartedBy string          `json:"started_by,omitempty" doc:"Who starts the run. Default: tester."`
 	Now       string          `json:"now,omitempty" doc:"The date or time at which the run starts. Default: the present."`
 	Mocks     []*Mock         `json:"mocks,omitempty" doc:"What tools answer. The first that fits a call is used."`
 	Model     []*ModelTurn    `json:"model,omitempty" doc:"What the model says, turn by turn. With none, no model is configured."`
@@ -80,4 +81,6 @@ type Expectation struct {
 	Place string `json:"place" syntax:"-"`
 	// OfTheEnd is set if it reads status or error. Unless one does, the run must complete.
 	OfTheEnd bool `json:"of_the_end,omitempty" syntax:"-"`
+	// OfTheCourse is set if it reads how the run got there, which a fault changes.
+	OfTheCourse bool `json:"of_the_course,omitempty" syntax:"-"`
 }

@@ -20,8 +20,9 @@ func (p *performance) judge() (Outcome, error) {
 	}
 	w, s := p.world, &p.script
 	outcome := Outcome{Status: run.Status, Effects: w.effects, Usage: s.usage, askedModel: s.asked, Problems: slices.Compact(slices.Concat(w.problems, s.problems))}
-	if w.fault.kind != "" { // which adds calls and time, so the expectations need not hold
+	if w.fault.kind != "" { // which adds calls and time, so not all expectations need hold
 		outcome.recovery, outcome.end = w.recovery(s.resolved), describeEnd(run)
+		outcome.Problems = append(outcome.Problems, p.unmet(run, slices.DeleteFunc(slices.Clone(p.test.Expect), func(e *plan.Expectation) bool { return e.OfTheCourse }))...)
 		return outcome, nil
 	}
 
@@ -39,17 +40,22 @@ func (p *performance) judge() (Outcome, error) {
 			outcome.Problems = append(outcome.Problems, fmt.Sprintf("no call met the error %s that the case has for %s", mock.Error, mock.Tool))
 		}
 	}
-	env := p.envAfter(run)
-	for _, expectation := range p.test.Expect {
-		if holds, _ := expectation.Holds.Holds(env); !holds {
-			expected, actual := expectation.Holds.Explain(env)
-			outcome.Problems = append(outcome.Problems, mismatch(fmt.Sprintf("%s: %s", expectation.Place, expectation.Holds.Quote()), expected, actual))
-		}
-	}
+	outcome.Problems = append(outcome.Problems, p.unmet(run, p.test.Expect)...)
 	if len(outcome.Problems) > 0 && run.Status != wire.Completed {
 		outcome.Problems = append(outcome.Problems, "the run is "+describeEnd(run))
 	}
 	return outcome, nil
+}
+
+func (p *performance) unmet(run wire.Run, expectations []*plan.Expectation) (problems []string) {
+	env := p.envAfter(run)
+	for _, expectation := range expectations {
+		if holds, _ := expectation.Holds.Holds(env); !holds {
+			expected, actual := expectation.Holds.Explain(env)
+			problems = append(problems, mismatch(fmt.Sprintf("%s: %s", expectation.Place, expectation.Holds.Quote()), expected, actual))
+		}
+	}
+	return problems
 }
 
 func mismatch(what, expected, actual string) string {

@@ -59,8 +59,8 @@ func Record(project *plan.Project, run wire.Run, transcript func(hash string) ([
 		return saved
 	})
 	var text strings.Builder
-	fmt.Fprintf(&text, "workflow: %s\ncases:\n  - name: %s\n    id: %s\n    now: %s\n    input: %s\n",
-		run.Workflow, value.JSON("as run "+run.ID), value.JSON(run.ID), value.JSON(run.StartedAt.Truncate(time.Second)), value.YAML(input))
+	fmt.Fprintf(&text, "workflow: %s\ncases:\n  - name: %s\n    id: %s\n    started_by: %s\n    now: %s\n    input: %s\n",
+		run.Workflow, value.JSON("as run "+run.ID), value.JSON(run.ID), value.JSON(run.StartedBy), value.JSON(run.StartedAt.Truncate(time.Second)), value.YAML(input))
 	list := func(key string, entries []string) {
 		if len(entries) > 0 {
 			fmt.Fprintf(&text, "    %s:\n      - %s\n", key, strings.Join(entries, "\n      - "))

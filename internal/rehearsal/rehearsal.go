@@ -118,7 +118,7 @@ func (s Stage) run(ctx context.Context, test *plan.TestCase, f fault) (Outcome, 
 		return Outcome{}, err
 	}
 
-	facts := wire.RunFacts{ID: p.runID(), Workflow: test.Workflow, StartedBy: "tester", StartedAt: p.env.Now().UTC()}
+	facts := wire.RunFacts{ID: p.runID(), Workflow: test.Workflow, StartedBy: cmp.Or(test.StartedBy, "tester"), StartedAt: p.env.Now().UTC()}
 	p.env.ExecuteWorkflow(wire.RunWorkflow, wire.Start{Run: facts, Input: input, Plan: p.world.plan})
 	outcome, err := p.judge()
 	outcome.Took = time.Since(began)

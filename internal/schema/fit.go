@@ -114,7 +114,7 @@ func (s Schema) complete(v any) any {
 			if present && (field != nil || s.Requires(name) || property.Is("null")) {
 				object[name] = property.complete(field)
 			} else if fallback, ok := property["default"]; ok {
-				object[name] = fallback
+				object[name] = property.complete(fallback)
 			} else {
 				delete(object, name)
 			}

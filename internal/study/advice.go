@@ -18,6 +18,7 @@ const (
 	fewestForShortcut = 20
 	fewestInputs      = 5 // that differ
 	commonShare       = 0.6
+	leastCovered      = 0.5
 	// slips is the share of runs in which a model may stray from a rule.
 	slips = 0.05
 	// mostDerivedFrom keeps the search quick; the back-test takes any number.
@@ -145,6 +146,10 @@ func (a *Advice) study(of subject, good []*episode, varied bool) {
 		return
 	}
 	covered := ratio(len(d.samples), len(older))
+	if covered < leastCovered {
+		a.Reason = fmt.Sprintf("One path is common, but the same fixed steps would do only %.0f%% of the successful runs.", 100*covered)
+		return
+	}
 	a.Verdict, a.Reason = Fixed, fmt.Sprintf("%.0f%% of the successful runs take one path, and in %.0f%% no value needs judgement.", 100*a.Share, 100*covered)
 	if len(d.judged) > 0 {
 		a.Verdict, a.Reason = Hybrid, fmt.Sprintf("%.0f%% of the successful runs take one path, and one model step can give %s.", 100*a.Share, value.Choices(value.Keys(d.judged)))

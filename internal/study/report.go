@@ -125,7 +125,7 @@ func (t *tally) take(e wire.Entry, own bool) {
 			t.millis, t.Failed, t.shortcut = []int64{e.Millis}, 0, e.By == wire.ByShortcut
 		}
 	case wire.EventFailed:
-		t.Failed = max(t.Failed, one(own))
+		t.Failed = 1 // until the step is done all the same
 	default:
 	}
 }
@@ -156,7 +156,7 @@ func (f *Figures) add(t *tally) {
 
 func (f *Figures) conclude() {
 	if slices.Sort(f.millis); len(f.millis) > 0 {
-		f.MedianMillis = f.millis[len(f.millis)/2]
+		f.MedianMillis = (f.millis[(len(f.millis)-1)/2] + f.millis[len(f.millis)/2]) / 2
 	}
 }
 

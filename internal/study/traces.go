@@ -85,6 +85,9 @@ func AdviseTraces(lines io.Reader) (Advice, error) {
 	if n := count(episodes, func(e *episode) bool { return e.cut }); n > 0 {
 		advice.notef("In %d conversations the arguments of a call are not a JSON object.", n)
 	}
+	if advice.Verdict != Agent && slices.ContainsFunc(advice.Origins, func(o Origin) bool { return o.Source == FromInput && o.Within }) {
+		advice.notef("A value that stands in the user's text counts as input. Unless a form can give it, a model step must pick it out.")
+	}
 	if advice.Verdict == Fixed && len(advice.Path) == 0 {
 		advice.Verdict, advice.Reason = Hybrid, "Most successful runs call no tool, so one model step could do them."
 	} else if advice.Verdict != Agent {

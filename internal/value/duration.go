@@ -32,6 +32,16 @@ func ParseDuration(text string) (Duration, error) {
 	return Duration(d + time.Duration(days*float64(day))), nil
 }
 
+// ParseSignedDuration also reads what comes of taking a later time from an earlier one.
+func ParseSignedDuration(text string) (Duration, error) {
+	length, negative := strings.CutPrefix(text, "-")
+	d, err := ParseDuration(length)
+	if negative {
+		d = -d
+	}
+	return d, err
+}
+
 // Std converts d for the time package.
 func (d Duration) Std() time.Duration { return time.Duration(d) }
 
