@@ -67,6 +67,18 @@ func TestCredentialsAreSentAndNeverComeBack(t *testing.T) {
 		refuses("whoami", "{}", wire.Forbidden, "needs the environment variable UNSET")
 }
 
+func TestTextComesThroughAsItIs(t *testing.T) {
+	t.Setenv("COMPANY", "1000")
+	t.Setenv("SECRET", "s3cret")
+	d := newDesk(t, `
+connections: {api: {http: {headers: {X-Company-Key: "${env.COMPANY}"}, base_url: "`+serve(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json; charset=ISO-8859-1")
+		fmt.Fprintf(w, "[%q, \"M\xfcller\"]", r.RequestURI)
+	})+`?api_key=${env.SECRET}"}}}
+tools: {get: {effect: read, connection: api, input: {id: string}, http: {method: GET, path: "/überweisungen/${args.id}"}}}`)
+	assert.Equal(t, `["/%C3%BCberweisungen/21000%2F1?api_key=[hidden]","Müller"]`, d.gives("get", with("id", "21000/1")))
+}
+
 func TestOAuth2KeepsATokenUntilItIsRefused(t *testing.T) {
 	var issued, valid atomic.Int64
 	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
@@ -104,7 +116,7 @@ connections: {api: {http: {base_url: `+serve(t, func(w http.ResponseWriter, r *h
 		page := value.Object{"items": []int{1, 2, 3, 4, 5}[from:min(from+2, 5)], "foreign": elsewhere}
 		if from+2 < 5 {
 			page["next"] = fmt.Sprintf("/list?from=%d&filter=a b", from+2)
-			w.Header().Set("Link", fmt.Sprintf(`</list>; rel="first", </list?from=%d>; rel="next"`, from+2))
+			w.Header().Set("Link", fmt.Sprintf(`</list>; rel="first", </x>; rel="next-archive", </list?from=%d>; rel = "last Next"`, from+2))
 		}
 		fmt.Fprint(w, value.JSON(page))
 	})+`}}}

@@ -30,6 +30,8 @@ tools:
     returns: {type: object, properties: {amount: number, open: boolean}}
     sql: {rows: one, query: "select id, amount, day, open, ':note' as plain from notes where note = :note"}
   ids: {effect: read, connection: db, sql: {query: select id from notes order by id}}
+  covers: {effect: read, connection: db, input: {amount: number}, sql: {query: "select id from notes where amount >= :amount and :amount < 1000.0"}}
+  twice: {effect: read, connection: db, sql: {query: "select 1 as id, 2 as id"}}
   sneak: {effect: read, connection: db, sql: {query: delete from notes}}`
 
 func testDatabase(t *testing.T, d desk) {
@@ -40,6 +42,8 @@ func testDatabase(t *testing.T, d desk) {
 	assert.Equal(t, `{"amount":12345678901234567.10,"day":"2026-12-25","id":1,"open":true,"plain":":note"}`, d.gives("get", with("note", hostile)))
 	d.refuses("get", with("note", "' or ''='"), wire.NotFound, "found no row")
 	d.refuses("add", `{"id": 101}`, wire.Conflict, "add")
+	assert.Equal(t, `[{"id":1}]`, d.gives("covers", `{"amount": 9.5}`))
+	d.refuses("twice", "{}", wire.Invalid, `two columns are named "id"`)
 	d.refuses("sneak", "{}", wire.Rejected, "only")
 	assert.Equal(t, `[{"id":1},{"id":101}]`, d.gives("ids", "{}"), "the failed write left nothing, and the read changed nothing")
 }

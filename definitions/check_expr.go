@@ -193,6 +193,9 @@ func (c *checker) call(n *node, effect plan.Effect, scope expr.Scope) (*plan.Too
 		missed = nil
 	}
 	c.arguments(n.get("with"), tool.Input.Without(c.proxyOf.Fixes(tool.Name)), tool.Name, missed, scope)
+	if tool.Returns == nil && tool.GivesRows() {
+		return tool, expr.ListOf(expr.Any)
+	}
 	return tool, expr.FromSchema(tool.Returns)
 }
 

@@ -68,6 +68,7 @@ func (c *checker) write(tool *plan.Tool, n *node, scope expr.Scope) {
 			c.needs(check, "found", "a list can be empty; write size(result) > 0")
 		}
 		c.condition(check.get("found"), scope.With("result", seen))
+		tool.Check.OfList = seen.Kind == expr.KindList || seen.Kind == expr.KindAny && takesAList(tool.Check.Found, scope)
 		if result := check.get("result"); result != nil {
 			c.fit(result, tool.Returns, "the check's result", scope.With("result", seen))
 		} else if miss := seen.Misses(tool.Returns); miss != "" {
@@ -84,6 +85,12 @@ func (c *checker) write(tool *plan.Tool, n *node, scope expr.Scope) {
 		c.needs(undo, "call", "the write that takes this one back")
 		c.call(undo, plan.Write, scope.With("result", expr.FromSchema(tool.Returns)))
 	}
+}
+
+// takesAList reports whether a condition reads result, and would do for a list.
+func takesAList(found expr.Expr, scope expr.Scope) bool {
+	analysis := found.Check(scope.With("result", expr.ListOf(expr.Any)))
+	return len(analysis.Faults) == 0 && slices.ContainsFunc(analysis.Reads, func(path expr.Path) bool { return path[0] == "result" })
 }
 
 func (c *checker) warnIfUnchecked(tool *plan.Tool, at position) {

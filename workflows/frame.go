@@ -26,6 +26,8 @@ type frame struct {
 	vars value.Object
 	// proxy is set inside a shortcut.
 	proxy *proxy
+	// checking is set inside a write's check, whose failure has a task of its own.
+	checking bool
 }
 
 func (f frame) at(name string) frame {

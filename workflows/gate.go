@@ -38,6 +38,8 @@ func (f frame) call(c *call) outcome {
 	use, out := f.write, failed(unpermitted())
 	if c.tool.Effect == plan.Read {
 		use, out = f.read, f.read(c) // whose activity asks the policy too, and that is enough for most
+	} else if f.Round > 0 && f.madeBefore(c) {
+		out = f.write(c) // the claim still asks the policy, should it have to be sent again
 	}
 	for out.Failure != nil && *out.Failure == *unpermitted() {
 		if failure := f.permit(c); failure != nil {
@@ -46,6 +48,16 @@ func (f frame) call(c *call) outcome {
 		out = use(c)
 	}
 	return out
+}
+
+// madeBefore spares people the approval of a write that this run has sent before it was retried. Their no would come too late.
+func (f frame) madeBefore(c *call) bool {
+	key, failure := f.keyOf(c)
+	if failure != nil {
+		return false
+	}
+	row := local(f, wire.ReadRow, wire.RowID{Tool: c.tool.Name, Key: key})
+	return (row.State == wire.Applied || row.State == wire.Claimed) && row.Owner == f.Run.ID && value.Equal(row.Args, c.args)
 }
 
 func (f frame) proposal(c *call) wire.Proposal {
@@ -123,7 +135,7 @@ const overhead = wire.MaxQueueing + 5*time.Second
 
 func (f frame) read(c *call) outcome {
 	tries := f.tries(c.retry, c.tool.Name)
-	tries.unattended = c.caller == wire.ByCheck || f.proxy != nil
+	tries.unattended = f.checking || f.proxy != nil
 	for f.stopped() == nil {
 		reply := localFor(f, c.tool.Timeout.Std()+overhead, wire.Read, wire.Reading{Request: f.request(c.tool, c.args), Proposal: f.proposal(c)})
 		if reply.Barred {

@@ -51,9 +51,16 @@ func (f frame) workflow(definition *plan.Workflow, input value.Object) outcome {
 		out = f.conclude(definition, out.Value)
 	}
 	if out.Failure != nil && definition.UndoOnFailure {
-		effects := f.Effects
-		f.Effects = nil
-		f.uncancellable().undo(effects)
+		var own, callers []wire.Effect
+		for _, effect := range f.Effects {
+			if effect.Borrowed && f.Name != "" {
+				callers = append(callers, effect)
+			} else {
+				own = append(own, effect)
+			}
+		}
+		f.Effects = callers
+		f.uncancellable().undo(own)
 	}
 	return out
 }

@@ -29,12 +29,13 @@ func (f frame) write(c *call) outcome {
 		return failed(failure)
 	}
 	event := wire.EventReused
-	if row.Owner == f.Run.ID && (w.sent || w.settled) {
+	if row.Owner == f.Run.ID && (w.sent || w.settled) && !w.found {
 		event = wire.EventWritten
 	}
 	f.log(wire.Entry{Event: event, Tool: row.Tool, Text: "key " + row.Key, Args: row.Args, Result: row.Result, By: string(c.caller)})
 	if c.caller != wire.ByUndo {
-		f.Effects = append(f.Effects, wire.Effect{RowID: w.id, Generation: row.Generation, Args: c.args, Step: f.path, Caller: c.caller})
+		borrowed := event == wire.EventReused && row.Owner == f.Run.ID && !row.Shared && f.Round == 0
+		f.Effects = append(f.Effects, wire.Effect{RowID: w.id, Generation: row.Generation, Args: c.args, Step: f.path, Caller: c.caller, Borrowed: borrowed})
 	}
 	return outcome{Value: row.Result}
 }
@@ -64,6 +65,9 @@ type world struct {
 	sent  bool
 	// settled is set once this step has recorded as made a write that the run sent earlier.
 	settled bool
+	// found is set once it has recorded one that the ledger knew no send of.
+	found bool
+	seen  wire.RowState // at the last look
 }
 
 func (f frame) world(c *call, key string) *world {
@@ -77,14 +81,21 @@ func (w *world) ofTool(args value.Object) frame {
 	return f
 }
 
-func (w *world) Row() wire.Row          { return local(w.calm, wire.ReadRow, w.id) }
+func (w *world) Row() wire.Row {
+	row := local(w.calm, wire.ReadRow, w.id)
+	w.seen = row.State
+	return row
+}
+
 func (w *world) Pause(d time.Duration)  { w.calm.pause(d) }
 func (w *world) Stopped() *wire.Failure { return w.step.stopped() }
 func (w *world) Note(text string)       { w.calm.note(wire.EventLedger, "%s", text) }
 
 func (w *world) Swap(row wire.Row) bool {
 	won := local(w.calm, wire.SwapRow, row)
-	w.settled = w.settled || won && row.State == wire.Applied && !row.Shared
+	if won && row.State == wire.Applied {
+		w.settled, w.found = w.settled || !row.Shared, w.found || row.Shared && w.seen == wire.Free
+	}
 	return won
 }
 
@@ -136,13 +147,16 @@ func (w *world) Check(args value.Object) ledger.Sighting {
 
 func (w *world) check(f frame) ledger.Sighting {
 	check := w.call.tool.Check
+	f.checking = true
 	seen := f.look(check.Invocation)
 	if seen.Failure != nil {
-		// A list that is not found is a wrong address, and says nothing of the write.
-		if seen.Failure.Kind == wire.NotFound && !f.Plan.Tools[check.Call].Returns.Is("array") {
+		if seen.Failure.Kind == wire.NotFound && !check.OfList {
 			return ledger.Sighting{}
 		}
 		return ledger.Sighting{Failure: seen.Failure}
+	}
+	if list, isList := seen.Value.([]any); isList && len(list) == 0 && check.Found == "" {
+		return ledger.Sighting{Failure: wire.Failf(wire.Invalid, "the check of %s gave an empty list; say under found what that means, as in size(result) > 0", w.id.Tool)}
 	}
 	e := f.with("result", seen.Value).evaluate()
 	if !e.holds(check.Found) {

@@ -47,6 +47,51 @@ func TestABusinessKeyHoldsAcrossRuns(t *testing.T) {
 	assert.Equal(t, "erp.pay:a:0", r.erp.Requests(testkit.Pay)[0].Get("Idempotency-Key"))
 }
 
+func TestAWriteThatIsRefusedAndThenFoundIsNotThisRuns(t *testing.T) {
+	r := steps(t, payOnce)
+	r.erp.Book(testkit.Payment{ID: "by-hand", Reference: "a", Amount: "40"})
+	r.erp.Next(testkit.Pay, testkit.Status(http.StatusUnprocessableEntity))
+	assert.Equal(t, []wire.Event{wire.EventReused}, events(r.run(), wire.EventWritten, wire.EventReused))
+}
+
+func TestAListThatIsNotFoundSaysNothingOfAWrite(t *testing.T) {
+	r := steps(t, `
+steps: [{id: pay, call: untyped.pay}]
+-- tools/untyped.yaml --
+tools:
+  untyped.list: {effect: read, connection: erp, http: {method: GET, path: /orders/missing}}
+  untyped.pay:
+    {effect: write, connection: erp, http: {method: POST, path: /payments, body: {reference: a, amount: 1}}, check: {call: untyped.list, found: size(result) > 0}}`)
+	r.erp.Next(testkit.Pay, testkit.LoseReply)
+	r.will(wire.MarkApplied, "")
+	completed(t, r.run(), "null")
+	assert.Len(t, r.erp.Payments(), 1)
+}
+
+func TestAnEmptyListIsNeverTakenForTheWrite(t *testing.T) {
+	r := steps(t, `
+steps: [{id: pay, call: untyped.pay}]
+-- tools/untyped.yaml --
+tools:
+  untyped.list: {effect: read, connection: erp, http: {method: GET, path: /payments, query: {reference: a}}}
+  untyped.pay: {effect: write, connection: erp, http: {method: POST, path: /payments, body: {reference: a, amount: 1}}, check: {call: untyped.list}}`)
+	r.erp.Next(testkit.Pay, testkit.LoseRequest)
+	r.will(wire.MarkNotApplied, "")
+	completed(t, r.run(), "null")
+	assert.Contains(t, r.tasks[0].Evidence.Check, "gave an empty list")
+	assert.Len(t, r.erp.Payments(), 1)
+}
+
+func TestAReadBackWithoutPermissionWaitsForIt(t *testing.T) {
+	r := steps(t, `
+undo_on_failure: true
+steps: [{id: pay, call: erp.pay, with: {reference: a}, verify: {call: erp.order, with: {id: a}, holds: result.total > 0}}]`)
+	r.erp.Next(testkit.GetOrder, testkit.Status(http.StatusForbidden))
+	r.will(wire.Approve, "")
+	completed(t, r.run(), "null")
+	assert.Equal(t, wire.BlockedTask, r.tasks[0].Kind)
+}
+
 func TestCheckFirstFindsAWriteMadeElsewhereAndNeverUndoesIt(t *testing.T) {
 	r := steps(t, `
 undo_on_failure: true
@@ -212,14 +257,28 @@ func TestUndo(t *testing.T) {
 		assert.Contains(t, r.tasks[0].Title, "Undoing erp.pay failed")
 		assert.Empty(t, r.erp.Payments())
 	})
-	t.Run("one that was left is finished by the next run that wants the write", func(t *testing.T) {
+	t.Run("one that a person gives up leaves the write", func(t *testing.T) {
 		r := steps(t, payThenWait+"\n-- workflows/again.yaml --\nname: again\nsteps: [{id: pay, call: erp.pay, with: {reference: '0'}}]\nresult: ${steps.pay.id}")
 		r.erp.Next(testkit.Cancel, testkit.Status(http.StatusUnprocessableEntity))
 		r.will(wire.Reject, "")
 		r.runWith("main", `{"count": 1}`)
-		completed(t, r.runWith("again", "{}"), `"p2"`)
-		assert.Len(t, r.erp.Payments(), 1)
-		assert.Equal(t, "erp.pay:0:1", r.erp.Requests(testkit.Pay)[1].Get("Idempotency-Key"))
+		completed(t, r.runWith("again", "{}"), `"p1"`)
+		assert.Len(t, r.erp.Requests(testkit.Cancel), 1)
+	})
+	t.Run("not of its caller's write", func(t *testing.T) {
+		r := steps(t, `
+steps:
+  - {id: pay, call: erp.pay, with: {reference: a}}
+  - {id: inner, workflow: inner, on_error: {result: null}}
+-- workflows/inner.yaml --
+name: inner
+undo_on_failure: true
+steps:
+  - {id: same, call: erp.pay, with: {reference: a}}
+  - {id: own, call: erp.pay, with: {reference: b}}
+  - {id: stop, fail: Stop.}`)
+		completed(t, r.run(), "null")
+		assert.Equal(t, []string{"b"}, r.erp.Cancelled())
 	})
 	t.Run("not of another run's write", func(t *testing.T) {
 		r := steps(t, payThenWait+"\n-- workflows/first.yaml --\nname: first\nsteps: [{id: pay, call: erp.pay, with: {reference: '1'}}]")

@@ -60,6 +60,18 @@ steps:
 	}
 }
 
+func TestARetryNeedsNoSecondApprovalForWhatItHasPaid(t *testing.T) {
+	s := erpSite(t, `
+steps:
+  - {id: pay, call: erp.pay, with: {reference: a, amount: 20000}}
+  - {id: stop, if: "true", fail: Stop.}`)
+	run := s.starter("run", "main")
+	s.starter("approve", run.Tasks[0].ID)
+	s.edit("workflows/main.yaml", `"true"`, `"false"`)
+	completed(t, s.starter("retry", run.ID), "null")
+	assert.Len(t, s.erp.Payments(), 1)
+}
+
 func TestNoFallbackStandsInForAPartThatWasTerminated(t *testing.T) {
 	s := erpSite(t, `
 steps: [{id: pay, workflow: inner, on_error: {steps: [{id: instead, call: erp.pay, with: {reference: b}}]}}]

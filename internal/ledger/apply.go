@@ -30,7 +30,10 @@ func Apply(world World, write Write) (wire.Row, *wire.Failure) {
 			}
 			a.settle(row)
 		case wire.Undoing:
-			if failure := finishUndo(world, row); failure != nil {
+			if !row.Shared { // so that the owner cannot abandon the undo while this run is at it
+				row.Shared = true
+				a.Swap(row)
+			} else if failure := finishUndo(world, row); failure != nil {
 				return row, failure
 			}
 		case wire.Free:

@@ -79,6 +79,8 @@ func simulate(t *testing.T, seed uint64, m mutation) error {
 		return s.violation
 	case s.relied && len(s.effects) == 0:
 		return errors.New("a run completed, but its write is not there")
+	case s.row.State == wire.Undoing && s.row.Shared && len(s.effects) == 1 && !s.relied: // left to the next run
+		return nil
 	case s.row.State != map[int]wire.RowState{0: wire.Free, 1: wire.Applied}[len(s.effects)]:
 		return fmt.Errorf("the row is %s, with %d effects", s.row.State, len(s.effects))
 	default:
@@ -259,6 +261,11 @@ func (r rows) deliver(ctx context.Context, key string) (any, *wire.Failure) {
 
 func (r *run) Undo(row wire.Row) *wire.Failure {
 	r.dawdle()
+	var untouched bool // an undo is itself a write, which is not reported as failed once it has happened
+	if r.locked(func() { untouched = r.effects[value.Text(row.Result)] }); untouched && r.chance(20) {
+		r.dawdle()
+		return wire.Failf(wire.Rejected, "the undo was refused")
+	}
 	r.locked(func() { delete(r.effects, value.Text(row.Result)) })
 	r.dawdle()
 	return nil

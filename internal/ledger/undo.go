@@ -3,15 +3,15 @@ package ledger
 import "github.com/bridle/bridle/internal/wire"
 
 // Undo takes back owner's write of that generation. It reports kept if the write
-// is not the owner's alone. After a failure the row stays in the state undoing,
-// and whoever next wants the write finishes the undo first.
+// is not the owner's alone. After a failure the write counts as made again,
+// unless another run has taken the undo up; then whoever next wants the write finishes that first.
 func Undo(world World, owner string, generation int) (kept bool, failure *wire.Failure) {
 	for {
 		switch row := world.Row(); {
 		case row.Generation != generation:
 			return false, nil
 		case row.State == wire.Undoing:
-			if failure := finishUndo(world, row); failure != nil {
+			if failure := finishUndo(world, row); failure != nil && !abandon(world, row) {
 				return false, failure
 			}
 		case row.State != wire.Applied || row.Owner != owner || row.Shared:
@@ -21,6 +21,14 @@ func Undo(world World, owner string, generation int) (kept bool, failure *wire.F
 			world.Swap(row)
 		}
 	}
+}
+
+// abandon ends an undo that has failed, and reports whether another run has finished it meanwhile.
+func abandon(world World, row wire.Row) (undone bool) {
+	if row.State = wire.Applied; !row.Shared && world.Swap(row) {
+		return false
+	}
+	return world.Row().Generation != row.Generation
 }
 
 func finishUndo(world World, row wire.Row) *wire.Failure {

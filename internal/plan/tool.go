@@ -121,4 +121,12 @@ type Check struct {
 	Found  expr.Expr     `json:"found,omitempty" doc:"CEL over args and result: is the write there?"`
 	Result expr.Template `json:"result,omitempty" doc:"Stands in for the write's result. Default: the check's result."`
 	First  bool          `json:"first,omitempty" doc:"Also look before the first send."`
+
+	// OfList is set if the read gives a list. Its not_found is then a wrong address, and says nothing of the write.
+	OfList bool `json:"of_list,omitempty" syntax:"-"`
+}
+
+// GivesRows reports whether the tool's result is a list by the way that it is called.
+func (t *Tool) GivesRows() bool {
+	return t.SQL != nil && t.SQL.Rows != OneRow || t.HTTP != nil && t.HTTP.Pages != nil
 }

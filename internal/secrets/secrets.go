@@ -57,9 +57,16 @@ func (k *Keeper) Text(t expr.Text, owner string) string {
 func (k *Keeper) Credential(t expr.Text, owner string) string {
 	before := len(k.read)
 	text := k.Text(t, owner)
-	k.credentials = append(k.credentials, k.read[before:]...)
+	for _, s := range k.read[before:] {
+		if !commonplace.MatchString(s.value) {
+			k.credentials = append(k.credentials, s)
+		}
+	}
 	return text
 }
+
+// commonplace values, such as a company's number, stand in data by chance. A check must still find its write there.
+var commonplace = regexp.MustCompile(`^(.{0,5}|\d{0,11})$`)
 
 var credentialName = regexp.MustCompile(`(?i)auth|key|token|secret|cookie|pass|dsn|database_ur|connection_?string`)
 
@@ -74,6 +81,15 @@ func (k *Keeper) Named(settings map[string]expr.Text, owner string) map[string]s
 		}
 	}
 	return filled
+}
+
+// InQuery takes for credentials the parameters of an address whose names say so.
+func (k *Keeper) InQuery(query url.Values) {
+	for name := range query {
+		if credentialName.MatchString(name) && !commonplace.MatchString(query.Get(name)) {
+			k.Derived(query.Get(name))
+		}
+	}
 }
 
 // Derived adds a credential that was made from others, such as a token.

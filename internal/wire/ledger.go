@@ -85,4 +85,6 @@ type Effect struct {
 	Args       value.Object `json:"args"`
 	Step       string       `json:"step"`
 	Caller     Caller       `json:"caller"`
+	// Borrowed is set if another step of the run had made the write.
+	Borrowed bool `json:"borrowed,omitempty"`
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"golang.org/x/net/html/charset"
 	"golang.org/x/time/rate"
 
 	"github.com/bridle/bridle/internal/expr"
@@ -117,13 +118,16 @@ func (x *exchange) send(request *http.Request) tools.Response {
 
 func (x *exchange) understand(response *http.Response, body []byte) tools.Response {
 	r := tools.Response{Status: response.StatusCode, Header: response.Header}
+	kind, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	if encoding, _ := charset.Lookup(parameters["charset"]); encoding != nil {
+		body, _ = encoding.NewDecoder().Bytes(body) // which replaces what it cannot read
+	}
 	isJSON := len(body) == 0 || value.Unmarshal(body, &r.Body) == nil
 	if !isJSON {
 		r.Body = strings.ToValidUTF8(string(body), "\uFFFD")
 	}
 
 	// HTML is what a proxy or a login page answers, whatever became of the request.
-	kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
 	tool := x.call.Tool
 	mayBeText := tool.Returns.Is("string") || tool.Returns == nil && kind != "text/html" && !strings.HasSuffix(kind, "json")
 	switch {

@@ -24,7 +24,9 @@ func (x *exchange) allPages(request *http.Request) (any, *wire.Failure) {
 	all, most := []any{}, cmp.Or(pages.Max, defaultMaxPages)
 	for page := 1; ; page++ {
 		response := x.send(request)
-		if response.Failure != nil {
+		if page > 1 && response.Failure != nil && response.Failure.Kind == wire.NotFound {
+			return nil, wire.Failf(wire.Invalid, "page %d of %s is not found; say under while which page is the last", page, name)
+		} else if response.Failure != nil {
 			return nil, response.Failure
 		}
 		env := x.env.With("response", response.Value())
@@ -61,7 +63,7 @@ func itemsOf(pages *plan.Pages, env expr.Env) ([]any, error) {
 	return items, err
 }
 
-var nextLink = regexp.MustCompile(`<([^>]*)>[^<]*;\s*rel="?next\b`)
+var nextLink = regexp.MustCompile(`(?i)<([^>]*)>[^<]*;\s*rel\s*=\s*(?:"(?:[^"]*\s)?)?next(?:["\s;,]|$)`)
 
 // nextPage returns nil after the last.
 func nextPage(pages *plan.Pages, env expr.Env, this *url.URL, response tools.Response, items int) (*url.URL, error) {

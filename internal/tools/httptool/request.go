@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,6 +31,7 @@ func (x *exchange) request(ctx context.Context) (*http.Request, *wire.Failure) {
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, wire.Failf(wire.Forbidden, "the base_url of %s is not an address like https://erp.example.com/api; correct it", owner)
 	}
+	x.secrets.InQuery(base.Query())
 	if failure := x.signIn(ctx, header, owner); failure != nil {
 		return nil, failure
 	}
@@ -50,7 +52,7 @@ func (x *exchange) fill(ctx context.Context, base *url.URL, header http.Header) 
 	if err != nil {
 		return nil, err
 	}
-	target := base.JoinPath(path)
+	target := base.JoinPath(escapedRest(path))
 	query := target.Query()
 	if err := setValues(query, spec.Query, x.env); err != nil {
 		return nil, err
@@ -89,6 +91,18 @@ func (x *exchange) fill(ctx context.Context, base *url.URL, header http.Header) 
 	}
 	request.Header = header
 	return request, checkHeader(header)
+}
+
+var notForAPath = regexp.MustCompile(`%[[:xdigit:]]{2}|[^\w/.~!$&'()*+,;=:@-]`)
+
+// escapedRest escapes what a path's own text has left raw, such as an umlaut. Otherwise net/url would also undo the arguments' escapes.
+func escapedRest(path string) string {
+	return notForAPath.ReplaceAllStringFunc(path, func(found string) string {
+		if len(found) > 1 && found[0] == '%' {
+			return found
+		}
+		return url.PathEscape(found)
+	})
 }
 
 func pathSegment(text string) (string, error) {

@@ -80,6 +80,9 @@ func (c *Connection) connect(ctx context.Context, address string) (_ *database, 
 func (d *database) transact(ctx context.Context, request wire.Request) (any, *wire.Failure) {
 	tool := request.Tool
 	fail := func(err error) *wire.Failure {
+		if failure, ok := errors.AsType[*wire.Failure](err); ok {
+			return wire.Failf(failure.Kind, "%s: %s", tool.Name, failure.Message)
+		}
 		if ctx.Err() != nil {
 			return wire.Failf(wire.Timeout, "%s did not finish in time", tool.Name)
 		}
@@ -98,9 +101,7 @@ func (d *database) transact(ctx context.Context, request wire.Request) (any, *wi
 	var rows []any
 	for _, query := range tool.SQL.Query {
 		statement, parameters := d.bind(query, request.Args)
-		if rows, err = collect(ctx, tx, statement, parameters, rowSchema(tool)); errors.Is(err, errTooMuch) {
-			return nil, wire.Failf(wire.Limit, "the rows of %s are over 32 MB; select fewer", tool.Name)
-		} else if err != nil {
+		if rows, err = collect(ctx, tx, statement, parameters, rowSchema(tool)); err != nil {
 			return nil, fail(err)
 		}
 	}

@@ -3,12 +3,14 @@ package sqltool
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"modernc.org/sqlite"
@@ -59,12 +61,27 @@ func create(ctx context.Context, path, script string) error {
 	return nil
 }
 
+var (
+	orderingBefore = regexp.MustCompile(`(^|[^-<>])[<>]=?\s*$`)
+	orderingAfter  = regexp.MustCompile(`^\s*(>|<[^>])`)
+)
+
+// bindByName casts a number that is compared by size. As text, which keeps its digits, 9.5 would be more than 10.
 func bindByName(query string, args value.Object) (string, []any) {
+	var statement strings.Builder
 	var parameters []any
+	end, bound := 0, map[string]bool{}
 	for _, p := range plan.Parameters(query) {
-		parameters = append(parameters, sql.Named(p.Name, parameter(args[p.Name])))
+		before, name := query[end:p.Offset], ":"+p.Name
+		end = p.Offset + len(name)
+		if _, isNumber := args[p.Name].(json.Number); isNumber && (orderingBefore.MatchString(before) || orderingAfter.MatchString(query[end:])) {
+			name = "cast(" + name + " as numeric)"
+		}
+		if statement.WriteString(before + name); !bound[p.Name] {
+			parameters, bound[p.Name] = append(parameters, sql.Named(p.Name, parameter(args[p.Name]))), true
+		}
 	}
-	return query, parameters
+	return statement.String() + query[end:], parameters
 }
 
 func explainSQLite(err error, tool string) *wire.Failure {

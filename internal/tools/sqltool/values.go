@@ -4,19 +4,19 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/bridle/bridle/internal/plan"
 	"github.com/bridle/bridle/internal/schema"
 	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/wire"
 )
-
-var errTooMuch = errors.New("too many rows")
 
 // parameter converts an argument. A fraction goes as text, which keeps its digits.
 func parameter(v any) any {
@@ -50,9 +50,12 @@ func collect(ctx context.Context, tx *sql.Tx, statement string, parameters []any
 	if err != nil {
 		return nil, err
 	}
-	cells := make([]any, len(columns))
-	for i := range cells {
-		cells[i] = new(any)
+	cells, named := make([]any, len(columns)), map[string]bool{}
+	for i, column := range columns {
+		if named[column.Name()] {
+			return nil, wire.Failf(wire.Invalid, "two columns are named %q; rename one with as", column.Name())
+		}
+		cells[i], named[column.Name()] = new(any), true
 	}
 	all, size := []any{}, 0
 	for rows.Next() {
@@ -66,7 +69,7 @@ func collect(ctx context.Context, tx *sql.Tx, statement string, parameters []any
 			size += len(column.Name()) + len(value.Text(v))
 		}
 		if all = append(all, object); size > tools.MaxReply {
-			return nil, errTooMuch
+			return nil, wire.Failf(wire.Limit, "its rows are over 32 MB; select fewer")
 		}
 	}
 	return all, rows.Err()
@@ -80,6 +83,9 @@ func fromDriver(cell any, sqlType string) any {
 		if math.IsInf(v, 0) || math.IsNaN(v) {
 			return nil
 		}
+		if sqlType == "FLOAT4" {
+			return json.Number(strconv.FormatFloat(v, 'f', -1, 32))
+		}
 		return json.Number(strconv.FormatFloat(v, 'f', -1, 64))
 	case string:
 		if _, err := value.ParseNumber(v); sqlType == "NUMERIC" && err == nil {
@@ -91,7 +97,10 @@ func fromDriver(cell any, sqlType string) any {
 		if strings.HasPrefix(sqlType, "JSON") && value.Unmarshal(v, &parsed) == nil {
 			return parsed
 		}
-		return strings.ToValidUTF8(string(v), "\uFFFD")
+		if !utf8.Valid(v) {
+			return fmt.Sprintf(`\x%x`, v)
+		}
+		return string(v)
 	case time.Time:
 		if sqlType == "DATE" {
 			return v.Format(time.DateOnly)
