@@ -170,7 +170,7 @@ func (w *workflowChecker) fallback(fallback *plan.Case, n *node, scope expr.Scop
 
 func (w *workflowChecker) modifiers(step *plan.Step, n *node, result *expr.Type, scope expr.Scope) {
 	if w.template(n.get("show"), scope); step.Kind != plan.CallStep {
-		w.forbid(n, `at this level is for a step with "call"`, "show")
+		w.forbid(n, `at this level is for a step with "call"`, "show", "editable")
 	}
 	if due := n.get("due"); due != nil {
 		w.fit(due, schema.Schema{"type": []any{"string", "null"}, "format": schema.FormatDate}, `"due"`, scope)
@@ -186,6 +186,7 @@ func (w *workflowChecker) modifiers(step *plan.Step, n *node, result *expr.Type,
 	tool := w.project.Tools[step.Call]
 	if tool != nil {
 		scope = scope.With("args", expr.FromSchema(tool.Input))
+		w.editable(n.get("editable"), tool)
 	}
 	if step.Kind != plan.CallStep || tool != nil && tool.Effect == plan.Read {
 		w.forbid(n, "is for a step that calls a write", "guard")
@@ -198,6 +199,20 @@ func (w *workflowChecker) modifiers(step *plan.Step, n *node, result *expr.Type,
 	w.readBack(n.get("verify"), scope.With("result", result))
 	if verify := n.get("verify"); !verify.has("call") {
 		w.forbid(verify, `needs "call": the tool that reads back`, "within")
+	}
+}
+
+func (w *workflowChecker) editable(n *node, tool *plan.Tool) {
+	if !n.usable() {
+		return
+	}
+	if len(n.items()) == 0 {
+		w.fault(n.at, `"editable" needs at least one argument`)
+	}
+	for _, name := range n.items() {
+		if tool.Input.Closed() && tool.Input.Property(name.text) == nil {
+			w.fault(name.at, "%s has no argument %q%s", tool.Name, name.text, suggest(name.text, tool.Input.Names()))
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package workflows
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -117,7 +118,7 @@ func (f frame) approval(c *call, demands []wire.Approval) (wire.Task, *wire.Fail
 		if !ok {
 			return nil
 		}
-		if !value.Equal(edited, value.Merge(edited, c.fixed)) {
+		if slices.ContainsFunc(value.Keys(c.fixed), func(name string) bool { return !value.Equal(edited[name], c.args[name]) }) {
 			return wire.Failf(wire.Invalid, "the step fixes %s, which an edit cannot change", value.Choices(value.Keys(c.fixed)))
 		}
 		changed := *c

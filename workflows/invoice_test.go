@@ -121,12 +121,33 @@ func TestGoodsThatGoBackDuringApprovalAreNotPaid(t *testing.T) {
 func TestAnInvoiceThatCameBeforeItsOrderStillCounts(t *testing.T) {
 	r := builtIn(t)
 	r.will(wire.Approve, "")
-	assert.Equal(t, "posted", r.check(bill("1", "PO-9", "X", "60", "10")))
+	assert.Equal(t, "posted", r.check(bill("1", "po 9", "X", "60", "10")))
 	r.imports("order,line,supplier,article,quantity,price,service\nPO-9,1,70001,X,100,10,yes")
 	assert.Equal(t, "posted", r.check(bill("2", "PO-9", "X", "40", "10")))
 	r.will(wire.Reject, "")
 	assert.Equal(t, "refused", r.check(bill("3", "PO-9", "X", "50", "10")))
 	assert.Contains(t, value.JSON(r.tasks[len(r.tasks)-1].Show), "Other invoices bill 600.00 on this order")
+}
+
+func TestALineThatMatchedNothingStillCounts(t *testing.T) {
+	r := builtIn(t)
+	r.withoutModel()
+	r.will(wire.Approve, "")
+	lines := []testkit.Line{{Article: "SR-30", Quantity: "1", Price: "4.80"}, {Article: "Tube", Quantity: "399", Price: "4.80"}, {Article: "GF-140", Quantity: "120", Price: "11.50"}}
+	assert.Equal(t, "posted", r.check(testkit.Invoice{Number: "1", Order: "PO-1001", Lines: lines}.UBL()))
+	r.will(wire.Reject, "")
+	assert.Equal(t, "refused", r.check(bill("2", "PO-1001", "SR-30", "399", "4.80")))
+}
+
+func TestAnApproverChangesTheAccountButNotTheTotal(t *testing.T) {
+	r := builtIn(t)
+	r.onTask(func(task wire.Task) {
+		r.decide(task, wire.Approve, `{"total": 1}`)
+		r.env.RegisterDelayedCallback(func() { r.decide(task, wire.Approve, `{"account": "4900"}`) }, time.Minute)
+	})
+	assert.Equal(t, "posted", r.check(r.sample("samples/6-large.xml")))
+	assert.Contains(t, r.refusals[0], "an edit cannot change")
+	assert.Equal(t, []string{"4900"}, r.books("select account from invoices"))
 }
 
 func TestANumberWithoutItsSeparatorsIsNoticed(t *testing.T) {
@@ -151,6 +172,9 @@ func TestAnImportKeepsWhatItDoesNotSpeakOf(t *testing.T) {
 	r.imports("receipt,order,line,quantity,movement\nGR-501,PO-1001,1,20,122")
 	r.imports("receipt,order,line,quantity\nGR-501,PO-1001,1,400")
 	assert.Equal(t, []string{"400 2026-11-02", "-20 -"}, r.books("select quantity || ' ' || coalesce(day, '-') from receipts where number = 'GR-501' and line = '1' order by movement"))
+
+	r.imports("receipt,order,line,quantity,movement\nGR-7,PO-1001,1,10,105")
+	failed(t, r.runFile("books-import", "receipt,order,line,quantity\nGR-7,PO-1001,1,10"), wire.Failed, "export that column too")
 
 	r.imports("order,line,supplier,quantity,price,deleted\n0047,1,70001,5,1,x")
 	r.imports("order,line,supplier,quantity,price\n0047,1,70001,5,1")
@@ -213,6 +237,16 @@ func TestAPDFWithoutXML(t *testing.T) {
 		r.model.Will(testkit.Reply{Status: http.StatusBadRequest})
 		r.will(wire.Answer, entry)
 		assert.Equal(t, "posted", r.check(string(testkit.PDF{}.Bytes())))
+	})
+	t.Run("a slip in the sums leaves the task open", func(t *testing.T) {
+		r := builtIn(t)
+		r.withoutModel()
+		r.onTask(func(task wire.Task) {
+			r.decide(task, wire.Answer, strings.Replace(entry, "57.12", "75.12", 1))
+			r.env.RegisterDelayedCallback(func() { r.decide(task, wire.Reject, "") }, time.Minute)
+		})
+		assert.Equal(t, "refused", r.check(printed))
+		assert.Contains(t, r.refusals[0], "stays open")
 	})
 	t.Run("with no model a person keys it in", func(t *testing.T) {
 		r := builtIn(t)

@@ -2,6 +2,7 @@ package workflows
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/bridle/bridle/internal/expr"
 	"github.com/bridle/bridle/internal/plan"
@@ -142,6 +143,14 @@ func (f frame) callStep(step *plan.Step) outcome {
 	c := &call{tool: f.Plan.Tools[step.Call], args: e.object(step.With), caller: wire.ByStep, retry: step.Retry, guard: step.Guard, show: e.value(step.Show)}
 	if e.failure != nil {
 		return failed(e.failure)
+	}
+	if len(step.Editable) > 0 {
+		c.fixed = value.Object{}
+		for _, name := range c.tool.Input.Names() {
+			if !slices.Contains(step.Editable, name) {
+				c.fixed[name] = c.args[name]
+			}
+		}
 	}
 	call := f.call
 	if f.proxy != nil {

@@ -61,7 +61,7 @@ steps: [{id: pay, call: untyped.pay}]
 tools:
   untyped.list: {effect: read, connection: erp, http: {method: GET, path: /orders/missing}}
   untyped.pay:
-    {effect: write, connection: erp, http: {method: POST, path: /payments, body: {reference: a, amount: 1}}, check: {call: untyped.list, found: size(result) > 0}}`)
+    {effect: write, connection: erp, timeout: 300ms, settle: 100ms, http: {method: POST, path: /payments, body: {reference: a, amount: 1}}, check: {call: untyped.list, found: size(result) > 0}}`)
 	r.erp.Next(testkit.Pay, testkit.LoseReply)
 	r.will(wire.MarkApplied, "")
 	completed(t, r.run(), "null")
@@ -74,7 +74,7 @@ steps: [{id: pay, call: untyped.pay}]
 -- tools/untyped.yaml --
 tools:
   untyped.list: {effect: read, connection: erp, http: {method: GET, path: /payments, query: {reference: a}}}
-  untyped.pay: {effect: write, connection: erp, http: {method: POST, path: /payments, body: {reference: a, amount: 1}}, check: {call: untyped.list}}`)
+  untyped.pay: {effect: write, connection: erp, timeout: 300ms, settle: 100ms, http: {method: POST, path: /payments, body: {reference: a, amount: 1}}, check: {call: untyped.list}}`)
 	r.erp.Next(testkit.Pay, testkit.LoseRequest)
 	r.will(wire.MarkNotApplied, "")
 	completed(t, r.run(), "null")

@@ -1,4 +1,8 @@
 // Command worker keeps the runs of a Bridle project going, and serves its API.
+//
+// A form with tables has more parts than the 1,000 that Go allows by default.
+//
+//go:debug multipartmaxparts=10000
 package main
 
 import (

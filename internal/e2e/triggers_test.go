@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/textproto"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -67,6 +68,10 @@ steps: [{id: name, finish: "${input.file.name}"}]`)
 	}
 	assert.ElementsMatch(t, dropped, taken)
 	assert.FileExists(t, s.path("inbox/late.part"))
+
+	done, _ := filepath.Glob(s.path("inbox/done/*/0.txt"))
+	require.NoError(t, os.Rename(done[0], s.path("inbox/0.txt")))
+	s.until("a file that was put back to run again", func() bool { return len(s.runs("")) == files+1 })
 }
 
 func (s *site) deliver(hook, id, body string, at time.Time) int {

@@ -12,8 +12,8 @@ import (
 	"github.com/bridle/bridle/internal/wire"
 )
 
-// spareRows is how many empty rows a table of inputs offers.
-const spareRows = 8
+// A table of inputs offers empty rows, most of them folded away.
+const spareRows, spareRowsShown = 100, 8
 
 // An input is one field of a form that is made from a schema.
 type input struct {
@@ -155,6 +155,17 @@ func (in *input) fillInner(form url.Values) (_ any, failure error) {
 	default:
 		return object, failure
 	}
+}
+
+// Parts splits a table's rows into those that show and those that are folded away.
+func (in input) Parts() [2][]input {
+	shown := spareRowsShown
+	for i, row := range in.Inputs {
+		if slices.ContainsFunc(row.Inputs, func(cell input) bool { return cell.Value != "" && cell.Value != value.Text(cell.schema["default"]) }) {
+			shown = min(i+1+spareRowsShown, len(in.Inputs))
+		}
+	}
+	return [2][]input{in.Inputs[:shown], in.Inputs[shown:]}
 }
 
 // Insists reports whether the browser should refuse the field empty. A text that was empty may stay so.

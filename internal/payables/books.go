@@ -36,7 +36,7 @@ type Order struct {
 	Supplier string      `json:"supplier"`
 	Currency text        `json:"currency"`
 	Lines    []OrderLine `json:"lines"`
-	// Unmatched has the net totals of the invoices that name the order and were not matched with its lines.
+	// Unmatched has what other invoices that name the order bill beside its lines.
 	Unmatched []number `json:"unmatched"`
 }
 

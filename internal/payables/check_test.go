@@ -187,3 +187,10 @@ func TestWhatIsPaidFollowsFromTheLines(t *testing.T) {
 		assert.Equal(t, want, gist(c))
 	}
 }
+
+func TestAKeyedAccountThatIsNoIBANIsADoubt(t *testing.T) {
+	d, err := enter(entryArguments{Entry: invoice.Entry{IBAN: "DE9799"}})
+	require.NoError(t, err)
+	require.Len(t, d.Doubts, 1)
+	assert.Equal(t, "iban", d.Doubts[0].Check)
+}

@@ -63,6 +63,8 @@ type ReceiptRow struct {
 	Unit     text   `json:"unit"`
 	// Movement keeps a return apart from the receipt whose number it bears.
 	Movement string `json:"movement"`
+	// Assumed is set if the file has no movement, and the quantity's sign stands for it.
+	Assumed bool `json:"assumed"`
 }
 
 type tableArguments struct {
@@ -189,6 +191,9 @@ func (i *importer) order(row int, f map[string]string, currency text) {
 		Quantity: f["quantity"], Unit: text(unitCode(text(f["unit"]))), Price: f["price"], Per: text(f["per"]),
 		TwoWay: flag(f, "two_way"), Deleted: flag(f, "deleted"),
 	}
+	if per, given := f["per"]; given && per == "" {
+		o.Per = "1"
+	}
 	if at, seen := i.earlier(len(i.Orders), "order", o.Order); seen && (i.Orders[at].Supplier != o.Supplier || i.Orders[at].Currency != o.Currency) {
 		i.faults.Add(row, "order %s is in row %d with another supplier or currency", o.Order, i.Orders[at].Row)
 	}
@@ -207,13 +212,15 @@ const goodsReceipt, goodsReturn = "101", "122"
 var movements = map[string]int64{"101": 1, "102": -1, "103": 0, "104": 0, "105": 1, "106": -1, "122": -1, "123": 1, "124": 0, "125": 0}
 
 func (i *importer) receipt(row int, f map[string]string) {
-	r := ReceiptRow{row, unpadded(f["receipt"]), f["order"], unpadded(f["line"]), f["quantity"], text(f["date"]), text(unitCode(text(f["unit"]))), f["movement"]}
+	r := ReceiptRow{row, unpadded(f["receipt"]), f["order"], unpadded(f["line"]), f["quantity"], text(f["date"]), text(unitCode(text(f["unit"]))), f["movement"], f["movement"] == ""}
 	if r.Movement == "" && number(r.Quantity).Value().IsNegative() {
 		r.Movement = goodsReturn
 	}
 	r.Movement = cmp.Or(r.Movement, goodsReceipt)
 	if sign, known := movements[r.Movement]; known {
-		r.Quantity = number(r.Quantity).Value().Abs().Mul(decimal.NewFromInt(sign)).String()
+		if stated := number(r.Quantity).Value(); sign == 0 || stated.IsPositive() { // a minus always means less
+			r.Quantity = stated.Mul(decimal.NewFromInt(sign)).String()
+		}
 	} else {
 		i.faults.Add(row, "the movement type %s is not a goods receipt or its reversal; remove the row", f["movement"])
 	}

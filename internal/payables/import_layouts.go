@@ -12,7 +12,7 @@ const (
 
 var layouts = []sheet.Layout{
 	{Name: "suppliers", Columns: []sheet.Column{
-		{Field: "id", Type: sheet.Code, Required: true, Headers: supplierHeaders + ",Nummer,Nr,number,no,Lieferant,supplier,vendor"},
+		{Field: "id", Type: sheet.Code, Required: true, Headers: supplierHeaders + ",id,Nummer,Nr,number,no,Lieferant,supplier,vendor"},
 		{Field: "name", Required: true, Headers: "Lieferantenname,Firma,Firmenname,Name 1,supplier name,vendor name,company,Lieferant,supplier,vendor"},
 		{Field: "vat_id", Type: sheet.Code, Headers: "USt-IdNr,USt-ID,USt-Identifikationsnummer,Umsatzsteuer-ID,UID,VAT number,VAT no,VAT registration no,VAT,tax id,STCEG"},
 		{Field: "iban", Type: sheet.Code, Headers: "IBANs,Bankverbindung,bank account"},

@@ -29,7 +29,7 @@ func receipts(t *testing.T, content string, options sheet.Options) []ReceiptRow 
 	return rows
 }
 
-var twoReceipts = []ReceiptRow{{0, "GR-1", "0047", "10", "1200", "2026-03-04", "", "101"}, {0, "GR-2", "0047", "20", "-0.5", "2026-03-25", "", "122"}}
+var twoReceipts = []ReceiptRow{{0, "GR-1", "0047", "10", "1200", "2026-03-04", "", "101", true}, {0, "GR-2", "0047", "20", "-0.5", "2026-03-25", "", "122", true}}
 
 func TestAFileAsPeopleSaveItGivesTheSameValues(t *testing.T) {
 	for _, content := range []string{
@@ -78,8 +78,8 @@ func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
 }
 
 func TestWhatSAPMarksAsReversedOrDeletedDoesNotCount(t *testing.T) {
-	rows := receipts(t, "MBLNR;EBELN;EBELP;MENGE;BWART\n1;A;10;10;101\n2;A;10;10;102", sheet.Options{})
-	assert.Equal(t, []string{"10", "-10"}, []string{rows[0].Quantity, rows[1].Quantity})
+	rows := receipts(t, "MBLNR;EBELN;EBELP;MENGE;BWART\n1;A;10;10;101\n2;A;10;10;102\n3;A;10;-8;101", sheet.Options{})
+	assert.Equal(t, []string{"10", "-10", "-8"}, []string{rows[0].Quantity, rows[1].Quantity, rows[2].Quantity})
 	assert.Equal(t, new(true), imported(t, "EBELN;EBELP;LIFNR;MENGE;NETPR;LOEKZ\nA;10;7;5;1;L", sheet.Options{}).Orders[0].Deleted)
 }
 
@@ -88,11 +88,27 @@ func TestOfTwoColumnsTheMoreTellingIsRead(t *testing.T) {
 		"MBLNR;ZEILE;EBELN;EBELP;Menge;gelieferte Menge\n0047;1;A;2;100;40",
 		"receipt,line,order,PO line,quantity,received quantity\n47,1,A,2,100,40",
 	} {
-		assert.Equal(t, []ReceiptRow{{0, "47", "A", "2", "40", "", "", "101"}}, receipts(t, content, sheet.Options{}))
+		assert.Equal(t, []ReceiptRow{{0, "47", "A", "2", "40", "", "", "101", true}}, receipts(t, content, sheet.Options{}))
 	}
 	assert.Equal(t,
 		[]OrderRow{{Row: 2, Order: "A", Line: "1", Supplier: "7", Currency: "USD", Quantity: "5", Unit: "MTK", Price: "2"}},
 		imported(t, "order,line,supplier,supplier id,quantity,unit,price,unit price\nA,1,Nordrohr,7,5,m²,10,USD 2", sheet.Options{}).Orders)
+}
+
+func TestACreditorsNumberComesBeforeAnID(t *testing.T) {
+	assert.Equal(t, "70011", imported(t, "ID;Kreditor;Name;IBAN\n1;70011;Elf;DE63999900020000005200", sheet.Options{}).Suppliers[0].ID)
+}
+
+func TestAPriceKeepsTheCurrencyOfItsFormat(t *testing.T) {
+	book := excelize.NewFile()
+	require.NoError(t, book.SetSheetRow("Sheet1", "A1", &[]any{"order", "line", "supplier", "quantity", "per", "price"}))
+	require.NoError(t, book.SetSheetRow("Sheet1", "A2", &[]any{"A", 1, 7, 5, nil, 86}))
+	francs, err := book.NewStyle(&excelize.Style{CustomNumFmt: new("#,##0.00 [$CHF-807]")})
+	require.NoError(t, err)
+	require.NoError(t, book.SetCellStyle("Sheet1", "F2", "F2", francs))
+	content, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	assert.Equal(t, []OrderRow{{Row: 2, Order: "A", Line: "1", Supplier: "7", Currency: "CHF", Quantity: "5", Price: "86", Per: "1"}}, imported(t, content.String(), sheet.Options{}).Orders)
 }
 
 func TestABadRowIsNamed(t *testing.T) {

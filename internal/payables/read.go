@@ -61,6 +61,9 @@ func enter(args entryArguments) (Document, error) {
 	d := documentOf(args.Entry.Invoice())
 	c := checker{Case: Case{Invoice: d, Tolerance: args.Tolerance}}
 	c.sums()
+	if args.Entry.IBAN != "" && len(d.IBANs) == 0 {
+		c.note("iban", Person, "an IBAN", args.Entry.IBAN, "{actual} is not an IBAN, so the account cannot be checked.")
+	}
 	if args.Text != "" {
 		c.printed(string(args.Text))
 	}

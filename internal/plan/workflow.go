@@ -75,12 +75,13 @@ type Step struct {
 	Finish   expr.Template     `json:"finish,omitempty" doc:"Completes the workflow with this result."`
 	Fail     expr.Text         `json:"fail,omitempty" doc:"Fails with this message."`
 
-	Due     expr.Template `json:"due,omitempty" doc:"The date by which people should decide the tasks of this step, or null."`
-	Show    expr.Template `json:"show,omitempty" doc:"What an approver of this call needs to see."`
-	Retry   *Retry        `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
-	Guard   *Guard        `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
-	Verify  *Verify       `json:"verify,omitempty" doc:"Must hold for the step's result."`
-	OnError *Case         `json:"on_error,omitempty" doc:"A block whose result stands in if the step fails."`
+	Due      expr.Template `json:"due,omitempty" doc:"The date by which people should decide the tasks of this step, or null."`
+	Show     expr.Template `json:"show,omitempty" doc:"What an approver of this call needs to see."`
+	Retry    *Retry        `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
+	Editable []string      `json:"editable,omitempty" doc:"The only arguments that an approver of this call can change. Default: all."`
+	Guard    *Guard        `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
+	Verify   *Verify       `json:"verify,omitempty" doc:"Must hold for the step's result."`
+	OnError  *Case         `json:"on_error,omitempty" doc:"A block whose result stands in if the step fails."`
 
 	Kind StepKind `json:"kind" syntax:"-"`
 	// Needs is what a child execution of this step reads from the scope.

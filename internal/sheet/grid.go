@@ -40,6 +40,8 @@ type cell struct {
 	text string // as it is shown
 	// stored is set if a workbook holds a number here, and day if that can be a date.
 	stored, day string
+	// shown is that number in its format.
+	shown string
 }
 
 func newRecord(number int, cells []cell) (r record, isEmpty bool) {
@@ -153,8 +155,11 @@ func recordsOf(book *excelize.File, sheet string) (records []record, _ error) {
 			// A spreadsheet keeps 15 digits; the rest is the noise of binary fractions.
 			number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
 			c := cell{stored: strconv.FormatFloat(number, 'f', -1, 64)}
-			if c.text = c.stored; y < len(shown) && x < len(shown[y]) && strings.TrimLeft(shown[y][x], "0") == c.stored {
-				c.text = shown[y][x] // with the leading zeros of its format
+			if y < len(shown) && x < len(shown[y]) {
+				c.shown = shown[y][x]
+			}
+			if c.text = c.stored; strings.TrimLeft(c.shown, "0") == c.stored {
+				c.text = c.shown // with the leading zeros of its format
 			}
 			if day, err := excelize.ExcelDateToTime(number, properties.Date1904 != nil && *properties.Date1904); err == nil && day.Year() >= 1950 && day.Year() < 2200 {
 				c.day = day.Format(time.DateOnly)

@@ -62,7 +62,7 @@ type Table struct {
 	Unused []string
 }
 
-// Row has numbers as 1234.5, dates as 2026-03-31, and flags as true or nothing.
+// Row has numbers as 1234.5, dates as 2026-03-31, and flags as true or nothing. It has no field for a column that is not there.
 type Row struct {
 	Number int // as a spreadsheet shows it
 	Fields map[string]string
@@ -236,7 +236,8 @@ func (h header) cell(row record, column Column) cell {
 
 func (h header) currency(row record) string {
 	for _, column := range h.layout.Columns {
-		if sign := currency.FindString(h.cell(row, column).text); sign != "" && column.Type == Number {
+		c := h.cell(row, column)
+		if sign := currency.FindString(c.text + " " + c.shown); sign != "" && column.Type == Number {
 			return strings.TrimSpace(sign)
 		}
 	}
@@ -254,7 +255,9 @@ func (h header) fields(row record, spelling spelling, faults *Faults) map[string
 		name := func() string { return cmp.Or(h.cell(h.row, column).text, column.Field) }
 		if _, present := h.at[column.Field]; c.text == "" && column.Required {
 			faults.Add(row.number, "%s is empty", name())
-		} else if c.text != "" || present && column.Type == Flag {
+		} else if c.text == "" && present {
+			fields[column.Field] = ""
+		} else if present {
 			var err error
 			if fields[column.Field], err = spelling.read(c, column.Type); err != nil {
 				faults.Add(row.number, "%s is %q, which %v", name(), value.Shorten(c.text, 40), err)

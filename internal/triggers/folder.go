@@ -108,8 +108,15 @@ func (f *folders) take(ctx context.Context, project *plan.Project, trigger *plan
 	if !seen.holdsFor(path) { // another file has taken its name, and gets a run of its own
 		return nil
 	}
-	if _, err := move(path, "done", id); !errors.Is(err, fs.ErrNotExist) { // another worker was quicker
+	moved, err := move(path, "done", id)
+	if errors.Is(err, fs.ErrNotExist) { // another worker was quicker
+		return nil
+	} else if err != nil {
 		return err
+	}
+	// With another time, the file gets a new run if someone moves it back.
+	if err := os.Chtimes(moved, time.Time{}, time.Now()); err != nil {
+		f.log.WarnContext(ctx, "to have this file run again, copy it back rather than move it", "file", moved, "error", err)
 	}
 	return nil
 }

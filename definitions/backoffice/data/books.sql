@@ -11,7 +11,8 @@ create table suppliers (
 create table orders (
     number   text primary key collate nocase,
     supplier text not null references suppliers,
-    currency text not null
+    currency text not null,
+    roughly  text as (ltrim(replace(replace(replace(replace(upper(number), ' ', ''), '-', ''), '/', ''), '.', ''), '0'))
 );
 create index orders_without_zeros on orders (ltrim(number, '0'));
 
@@ -55,7 +56,9 @@ create table invoices (
     total          text not null,              -- gross; negative for a credit
     order_number   text collate nocase references orders,
     revision       integer,                    -- of two invoices checked against one state of an order, one gets in
-    unmatched      text collate nocase,        -- the order that it names, if it holds none of its lines
+    unmatched      real not null default 0,    -- what it bills beside the lines of an order
+    named_order    text,
+    named_roughly  text as (ltrim(replace(replace(replace(replace(upper(named_order), ' ', ''), '-', ''), '/', ''), '.', ''), '0')),
     stated         text not null,              -- the invoice as it was read
     file           text not null,              -- the handle of the original
     posted_on      text,
@@ -69,7 +72,7 @@ create table invoices (
 create unique index one_entry_per_number on invoices (supplier, number_key, credit) where status <> 'released';
 create unique index one_entry_per_run on invoices (run) where status <> 'released';
 create index invoices_by_rough_number on invoices (supplier, replace(replace(number_key, '-', ''), '0', ''));
-create index invoices_unmatched on invoices (unmatched) where unmatched is not null;
+create index invoices_unmatched on invoices (named_roughly) where unmatched > 0;
 create index invoices_by_export on invoices (export);
 create index invoices_by_total on invoices (supplier, cast(total as real));
 

@@ -7,7 +7,7 @@ insert into suppliers values
     ('70004', 'Holzwerk Tannengrund AG', 'DE999000404', '["DE97999900040000007400"]', '3400'),
     ('70005', 'Glanzklar Gebäudedienste GmbH', 'DE999000505', '["DE17999900050000008500"]', '4250');
 
-insert into orders values
+insert into orders (number, supplier, currency) values
     ('PO-1001', '70001', 'EUR'), ('PO-1002', '70002', 'EUR'), ('PO-1003', '70003', 'EUR'),
     ('PO-1004', '70001', 'EUR'), ('PO-1005', '70004', 'EUR'), ('PO-1006', '70002', 'EUR');
 

@@ -29,6 +29,12 @@ tools:
         select 'row ' || (value ->> 'row') || ': it is in ' || (value ->> 'unit') || ', but the order is in ' || l.unit
         from json_each(:rows, '$.receipts') cross join order_lines l on l.order_number = value ->> 'order' and l.line = value ->> 'line'
         where l.unit <> value ->> 'unit'
+        union all
+        select 'row ' || (r.value ->> 'row') || ': its receipt is in the books with a movement type; export that column too'
+        from json_each(:rows, '$.receipts') r
+        where r.value ->> 'assumed' and (
+          select not max(movement = r.value ->> 'movement') and max(movement <> '101') from receipts
+          where order_number = r.value ->> 'order' and line = r.value ->> 'line' and number = r.value ->> 'receipt')
         limit 10
 
   books.changing_accounts:

@@ -71,8 +71,8 @@ tools:
       query: |
         select o.number, o.supplier, o.currency,
           (select coalesce(max(revision), 0) from invoices where order_number = o.number) as revision,
-          (select json_group_array(coalesce(stated ->> 'net_total', total)) from invoices
-           where unmatched = o.number and supplier = o.supplier and status <> 'released' and run <> :run) as unmatched,
+          (select json_group_array(unmatched) from invoices
+           where unmatched > 0 and named_roughly = o.roughly and supplier = o.supplier and status <> 'released' and run <> :run) as unmatched,
           (select json_group_array(json_object(
               'line', l.line, 'article', l.article, 'description', l.description, 'quantity', iif(l.deleted, '0', l.quantity),
               'unit', l.unit, 'price', l.price, 'per', l.per, 'two_way', l.two_way,
@@ -106,10 +106,14 @@ tools:
       rows: one
       query:
         - |
-          insert into invoices (run, supplier, number, number_key, credit, issue_date, currency, total, order_number, revision, unmatched, stated, file)
+          insert into invoices (run, supplier, number, number_key, credit, issue_date, currency, total, order_number, revision,
+            named_order, unmatched, stated, file)
           values (:run, :supplier, :invoice ->> 'number', :invoice ->> '$.lookup.number', :invoice ->> '$.lookup.credit',
             :invoice ->> 'issue_date', :invoice ->> 'currency', :invoice -> '$.lookup.total', :order, :revision,
-            iif(:billed = '[]' and not :invoice ->> '$.lookup.credit', :invoice ->> '$.lookup.order', null), :invoice, :file)
+            :invoice ->> '$.lookup.order',
+            iif(:invoice ->> '$.lookup.credit', 0, round(coalesce(:invoice ->> 'line_total', :invoice ->> 'net_total', :invoice ->> 'gross_total')
+              - (select total(value ->> 'amount') from json_each(:billed)), 2)),
+            :invoice, :file)
         - |
           insert into invoice_lines (invoice, order_number, line, quantity, amount, received)
           select (select max(id) from invoices), :order, value ->> 'line', value -> 'quantity', value -> 'amount',
@@ -142,7 +146,7 @@ tools:
     idempotent: true
 
   books.post:
-    description: Post an invoice for payment. An approver can edit account, cost_centre and note.
+    description: Post an invoice for payment.
     effect: write
     connection: books
     input:

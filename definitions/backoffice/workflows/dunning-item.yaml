@@ -25,7 +25,7 @@ steps:
                 # If the item changes before a letter is out, that is written anew.
                 - id: letter
                   repeat:
-                    max: 100
+                    max: 1000
                     steps:
                       - id: open
                         call: books.open_item
@@ -34,8 +34,10 @@ steps:
                         if: steps.open.paid || steps.open.amount <= 0
                         finish: {outcome: paid, summary: "${input.number} is paid."}
                       - id: deferred
-                        sleep: {until: "${steps.open.due.addDays(1)}"}
+                        if: steps.open.due >= run.today
+                        sleep: {until: "${[steps.open.due.addDays(1), run.today.addDays(7)].min()}"}
                       - id: remind
+                        if: "!has(steps.deferred)"
                         call: books.remind
                         with:
                           item: ${input.number}
@@ -44,14 +46,15 @@ steps:
                           letter: ${opening} invoice ${input.number} of ${steps.open.amount.fixed(2)} EUR, due on ${steps.open.due}.
                         guard: {call: books.open_item, with: {number: "${input.number}"}, holds: result == steps.open}
                         on_error: {when: "error.kind in ['stale', 'declined']", result: "${error.kind}"}
-                    result: ${steps.remind}
+                    result: ${steps.?remind.orValue('stale')}
                     until: result != 'stale'
                 - id: pause
                   sleep: ${vars.reminder_interval}
           - id: last_look
             call: books.open_item
             with: {number: "${input.number}"}
-          - id: over
-            finish:
-              outcome: "${steps.last_look.paid ? 'paid' : 'unpaid'}"
-              summary: "${input.number} is ${steps.last_look.paid ? 'paid' : 'still unpaid after the reminders'}."
+          - id: settled
+            if: steps.last_look.paid || steps.last_look.amount <= 0
+            finish: {outcome: paid, summary: "${input.number} is paid."}
+          - id: unpaid
+            finish: {outcome: unpaid, summary: "${input.number} is still unpaid after the reminders."}

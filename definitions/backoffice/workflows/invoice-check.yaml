@@ -14,6 +14,9 @@ steps:
     if: steps.document.syntax == 'none'    # a PDF without XML
     workflow: invoice-entry
     with: {name: "${input.file.name}", text: "${steps.document.text}", pages: "${steps.document.pages}"}
+    on_error:
+      when: error.kind == 'declined'
+      steps: [{id: refuse, finish: {outcome: refused, summary: "${error.message}", findings: []}}]
   - id: invoice
     set: ${steps.?keyed.orValue(steps.document)}
 
@@ -125,6 +128,7 @@ steps:
     if: steps.decision.approved
     due: ${steps.checked.report.due}
     show: ${steps.checked.report.overview}
+    editable: [account, cost_centre, note]
     call: books.post
     with:
       draft: ${steps.checked.draft.id}
