@@ -80,9 +80,10 @@ func (r *rewriter) call(e ast.Expr) {
 			e.SetKindCase(r.own(name, args...))
 		default:
 			for i, param := range f.params {
-				if param == Number {
+				switch param {
+				case Number:
 					r.wrap(args[i], toInt)
-				} else if param == anyOptional { // as in a.?b.c, where c is null
+				case anyOptional: // as in a.?b.c, where c is null
 					r.wrap(args[i], present)
 				}
 			}
