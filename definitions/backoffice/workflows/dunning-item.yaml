@@ -18,10 +18,14 @@ steps:
       reminders:
         steps:
           - id: letters
-            for_each:
-              over: "['Perhaps you have overlooked', 'We ask you again to pay', 'We will hand over for collection']"
-              as: opening
+            repeat:
+              max: 3
+              until: round == 3
               steps:
+                - id: level
+                  set: ${round}
+                - id: opening
+                  set: "${['Perhaps you have overlooked', 'We ask you again to pay', 'We will hand over for collection'][round - 1]}"
                 # If the item changes before a letter is out, that is written anew.
                 - id: letter
                   repeat:
@@ -41,9 +45,9 @@ steps:
                         call: books.remind
                         with:
                           item: ${input.number}
-                          level: ${index + 1}
+                          level: ${steps.level}
                           customer: ${steps.open.customer}
-                          letter: ${opening} invoice ${input.number} of ${steps.open.amount.fixed(2)} EUR, due on ${steps.open.due}.
+                          letter: ${steps.opening} invoice ${input.number} of ${steps.open.amount.fixed(2)} EUR, due on ${steps.open.due}.
                         guard: {call: books.open_item, with: {number: "${input.number}"}, holds: result == steps.open}
                         on_error: {when: "error.kind in ['stale', 'declined']", result: "${error.kind}"}
                     result: ${steps.?remind.orValue('stale')}
