@@ -78,8 +78,12 @@ func (c *checker) charges() {
 	}
 }
 
-// unmatched counts by value the invoices that hold no quantity, such as one that came before its order was imported.
+// unmatched counts by value what other invoices bill beside the order's lines, as one does that came before the order was imported.
 func (c *checker) unmatched() {
+	others := total(c.Order.Unmatched)
+	if c.Invoice.IsCredit() || !others.IsPositive() {
+		return
+	}
 	left := decimal.Zero
 	for _, ordered := range c.Order.Lines {
 		left = left.Add(ordered.worth(ordered.delivered())).Sub(ordered.billed().amount)
@@ -87,7 +91,7 @@ func (c *checker) unmatched() {
 	for _, now := range c.Billed {
 		left = left.Sub(now.Amount.Value())
 	}
-	if others := total(c.Order.Unmatched); !c.Invoice.IsCredit() && others.IsPositive() && others.GreaterThan(left) {
+	if others.GreaterThan(left) {
 		c.note("unmatched", Person, money(left), money(others),
 			"Other invoices bill {actual} on this order without being matched with its lines, and this one leaves {expected} of what was delivered.")
 	}

@@ -236,8 +236,11 @@ func (h header) cell(row record, column Column) cell {
 
 func (h header) currency(row record) string {
 	for _, column := range h.layout.Columns {
+		if column.Type != Number {
+			continue
+		}
 		c := h.cell(row, column)
-		if sign := currency.FindString(c.text + " " + c.shown); sign != "" && column.Type == Number {
+		if sign := currency.FindString(c.text + " " + c.shown); sign != "" {
 			return strings.TrimSpace(sign)
 		}
 	}
