@@ -25,7 +25,7 @@ lint:
 	cd bench && go vet ./... && $(GOLANGCI_LINT) run
 
 chaos:
-	go test ./internal/e2e -run TestChaos -chaos -v -timeout 1h | grep -v level=
+	go test ./internal/testing/e2e -run TestChaos -chaos -v -timeout 1h | grep -v level=
 
 bench:
 	go test -p 1 ./... -run '^$$' -bench . -timeout 1h | grep -v level=
@@ -39,7 +39,7 @@ dist: $(addprefix dist-,$(PLATFORMS))
 dist-%: NAME = bridle-$(VERSION)-$*
 dist-%:
 	CGO_ENABLED=0 GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build -trimpath \
-		-ldflags '-s -X github.com/bridle/bridle/internal/cli.version=$(VERSION)' -o dist/$(NAME)/ ./cmd/...
+		-ldflags '-s -X github.com/bridle/bridle/internal/frontend/cli.version=$(VERSION)' -o dist/$(NAME)/ ./cmd/...
 	cp -R README.md docs dist/$(NAME)
 	tar -C dist -czf dist/$(NAME).tar.gz $(NAME)
 	rm -r dist/$(NAME)

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/bridle/bridle/internal/ledger"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/protocol/ledger"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 // queue waits for room under the rate of the tool's connection, unless that would take long.

@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/store"
-	"github.com/bridle/bridle/internal/testkit"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
 // A desk calls a project's tools, below the gate.

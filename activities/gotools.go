@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/store"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
 )
 
 // inGo is the connection of a tool that has none.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bridle/bridle/internal/expr"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/store"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
 )
 
 func (a *Activities) authorize(ctx context.Context, p wire.Proposal) (verdict wire.Verdict, err error) {

@@ -9,9 +9,9 @@ import (
 
 	"go.temporal.io/sdk/temporal"
 
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/store"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
 )
 
 // prepare turns a call of a hand-written workflow into the start of a run.

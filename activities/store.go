@@ -6,8 +6,8 @@ import (
 
 	"go.temporal.io/sdk/converter"
 
-	"github.com/bridle/bridle/internal/store"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
 )
 
 // OpenStore opens or creates Bridle's own database, and brings its tables up to date.

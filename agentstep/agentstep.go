@@ -13,10 +13,10 @@ import (
 	"go.temporal.io/sdk/activity"
 
 	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/store"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
 )
 
 // Models serves one worker.

@@ -15,12 +15,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/secrets"
-	"github.com/bridle/bridle/internal/store"
-	"github.com/bridle/bridle/internal/testkit"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/internal/testing/testkit"
+	"github.com/bridle/bridle/internal/tools/secrets"
 )
 
 // A recording is a provider's response.

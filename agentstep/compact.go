@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 const summarise = `You summarise the earlier part of an agent's work, so that it can go on without it.

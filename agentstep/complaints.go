@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
 )
 
 // Providers share no error codes, so these look at code, type and message alike.

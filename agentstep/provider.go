@@ -16,12 +16,12 @@ import (
 	"github.com/openai/openai-go/v3/option"
 	"github.com/shopspring/decimal"
 
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/schema"
-	"github.com/bridle/bridle/internal/secrets"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/schema"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/tools/secrets"
 )
 
 const openAI = "https://api.openai.com/v1"

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/bridle/bridle/internal/expr"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 const (

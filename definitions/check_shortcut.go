@@ -3,9 +3,9 @@ package definitions
 import (
 	"slices"
 
-	"github.com/bridle/bridle/internal/expr"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 // shortcutKinds are the steps that neither wait nor act outside the gate.

@@ -16,10 +16,10 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/payables"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/testkit"
-	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/apps/payables"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
 var update = flag.Bool("update", false, "rewrite the file named want in each case")

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bridle/bridle/internal/expr"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/schema"
-	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/schema"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 const defaultToolTime = value.Duration(30 * time.Second)

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bridle/bridle/internal/expr"
-	"github.com/bridle/bridle/internal/schema"
-	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/schema"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 // A key is a field of a plan struct as the YAML has it.

@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"reflect"
 
-	"github.com/bridle/bridle/internal/expr"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/schema"
-	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/schema"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 // EditorSchema returns one JSON Schema for every file of a project, from which

@@ -3,8 +3,8 @@ package definitions
 import (
 	"slices"
 
-	"github.com/bridle/bridle/internal/expr"
-	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/plan"
 )
 
 // shippedHooks are written in the language that users have for theirs.

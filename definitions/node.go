@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 type shape string

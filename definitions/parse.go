@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/language/expr"
 )
 
 // Limits on one file.

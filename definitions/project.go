@@ -9,8 +9,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 // ProjectFile is the file that makes a folder a project.

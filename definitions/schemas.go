@@ -3,8 +3,8 @@ package definitions
 import (
 	"slices"
 
-	"github.com/bridle/bridle/internal/schema"
-	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/language/schema"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 var (

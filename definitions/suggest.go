@@ -7,7 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/bridle/bridle/internal/value"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 // suggest ends a message about an unknown name with the valid ones.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/goccy/go-yaml/ast"
 
-	"github.com/bridle/bridle/internal/expr"
+	"github.com/bridle/bridle/internal/language/expr"
 )
 
 const (

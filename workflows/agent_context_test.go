@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bridle/bridle/internal/testkit"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
 // windowBytes is the ERP project's 16,000 tokens at three bytes each.

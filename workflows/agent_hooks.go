@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 // remarks is what hooks had to say.

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 // approving has a payment of 20,000 under a rule with these terms.

@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/testkit"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
 // builtIn makes a rig with the built-in project, whose models are the scripted one.

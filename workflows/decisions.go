@@ -6,7 +6,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 func (x *execution) acceptDecisions(ctx workflow.Context) {

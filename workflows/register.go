@@ -9,7 +9,7 @@ package workflows
 import (
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 // The child workflows.

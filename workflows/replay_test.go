@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/bridle/bridle/internal/testkit"
+	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
 // A failure here would strand runs in flight. Put the change behind workflow.GetVersion; never save a history again.

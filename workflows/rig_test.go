@@ -23,12 +23,12 @@ import (
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/agentstep"
 	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/payables"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/store"
-	"github.com/bridle/bridle/internal/testkit"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/apps/payables"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/internal/testing/testkit"
 	"github.com/bridle/bridle/workflows"
 )
 

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bridle/bridle/internal/testkit"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
 // withShortcut has an agent that pays for an order, and a shortcut that does the same for an order of 100.

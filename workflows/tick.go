@@ -5,7 +5,7 @@ import (
 
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 // tick is what a Temporal schedule starts. A schedule's arguments are fixed, and a run's plan must be today's.

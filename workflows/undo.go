@@ -6,9 +6,9 @@ import (
 
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/bridle/bridle/internal/ledger"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/protocol/ledger"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 const undosPerExecution = 100

@@ -4,9 +4,9 @@ package main
 import (
 	"os"
 
-	"github.com/bridle/bridle/internal/cli"
-	"github.com/bridle/bridle/internal/localtemporal"
-	"github.com/bridle/bridle/internal/payables"
+	"github.com/bridle/bridle/internal/apps/payables"
+	"github.com/bridle/bridle/internal/frontend/cli"
+	"github.com/bridle/bridle/internal/storage/localtemporal"
 )
 
 func main() {

@@ -12,9 +12,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/bridle/bridle/internal/secrets"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/tools/secrets"
 )
 
 // MaxReply bounds what one call may bring back.

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/tools/httptool"
 	"github.com/bridle/bridle/internal/tools/mcptool"

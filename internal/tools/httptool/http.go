@@ -15,12 +15,12 @@ import (
 	"golang.org/x/net/html/charset"
 	"golang.org/x/time/rate"
 
-	"github.com/bridle/bridle/internal/expr"
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/secrets"
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/tools/secrets"
 )
 
 const maxRedirects = 5

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/bridle/bridle/internal/expr"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 func (x *exchange) request(ctx context.Context) (*http.Request, *wire.Failure) {

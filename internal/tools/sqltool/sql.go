@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bridle/bridle/internal/plan"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
 )
 
 // Connection is one database.

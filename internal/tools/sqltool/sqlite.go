@@ -16,9 +16,9 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/bridle/bridle/internal/plan"
-	"github.com/bridle/bridle/internal/value"
-	"github.com/bridle/bridle/internal/wire"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 func (c *Connection) openSQLite(ctx context.Context, path string) (*database, error) {

@@ -1,0 +1,92 @@
+// Package study reads journals for what they say about each step: what it costs,
+// how often it needs a person, and whether an agent's could be fixed steps.
+package study
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// An episode is one time that an agent did its step.
+type episode struct {
+	run string
+	// succeeded is set if the run completed, and no person overruled anything in it.
+	succeeded bool
+	byModel   bool
+	// vars is what the step could see.
+	vars   value.Object
+	calls  []call
+	answer value.Object
+	usage  wire.Usage
+	millis int64
+	trial  wire.Trial
+	// cut is set if some value is not known in full.
+	cut bool
+}
+
+// A call is one that worked.
+type call struct {
+	tool   string
+	args   value.Object
+	result any
+	write  bool
+	turn   int
+}
+
+// episodesOf yields the open-ended steps of a run that have ended, each with its path.
+func episodesOf(run wire.Run, yield func(path string, e *episode)) {
+	succeeded := run.Status == wire.Completed && !slices.ContainsFunc(run.Timeline, func(e wire.Entry) bool { return edits(e) || e.Action == wire.Reject })
+	open := map[string]*episode{}
+	for _, entry := range run.Timeline {
+		if entry.Event == wire.EventBrief {
+			open[entry.Step] = &episode{run: run.ID, vars: entry.Args, cut: entry.Cut()}
+		}
+		e := open[entry.Step]
+		if e == nil {
+			continue
+		}
+		if e.take(entry); entry.Event == wire.EventDone || entry.Event == wire.EventFailed {
+			e.succeeded = succeeded && entry.Event == wire.EventDone
+			// Reads of one turn run side by side, and end in any order.
+			slices.SortStableFunc(e.calls, func(a, b call) int {
+				if a.turn != b.turn || a.write || b.write {
+					return 0
+				}
+				return cmp.Compare(a.tool, b.tool)
+			})
+			delete(open, entry.Step)
+			yield(plan.WithoutIndexes(entry.Step), e)
+		}
+	}
+}
+
+func (e *episode) take(entry wire.Entry) {
+	if entry.Usage != nil {
+		e.usage = e.usage.Plus(*entry.Usage)
+	}
+	switch {
+	case entry.Event == wire.EventShortcut:
+		e.trial = entry.Trial()
+	case entry.Event == wire.EventDone:
+		e.answer, _ = entry.Result.(value.Object)
+		e.byModel, e.millis, e.cut = entry.By == wire.ByModel, entry.Millis, e.cut || entry.Cut()
+	case entry.Error != nil:
+	case entry.By == string(wire.ByAgent) || entry.Event == wire.EventCall && entry.Tool == plan.AskPersonTool:
+		write := entry.Event == wire.EventWritten || entry.Event == wire.EventReused
+		e.calls = append(e.calls, call{entry.Tool, value.Merge(entry.Args, nil), entry.Result, write, e.usage.Turns})
+		e.cut = e.cut || entry.Cut()
+	}
+}
+
+func edits(e wire.Entry) bool {
+	return e.Action == wire.Approve && e.Result != nil && !value.Equal(e.Result, e.Args)
+}
+
+func rejects(e wire.Entry) bool {
+	answer, _ := e.Result.(value.Object)
+	return e.Action == wire.Reject || e.Action == wire.Answer && answer["approved"] == false
+}

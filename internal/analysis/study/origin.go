@@ -1,0 +1,176 @@
+package study
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// Source is where a value came from.
+type Source string
+
+// The sources.
+const (
+	FromInput  Source = "input"
+	FromResult Source = "result"
+	Constant   Source = "constant"
+	Judgement  Source = "judgement"
+)
+
+// Origin says where an argument, or a field of the output, came from.
+type Origin struct {
+	Of     string `json:"of"`
+	Source Source `json:"source"`
+	// Value is the constant or the template, if there is one.
+	Value any `json:"value,omitempty"`
+	// Within is set if it stood somewhere in its source, and it takes a reader to find it there.
+	Within bool `json:"within,omitempty"`
+}
+
+// A sight is one value that a model gave, with all that it had seen by then.
+type sight struct {
+	env   expr.Env
+	given any
+}
+
+// A place is something that an expression can name.
+type place struct {
+	cel   string
+	value any
+	// guards must hold for it to be there.
+	guards []string
+	ofRead bool
+}
+
+// places lists what is in the variables, the shallowest first.
+func (d *draft) places(vars value.Object) (all []place) {
+	const most, firstItems = 600, 3
+	for _, name := range value.Keys(vars) {
+		all = append(all, place{cel: name, value: vars[name], ofRead: name == loopItem})
+	}
+	for i := 0; i < len(all) && len(all) < most; i++ {
+		switch p := all[i]; v := p.value.(type) {
+		case value.Object:
+			for _, name := range value.Keys(v) {
+				all = append(all, place{expr.Select(p.cel, name), v[name], p.guards, p.ofRead || p.cel == expr.StepsVar && d.has(name)})
+			}
+		case []any:
+			for n, item := range v[:min(len(v), firstItems)] {
+				all = append(all, place{fmt.Sprintf("%s[%d]", p.cel, n), item, append(slices.Clip(p.guards), fmt.Sprintf("size(%s) > %d", p.cel, n)), p.ofRead})
+			}
+		}
+	}
+	return all
+}
+
+func (p place) source() Source {
+	if p.ofRead {
+		return FromResult
+	}
+	return FromInput
+}
+
+// explain finds the simplest account of a value that holds for nearly all sights of it.
+func (d *draft) explain(of string, sights []sight) Origin {
+	const tried = 3 // in case that the first is a slip
+	fits := func(template expr.Template) bool {
+		return nearlyAll(sights, func(s sight) bool {
+			v, err := expr.Render(template, s.env)
+			return err == nil && value.Equal(v, s.given)
+		})
+	}
+	usual := groups(sights, func(s sight) string { return value.Hash(s.given) })[0][0].given
+	constant := fits(expr.Literal(usual))
+	if _, isFlag := usual.(bool); constant && (isFlag || usual == nil) {
+		return Origin{Of: of, Source: Constant, Value: usual}
+	}
+
+	for _, s := range sights[:min(len(sights), tried)] {
+		places := d.places(s.env.Vars)
+		for _, p := range places {
+			if template := "${" + p.cel + "}"; value.Equal(p.value, s.given) && fits(template) {
+				return Origin{Of: of, Source: p.source(), Value: template}
+			}
+		}
+		if text, ok := s.given.(string); ok && !constant {
+			if template, source := blanks(text, quotedIn(sights, places)); fits(template) {
+				return Origin{Of: of, Source: source, Value: template}
+			}
+		}
+	}
+	if constant && d.varied {
+		return Origin{Of: of, Source: Constant, Value: expr.Literal(usual)}
+	}
+	return d.search(of, sights)
+}
+
+// quotedIn returns the places that vary, and that nearly every sight quotes.
+func quotedIn(sights []sight, places []place) []place {
+	return only(places, func(p place) bool {
+		varies := false
+		return isWordOrNumber(p.value) && nearlyAll(sights, func(s sight) bool {
+			v, err := expr.Expr(p.cel).Eval(s.env)
+			varies = varies || !value.Equal(v, p.value)
+			return err == nil && indexOf(value.Text(s.given), value.Text(v)) >= 0
+		}) && varies
+	})
+}
+
+func isWordOrNumber(v any) bool {
+	text, _ := v.(string)
+	_, isNumber := v.(json.Number)
+	return isNumber || text != ""
+}
+
+// blanks makes a template of a text, with the longest quotations found first.
+func blanks(text string, quoted []place) (template string, _ Source) {
+	slices.SortStableFunc(quoted, func(a, b place) int { return cmp.Compare(len(value.Text(b.value)), len(value.Text(a.value))) })
+	for _, p := range quoted {
+		if at := indexOf(text, value.Text(p.value)); at >= 0 {
+			before, first := blanks(text[:at], quoted)
+			after, last := blanks(text[at+len(value.Text(p.value)):], quoted)
+			if first == FromResult || last == FromResult {
+				p.ofRead = true
+			}
+			return before + "${" + p.cel + "}" + after, p.source()
+		}
+	}
+	return expr.Literal(text).(string), FromInput
+}
+
+// indexOf finds a part that is not the middle of a word or a number.
+func indexOf(text, part string) int {
+	isWordly := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for from := 0; part != ""; {
+		at := strings.Index(text[from:], part)
+		if at < 0 {
+			break
+		}
+		if at += from; !isWordly(utf8.DecodeLastRuneInString(text[:at])) && !isWordly(utf8.DecodeRuneInString(text[at+len(part):])) {
+			return at
+		}
+		from = at + 1
+	}
+	return -1
+}
+
+// search looks for a value anywhere in what the model had seen.
+func (d *draft) search(of string, sights []sight) Origin {
+	for _, source := range []Source{FromInput, FromResult} {
+		if nearlyAll(sights, func(s sight) bool {
+			return isWordOrNumber(s.given) && slices.ContainsFunc(d.places(s.env.Vars), func(p place) bool {
+				return p.source() == source && isWordOrNumber(p.value) && indexOf(value.Text(p.value), value.Text(s.given)) >= 0
+			})
+		}) {
+			return Origin{Of: of, Source: source, Within: true}
+		}
+	}
+	return Origin{Of: of, Source: Judgement}
+}

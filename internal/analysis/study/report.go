@@ -1,0 +1,248 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// Figures count the times that a workflow or a step was done. Those of a block include the steps in it.
+type Figures struct {
+	Times  int `json:"times"`
+	Failed int `json:"failed"`
+	// Each time counts in one of these three. A person outweighs a model.
+	Untouched  int `json:"untouched"`
+	WithModel  int `json:"with_model"`
+	WithPerson int `json:"with_person"`
+
+	Usage        wire.Usage `json:"usage"`
+	MedianMillis int64      `json:"median_ms"`
+	Retries      int        `json:"retries"`
+	// Recovered counts the writes that were made once though a send had no clear answer.
+	Recovered int `json:"recovered"`
+	Decisions int `json:"decisions"`
+	Edited    int `json:"edited"`
+	Rejected  int `json:"rejected"`
+	// Troubled counts the times that a person did more than approve.
+	Troubled int `json:"troubled"`
+
+	millis []int64
+}
+
+// Percent returns a count as a part of the times.
+func (f Figures) Percent(n int) float64 { return 100 * ratio(n, f.Times) }
+
+// Unattended counts the times that needed no person.
+func (f Figures) Unattended() int { return f.Untouched + f.WithModel }
+
+// Tokens counts those sent and received.
+func (f Figures) Tokens() int { return f.Usage.Input + f.Usage.Output }
+
+// Cost is empty if nothing had a price.
+func (f Figures) Cost() string {
+	if cost := wire.Amount(f.Usage.Cost); !cost.IsZero() {
+		return cost.StringFixed(4)
+	}
+	return ""
+}
+
+// Median is the usual time taken, waits included.
+func (f Figures) Median() value.Duration {
+	d := time.Duration(f.MedianMillis) * time.Millisecond
+	if d > time.Hour {
+		return value.Duration(d.Round(time.Minute))
+	} else if d > 10*time.Second {
+		return value.Duration(d.Round(time.Second))
+	}
+	return value.Duration(d)
+}
+
+// WorkflowReport covers the runs of a workflow that have ended.
+type WorkflowReport struct {
+	Workflow string `json:"workflow"`
+	Figures
+	// Open counts the others.
+	Open  int          `json:"open"`
+	Days  []Day        `json:"days"`
+	Steps []StepReport `json:"steps"`
+}
+
+// Day counts the runs that began on one.
+type Day struct {
+	Date string `json:"date"`
+	Figures
+}
+
+// StepReport is about one step, in all rounds of its loops.
+type StepReport struct {
+	Step string        `json:"step"`
+	Kind plan.StepKind `json:"kind,omitempty"` // today
+	Figures
+	// Runs came to the step, out of OfRuns.
+	Runs       int `json:"runs"`
+	OfRuns     int `json:"of_runs"`
+	ByShortcut int `json:"by_shortcut,omitempty"`
+
+	step *plan.Step
+}
+
+// Doer is the step's kind, with how often a shortcut stood in.
+func (s StepReport) Doer() string {
+	if s.ByShortcut > 0 {
+		return fmt.Sprintf("%s, %.0f%% by shortcut", s.Kind, s.Percent(s.ByShortcut))
+	}
+	return string(s.Kind)
+}
+
+// A tally is one time.
+type tally struct {
+	Figures
+	model, person, trouble, unsure, shortcut bool
+}
+
+func (t *tally) take(e wire.Entry, own bool) {
+	if e.Usage != nil {
+		t.Usage, t.model = t.Usage.Plus(*e.Usage), true
+	}
+	switch e.Event {
+	case wire.EventRetry:
+		t.Retries += one(e.Attempt > 0)
+	case wire.EventSend:
+		t.unsure = t.unsure || e.Error != nil && e.Error.Unsure
+	case wire.EventWritten, wire.EventReused:
+		t.Recovered, t.unsure = t.Recovered+one(t.unsure), false
+	case wire.EventTask:
+		t.person, t.trouble = true, t.trouble || !strings.HasPrefix(e.Text, string(wire.ApprovalTask)) && !strings.HasPrefix(e.Text, "escalated")
+	case wire.EventDecision:
+		t.Decisions, t.Edited, t.Rejected = t.Decisions+one(e.Action != ""), t.Edited+one(edits(e)), t.Rejected+one(rejects(e))
+	case wire.EventDone:
+		if own {
+			t.millis, t.Failed, t.shortcut = []int64{e.Millis}, 0, e.By == wire.ByShortcut
+		}
+	case wire.EventFailed:
+		t.Failed = 1 // until the step is done all the same
+	default:
+	}
+}
+
+func one(counts bool) int {
+	if counts {
+		return 1
+	}
+	return 0
+}
+
+func (f *Figures) add(t *tally) {
+	f.Times++
+	f.Failed += t.Failed
+	f.Untouched += one(!t.person && !t.model)
+	f.WithModel += one(!t.person && t.model)
+	f.WithPerson += one(t.person)
+	f.Retries += t.Retries
+	f.Recovered += t.Recovered
+	f.Decisions += t.Decisions
+	f.Edited += t.Edited
+	f.Rejected += t.Rejected
+	f.Troubled += one(t.trouble || t.Edited+t.Rejected > 0)
+	if f.millis = append(f.millis, t.millis...); t.model {
+		f.Usage = f.Usage.Plus(t.Usage)
+	}
+}
+
+func (f *Figures) conclude() {
+	if slices.Sort(f.millis); len(f.millis) > 0 {
+		f.MedianMillis = (f.millis[(len(f.millis)-1)/2] + f.millis[len(f.millis)/2]) / 2
+	}
+}
+
+// Reporter collects runs.
+type Reporter struct {
+	project   *plan.Project
+	workflows map[string]*sheet
+}
+
+type sheet struct {
+	WorkflowReport
+	days  map[string]*Day
+	steps map[string]*StepReport
+}
+
+// NewReporter takes from the project the steps' kinds and the time zone.
+func NewReporter(project *plan.Project) *Reporter { return &Reporter{project, map[string]*sheet{}} }
+
+func entry[V any](m *map[string]*V, key string) *V {
+	if *m == nil {
+		*m = map[string]*V{}
+	}
+	if (*m)[key] == nil {
+		(*m)[key] = new(V)
+	}
+	return (*m)[key]
+}
+
+// Add takes a run with its timeline.
+func (r *Reporter) Add(run wire.Run) {
+	s := entry(&r.workflows, run.Workflow)
+	if !run.Status.Ended() {
+		s.Open++
+		return
+	}
+	whole, steps := tallies(run)
+	s.add(whole)
+	entry(&s.days, run.StartedAt.In(r.project.Calendar().Location()).Format(time.DateOnly)).add(whole)
+
+	reached := map[*StepReport]bool{}
+	for path, t := range steps {
+		row := entry(&s.steps, plan.WithoutIndexes(path))
+		row.add(t)
+		row.ByShortcut += one(t.shortcut)
+		row.Runs += one(!reached[row])
+		reached[row] = true
+	}
+}
+
+func tallies(run wire.Run) (whole *tally, steps map[string]*tally) {
+	whole = &tally{model: run.FromModel}
+	for _, e := range run.Timeline {
+		if whole.take(e, false); e.Event == wire.EventSkipped || e.Event == wire.EventShortcut {
+			continue
+		}
+		for path, own := e.Step, true; path != ""; path, own = path[:max(strings.LastIndex(path, "."), 0)], false {
+			step := path
+			if strings.HasSuffix(step, "]") { // a round belongs to its loop
+				step, own = step[:strings.LastIndex(step, "[")], false
+			}
+			entry(&steps, step).take(e, own)
+		}
+	}
+	whole.Failed, whole.millis = one(run.Status == wire.RunFailed), []int64{run.EndedAt.Sub(run.StartedAt).Milliseconds()}
+	return whole, steps
+}
+
+// Report lists the workflows by name, each with the steps that it has today, in their order.
+func (r *Reporter) Report() []WorkflowReport {
+	all := []WorkflowReport{}
+	for _, name := range value.Keys(r.workflows) {
+		s := r.workflows[name]
+		report := WorkflowReport{Workflow: name, Figures: s.Figures, Open: s.Open, Days: []Day{}, Steps: []StepReport{}}
+		report.conclude()
+		for _, date := range value.Keys(s.days) {
+			s.days[date].conclude()
+			report.Days = append(report.Days, Day{date, s.days[date].Figures})
+		}
+		for path, step := range r.project.Paths(name) {
+			if row := s.steps[path]; row != nil && row.Step == "" { // cases of a switch may share a path
+				row.Step, row.Kind, row.OfRuns, row.step = path, step.Kind, s.Times, step
+				row.conclude()
+				report.Steps = append(report.Steps, *row)
+			}
+		}
+		all = append(all, report)
+	}
+	return all
+}

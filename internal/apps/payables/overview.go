@@ -1,0 +1,37 @@
+package payables
+
+import (
+	"fmt"
+
+	"github.com/bridle/bridle/internal/apps/payables/invoice"
+)
+
+const linesShown = 100
+
+// Overview is an invoice and its findings in a few words.
+type Overview struct {
+	Findings []string `json:"findings"`
+	Invoice  string   `json:"invoice"`
+	Lines    []string `json:"lines"`
+	Total    string   `json:"total"`
+}
+
+func overviewOf(i invoice.Invoice, findings []Finding) Overview {
+	o := Overview{
+		Findings: []string{}, Lines: []string{},
+		Invoice: fmt.Sprintf("%s of %s, from %s to %s", i.Number, i.IssueDate, i.Seller.Name, i.Buyer.Name),
+		Total:   fmt.Sprintf("%s net + %s tax = %s %s", money(i.Signed(i.NetTotal)), money(i.Signed(i.TaxTotal)), money(i.Signed(i.GrossTotal)), i.Currency),
+	}
+	for _, f := range findings {
+		o.Findings = append(o.Findings, f.Text)
+	}
+	for _, line := range i.Lines[:min(len(i.Lines), linesShown)] {
+		if !line.Informative {
+			o.Lines = append(o.Lines, fmt.Sprintf("%s × %s: %s", i.Signed(line.Quantity), line.Name, money(i.Signed(line.Net))))
+		}
+	}
+	if more := len(i.Lines) - linesShown; more > 0 {
+		o.Lines = append(o.Lines, fmt.Sprintf("… and %d more", more))
+	}
+	return o
+}

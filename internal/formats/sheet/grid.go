@@ -1,0 +1,174 @@
+package sheet
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+const maxUnzipped = 500 << 20
+
+// A grid is one way to see a file as rows: a sheet, or text cut at one separator.
+type grid struct {
+	sheet   string
+	records iter.Seq2[record, error]
+}
+
+// A record is a row that is not empty, without the empty cells at its end.
+type record struct {
+	number int
+	cells  []cell
+}
+
+type cell struct {
+	text string // as it is shown
+	// stored is set if a workbook holds a number here, and day if that can be a date.
+	stored, day string
+	// shown is that number in its format.
+	shown string
+}
+
+func newRecord(number int, cells []cell) (r record, isEmpty bool) {
+	for len(cells) > 0 && cells[len(cells)-1].text == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return record{number, cells}, len(cells) == 0
+}
+
+func gridsOf(content []byte, options Options) ([]grid, error) {
+	switch {
+	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
+		return sheets(content, options.Sheet)
+	case bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")):
+		return nil, errors.New("it is an old or encrypted Excel file; save it as xlsx without a password, or as CSV")
+	}
+	encoding, err := htmlindex.Get(cmp.Or(options.Encoding, "utf-8"))
+	if err != nil {
+		return nil, fmt.Errorf("there is no encoding %q; name one such as utf-8 or windows-1252", options.Encoding)
+	}
+	content, _, _ = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), content)
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
+	if at := strings.IndexAny(text, string(utf8.RuneError)+"\x00"); at >= 0 {
+		return nil, fmt.Errorf("row %d is not %s; set the option encoding, for Excel's CSV to windows-1252", 1+strings.Count(text[:at], "\n"), cmp.Or(options.Encoding, "UTF-8"))
+	}
+	var grids []grid
+	for _, separator := range ";,\t|" {
+		grids = append(grids, grid{records: separated(text, separator)})
+	}
+	return grids, nil
+}
+
+func separated(text string, separator rune) iter.Seq2[record, error] {
+	return func(yield func(record, error) bool) {
+		reader := csv.NewReader(strings.NewReader(text))
+		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+		for {
+			fields, err := reader.Read()
+			if errors.Is(err, io.EOF) {
+				return
+			} else if err != nil {
+				yield(record{}, err)
+				return
+			}
+			line, _ := reader.FieldPos(0)
+			cells := make([]cell, len(fields))
+			for i, field := range fields {
+				cells[i].text = strings.TrimSpace(field)
+				// An inch mark may stand in a value, but a quote that is never closed would swallow the rows after it.
+				if _, after, _ := strings.Cut(field, "\n"); len(fields) > 1 && strings.Count(after, string(separator)) >= max(len(fields)-1, 2) {
+					err = fmt.Errorf("row %d: a quote is not closed; close or remove it", line)
+				}
+			}
+			if r, isEmpty := newRecord(line, cells); !isEmpty && !yield(r, err) {
+				return
+			}
+		}
+	}
+}
+
+func sheets(content []byte, wanted string) (grids []grid, _ error) {
+	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: maxUnzipped})
+	if err != nil {
+		return nil, fmt.Errorf("it is not a workbook that can be read (%w); save it as xlsx again", err)
+	}
+	defer book.Close()
+	names := book.GetSheetList()
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) }); i >= 0 {
+		names = names[i : i+1]
+	} else if wanted != "" {
+		return nil, fmt.Errorf("it has no sheet %q; it has %s", wanted, value.Choices(names))
+	}
+	for _, name := range names {
+		records, err := recordsOf(book, name)
+		if err != nil {
+			return nil, fmt.Errorf("sheet %q cannot be read: %w", name, err)
+		}
+		grids = append(grids, grid{name, func(yield func(record, error) bool) {
+			for _, r := range records {
+				if !yield(r, nil) {
+					return
+				}
+			}
+		}})
+	}
+	return grids, nil
+}
+
+func recordsOf(book *excelize.File, sheet string) (records []record, _ error) {
+	shown, err := book.GetRows(sheet)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := book.GetRows(sheet, excelize.Options{RawCellValue: true})
+	if err != nil {
+		return nil, err
+	}
+	properties, _ := book.GetWorkbookProps()
+	for y, row := range raw {
+		cells := make([]cell, len(row))
+		for x, text := range row {
+			cells[x].text = strings.TrimSpace(text)
+			number, err := strconv.ParseFloat(text, 64)
+			if err != nil {
+				continue
+			}
+			name, _ := excelize.CoordinatesToCellName(x+1, y+1)
+			if kind, _ := book.GetCellType(sheet, name); kind != excelize.CellTypeUnset && kind != excelize.CellTypeNumber {
+				continue
+			}
+			// A spreadsheet keeps 15 digits; the rest is the noise of binary fractions.
+			number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
+			c := cell{stored: strconv.FormatFloat(number, 'f', -1, 64)}
+			if y < len(shown) && x < len(shown[y]) {
+				c.shown = shown[y][x]
+			}
+			if c.text = c.stored; strings.TrimLeft(c.shown, "0") == c.stored {
+				c.text = c.shown // with the leading zeros of its format
+			}
+			if day, err := excelize.ExcelDateToTime(number, properties.Date1904 != nil && *properties.Date1904); err == nil && day.Year() >= 1950 && day.Year() < 2200 {
+				c.day = day.Format(time.DateOnly)
+			}
+			cells[x] = c
+		}
+		if r, isEmpty := newRecord(y+1, cells); !isEmpty {
+			records = append(records, r)
+		}
+	}
+	return records, nil
+}

@@ -1,0 +1,205 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bridle/bridle/internal/frontend/web"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+type runOptions struct {
+	input    jsonFlag
+	id       string
+	detach   bool
+	parallel int
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var o runOptions
+	cmd := &cobra.Command{
+		Use: "run WORKFLOW [FILE...]", Short: "Start a run, or one per file, and follow it", Args: takes(1, -1),
+		RunE: a.withClient(toRun, func(ctx context.Context, client web.Client, args []string) error {
+			return a.run(ctx, client, args[0], args[1:], &o)
+		}),
+	}
+	cmd.Flags().Var(&o.input, "input", "the workflow's input")
+	cmd.Flags().StringVar(&o.id, "id", "", "the run's id; one that exists is shown, and nothing is started")
+	cmd.Flags().BoolVar(&o.detach, "detach", false, "do not follow")
+	cmd.Flags().IntVar(&o.parallel, "parallel", 1, "how many files are worked on at once")
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, client web.Client, name string, paths []string, o *runOptions) error {
+	files, err := filesIn(paths)
+	if err != nil {
+		return err
+	}
+	if o.id != "" && len(files) > 1 {
+		return errors.New("--id names one run, but there are several files; leave it out, or give one file")
+	}
+	catalog, err := a.catalog(ctx, client)
+	if err != nil {
+		return err
+	}
+	workflow, err := wire.Find(catalog.Workflows, "workflow", name)
+	if err != nil {
+		return err
+	}
+	f, err := newForm(ctx, client, workflow, &o.input, len(files) > 0)
+	if err != nil {
+		return err
+	}
+	one := func(file string) (wire.Run, error) {
+		input, err := f.fill(ctx, file)
+		if err != nil {
+			return wire.Run{}, err
+		}
+		run, started, err := client.Start(ctx, wire.Order{Workflow: name, Input: input, ID: o.id})
+		if err == nil && !started {
+			a.say("Run %s exists, so nothing was started.", run.ID)
+		}
+		if err != nil || o.detach {
+			return run, err
+		}
+		return a.follow(ctx, client, run)
+	}
+	if len(files) > 1 {
+		return a.batch(ctx, files, max(o.parallel, 1), one)
+	}
+	run, err := one(append(files, "")[0])
+	if err == nil {
+		a.present(run)
+	}
+	return err
+}
+
+// batch goes on after a file that is bad.
+func (a *app) batch(ctx context.Context, files []string, parallel int, one func(file string) (wire.Run, error)) error {
+	runs, rows := make([]wire.Run, len(files)), make([][]string, len(files))
+	var group errgroup.Group
+	var reporting sync.Mutex
+	group.SetLimit(parallel)
+	done := 0
+	for i, file := range files {
+		group.Go(func() error {
+			run, err := one(file)
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			reporting.Lock()
+			defer reporting.Unlock()
+			if done++; err != nil {
+				a.complain(fmt.Errorf("[%d/%d] %w", done, len(files), err))
+				rows[i] = []string{file, "not started", "-", "-"}
+				return nil
+			}
+			a.say("[%d/%d] %s: %s", done, len(files), file, run.Status)
+			runs[i], rows[i] = run, []string{file, string(run.Status), run.ID, run.Summary(time.Local)}
+			if a.judge(run); a.json {
+				a.emit(run, nil)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if !a.json {
+		a.print(table([]string{"FILE", "STATUS", "RUN", "OUTCOME"}, rows))
+		for i, run := range runs {
+			if next := a.nextMoves(run); next != "" {
+				a.print("\n" + files[i] + ":" + next)
+			}
+		}
+	}
+	a.mindTimers(runs...)
+	return nil
+}
+
+// taskGrace is how long a run that needs a person is followed while its other branches work.
+const taskGrace = 10 * time.Second
+
+// follow returns a run once it has ended, needs a person, or has a long wait ahead.
+func (a *app) follow(ctx context.Context, client web.Client, run wire.Run) (_ wire.Run, err error) {
+	began, free := time.Now(), time.Now()
+	for told := false; run.Status == wire.Running && time.Since(free) < taskGrace; {
+		if !told && time.Since(began) > 3*time.Second {
+			told = true
+			if shown, err := client.Show(ctx, run.ID); err == nil && len(shown.Timeline) > 0 {
+				last := shown.Timeline[len(shown.Timeline)-1]
+				a.say("Following run %s, last at %s: %s %s", run.ID, last.Step, last.Event, oneLine(detail(last)))
+			}
+		}
+		if run, err = client.Follow(ctx, run.ID, time.Second); err != nil {
+			return run, err
+		}
+		if len(run.Tasks) == 0 {
+			free = time.Now()
+		}
+	}
+	if !a.hosting {
+		return run, nil
+	}
+	return run, a.followOthers(ctx, client, run.ID)
+}
+
+// followOthers follows the runs that one has detached or woken, since with no worker up nothing else would.
+func (a *app) followOthers(ctx context.Context, client web.Client, id string) error {
+	others, err := client.Runs(ctx, wire.RunFilter{Parent: id, Status: wire.Running, Limit: math.MaxInt32})
+	if err != nil {
+		return err
+	}
+	run, err := client.Show(ctx, id)
+	for _, entry := range run.Timeline {
+		if entry.Event != wire.EventWoke {
+			continue
+		}
+		if _, seen := a.wakings.LoadOrStore(entry.ID, true); !seen { // runs can wake each other
+			others = append(others, wire.Run{ID: entry.Text, Status: wire.Running})
+		}
+	}
+	for i := 0; i < len(others) && err == nil; i++ {
+		_, err = a.follow(ctx, client, others[i])
+	}
+	return err
+}
+
+// followAndPresent ends a command that has moved a run on.
+func (a *app) followAndPresent(ctx context.Context, client web.Client, run wire.Run, err error) error {
+	if err == nil {
+		run, err = a.follow(ctx, client, run)
+	}
+	if err == nil {
+		a.present(run)
+	}
+	return err
+}
+
+func (a *app) present(run wire.Run) {
+	a.judge(run)
+	a.emit(run, func() string { return a.describeRun(run) })
+	a.mindTimers(run)
+}
+
+func (a *app) judge(run wire.Run) {
+	if run.Status == wire.RunFailed {
+		a.exit = max(a.exit, exitFailed)
+	}
+}
+
+func (a *app) mindTimers(runs ...wire.Run) {
+	for _, run := range runs {
+		if a.hosting && run.ID != "" && !run.Status.Ended() {
+			a.say("\nNo worker is up, so runs and their timers stand still until a worker or the next command runs.")
+			return
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bridle/bridle/internal/frontend/web"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	var filter wire.RunFilter
+	cmd := &cobra.Command{
+		Use: "list", Short: "List the newest runs", Args: takes(0, 0),
+		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, _ []string) error {
+			runs, err := client.Runs(ctx, filter)
+			if err != nil {
+				return err
+			}
+			emitAll(a, runs, "There are no such runs.", []string{"RUN", "WORKFLOW", "STARTED", "STATUS", "OUTCOME"}, func(run wire.Run) []string {
+				return []string{run.ID, run.Workflow, moment(run.StartedAt), string(run.Status), run.Summary(time.Local)}
+			})
+			if len(runs) == filter.Limit {
+				a.say("These are the newest %d; --limit shows more.", filter.Limit)
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar((*string)(&filter.Status), "status", "", "only running, waiting, completed, failed or cancelled")
+	cmd.Flags().StringVar(&filter.Workflow, "workflow", "", "only runs of this workflow")
+	cmd.Flags().StringVar(&filter.Search, "search", "", "only runs with these words in id, input or outcome")
+	cmd.Flags().IntVar(&filter.Limit, "limit", 10_000, "the most runs to list")
+	return cmd
+}
+
+func (a *app) showCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "show RUN", Short: "Show a run's timeline", Args: takes(1, 1),
+		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, args []string) error {
+			run, err := client.Show(ctx, args[0])
+			if err == nil {
+				a.emit(run, func() string { return timeline(run.Timeline) + "\n\n" + a.describeRun(run) })
+			}
+			return err
+		}),
+	}
+}
+
+// moveCommand makes a command that does something to a run and then follows it.
+func (a *app) moveCommand(use, short string, move func(web.Client, context.Context, string) (wire.Run, error)) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Args: takes(1, 1),
+		RunE: a.withClient(toRun, func(ctx context.Context, client web.Client, args []string) error {
+			run, err := move(client, ctx, args[0])
+			return a.followAndPresent(ctx, client, run, err)
+		}),
+	}
+}
+
+func (a *app) waitCommand() *cobra.Command {
+	return a.moveCommand("wait RUN", "Follow a run until it ends or waits", func(client web.Client, ctx context.Context, id string) (wire.Run, error) {
+		return client.Follow(ctx, id, 0)
+	})
+}
+
+func (a *app) cancelCommand() *cobra.Command {
+	cmd := a.moveCommand("cancel RUN", "Stop a run, once its writes are settled", web.Client.Cancel)
+	cmd.PreRun = func(_ *cobra.Command, args []string) { a.stopFirst = args[0] }
+	return cmd
+}
+
+func (a *app) retryCommand() *cobra.Command {
+	return a.moveCommand("retry RUN", "Start a failed run again; writes that it made are not repeated", web.Client.Retry)
+}
+
+func (a *app) sendCommand() *cobra.Command {
+	var event wire.Notice
+	data := &jsonFlag{}
+	cmd := &cobra.Command{
+		Use: "send EVENT --key KEY", Short: "Send an event to the runs that wait for it, now or later", Args: takes(1, 1),
+		RunE: a.withClient(toRun, func(ctx context.Context, client web.Client, args []string) error {
+			event.Name, event.Data = args[0], data.value
+			woken, err := client.Send(ctx, event)
+			if err == nil && len(woken) == 0 {
+				a.say("No run waits for %s with key %q now; the event is kept for those that will.", event.Name, event.Key)
+			}
+			for i := 0; i < len(woken) && err == nil; i++ {
+				err = a.followAndPresent(ctx, client, wire.Run{ID: woken[i], Status: wire.Running}, nil)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().StringVar(&event.Key, "key", "", "what the event is about")
+	cmd.Flags().StringVar(&event.ID, "id", "", "makes a repeat of this command the same event")
+	cmd.Flags().Var(data, "input", "the event's data")
+	return cmd
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/contrib/envconfig"
+
+	"github.com/bridle/bridle/internal/service/engine"
+	"github.com/bridle/bridle/internal/storage/store"
+)
+
+// A venue is where an engine keeps its store and its runs.
+type venue struct {
+	engine.Home
+	// temporal has no address if the server is to be the embedded one.
+	temporal client.Options
+}
+
+// settle decides between a cluster and the embedded server, for which it takes the data folder.
+// A folder serves one or the other for good, since each has its own ledger.
+func (a *app) settle(ctx context.Context, s site, o workerOptions) (v *venue, retract func(), err error) {
+	v = &venue{Home: engine.Home{Database: cmp.Or(o.database, os.Getenv("BRIDLE_DATABASE"))}}
+	if v.Dir, err = a.dataDir(s); err != nil {
+		return nil, nil, err
+	}
+	if v.Database != "" || o.temporal != "" {
+		return v, func() {}, v.join(o.temporal)
+	}
+	hold, err := a.hold(ctx, v.Dir, workerPatience)
+	switch other, _ := v.Dir.Worker(); {
+	case hold != nil || err != nil:
+		return v, func() { hold.Retract() }, err
+	case other.Cluster:
+		return nil, nil, fmt.Errorf("the data folder %s is that of a cluster's workers; give --temporal and --database, or name another folder with --data", v.Dir)
+	default:
+		return nil, nil, fmt.Errorf("the data folder %s is locked by the worker at %s (process %d); stop that one, or name another folder with --data", v.Dir, other.URL, other.PID)
+	}
+}
+
+func (v *venue) join(address string) (err error) {
+	if v.temporal, err = envconfig.LoadDefaultClientOptions(); err != nil {
+		return fmt.Errorf("cannot use Temporal's configuration (TEMPORAL_… or its temporal.toml): %w", err)
+	}
+	switch v.temporal.HostPort = cmp.Or(address, v.temporal.HostPort); {
+	case !store.IsPostgres(v.Database):
+		return errors.New("a cluster's workers share one ledger; give --database postgres://USER@HOST/DATABASE")
+	case v.temporal.HostPort == "":
+		return errors.New("--database is for the workers of a cluster; also give --temporal HOST:PORT, or set TEMPORAL_ADDRESS")
+	case v.Dir.HasStore():
+		return fmt.Errorf("the data folder %s has runs and a ledger of its own, which a cluster would not know; name another with --data", v.Dir)
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,67 @@
+package pages
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/bridle/bridle/internal/analysis/study"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// periods are the numbers of days that the report can cover. The first is the default.
+var periods = []string{"30", "7", "90", "365"}
+
+type reportPage struct {
+	Sheets    []reportSheet
+	Workflows []wire.Offering
+	Periods   []string
+}
+
+type reportSheet struct {
+	study.WorkflowReport
+	Chart  chart
+	Advice []study.Advice
+}
+
+// A chart has a column for each day. It is SVG, since the content security policy allows no inline style.
+type chart struct {
+	Columns     []study.Day
+	Highest     int
+	First, Last string
+}
+
+func (v *visit) report() error {
+	ctx, workflow := v.r.Context(), v.Query("workflow")
+	days, _ := strconv.Atoi(periods[max(slices.Index(periods, v.Query("days")), 0)])
+	now := time.Now().In(v.zone)
+	since := time.Date(now.Year(), now.Month(), now.Day()+1-days, 0, 0, 0, 0, v.zone)
+	reports, err := v.engine.Report(ctx, workflow, since)
+	if err != nil {
+		return err
+	}
+	page := reportPage{Workflows: v.engine.Catalog().Workflows, Periods: periods}
+	for _, report := range reports {
+		page.Sheets = append(page.Sheets, reportSheet{WorkflowReport: report, Chart: chartOf(report.Days, since, days)})
+	}
+	if workflow != "" && len(reports) > 0 {
+		if page.Sheets[0].Advice, err = v.engine.Advise(ctx, workflow, since); err != nil {
+			return err
+		}
+	}
+	return v.render(http.StatusOK, "report", "Report", page)
+}
+
+func chartOf(busy []study.Day, since time.Time, days int) chart {
+	c := chart{Highest: 1}
+	for i := range days {
+		day := study.Day{Date: since.AddDate(0, 0, i).Format(time.DateOnly)}
+		if found := slices.IndexFunc(busy, func(d study.Day) bool { return d.Date == day.Date }); found >= 0 {
+			day = busy[found]
+		}
+		c.Columns, c.Highest = append(c.Columns, day), max(c.Highest, day.Times)
+	}
+	c.First, c.Last = c.Columns[0].Date, c.Columns[days-1].Date
+	return c
+}

@@ -1,0 +1,127 @@
+package pages
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+type runsPage struct {
+	Runs      []wire.Run
+	Statuses  []wire.Status
+	Workflows []wire.Offering
+	paging
+}
+
+func (v *visit) runs() error {
+	runs, err := v.engine.Runs(v.r.Context(), wire.RunFilter{
+		Status: wire.Status(v.Query("status")), Workflow: v.Query("workflow"), Search: v.Query("search"), Offset: v.offset(), Limit: perPage + 1,
+	})
+	if err != nil {
+		return err
+	}
+	slices.Reverse(runs)
+	return v.render(http.StatusOK, "runs", "Runs", runsPage{runs[:min(len(runs), perPage)], wire.Statuses, v.engine.Catalog().Workflows, v.paging(len(runs) > perPage)})
+}
+
+type runPage struct {
+	wire.Run
+	Given, Outcome shown
+	Picture        []box
+	Lines          []line
+	Usage          wire.Usage
+	CanOperate     bool
+	paging
+}
+
+func (v *visit) run() error {
+	const linesPerPage = 500
+	ctx := v.r.Context()
+	run, err := v.engine.Run(ctx, v.id())
+	if err != nil {
+		return err
+	}
+	timeline, err := v.engine.Timeline(ctx, run.ID)
+	if err != nil {
+		return err
+	}
+	outline, err := v.engine.Outline(ctx, run.ID)
+	if err != nil {
+		return err
+	}
+
+	voice := voiceOf(timeline)
+	page := runPage{
+		Run: run, Given: voice.show(run.Input), Outcome: voice.show(run.Result), Picture: trailOf(run, timeline).draw(outline, "", true),
+		CanOperate: v.User.Holds(wire.Operator),
+	}
+	for _, entry := range timeline {
+		if entry.Usage != nil {
+			page.Usage = page.Usage.Plus(*entry.Usage)
+		}
+	}
+	// The newest lines are on the first page.
+	end := max(len(timeline)-v.offset()/perPage*linesPerPage, 0)
+	for _, entry := range timeline[max(end-linesPerPage, 0):end] {
+		if !slices.Contains([]wire.Event{wire.EventSkipped, wire.EventCase, wire.EventBrief}, entry.Event) {
+			page.Lines = append(page.Lines, lineOf(entry, voice))
+		}
+	}
+	page.paging = v.paging(end > linesPerPage)
+	return v.render(http.StatusOK, "run", run.ID, page)
+}
+
+// A line is an entry of the journal.
+type line struct {
+	wire.Entry
+	Args, Result *shown
+	ByModel      bool
+}
+
+func lineOf(entry wire.Entry, voice voice) line {
+	l := line{Entry: entry, ByModel: entry.Event == wire.EventTurn || entry.Event == wire.EventCompact && entry.Usage != nil}
+	if len(entry.Args) > 0 {
+		l.Args = new(voice.show(entry.Args))
+	}
+	if entry.Result != nil {
+		l.Result = new(voice.show(entry.Result))
+	}
+	return l
+}
+
+// evidence is the latest of what models have said and looked at.
+func evidence(timeline []wire.Entry, voice voice) (lines []line) {
+	const latest = 40
+	theirs := map[string]bool{}
+	for _, entry := range timeline {
+		theirs[entry.Step] = theirs[entry.Step] || entry.Event == wire.EventTurn
+		if theirs[entry.Step] && slices.Contains([]wire.Event{wire.EventTurn, wire.EventRead, wire.EventCall, wire.EventWritten, wire.EventReused}, entry.Event) {
+			lines = append(lines, lineOf(entry, voice))
+		}
+	}
+	return lines[max(len(lines)-latest, 0):]
+}
+
+func (v *visit) operate(do func(context.Context, string, string) (wire.Run, error)) error {
+	if err := v.User.Needs(wire.Operator); err != nil {
+		return err
+	}
+	if _, err := do(v.r.Context(), v.id(), v.User.Name); err != nil {
+		return err
+	}
+	return v.redirect("/runs/" + url.PathEscape(v.id()))
+}
+
+func (v *visit) cancel() error { return v.operate(v.engine.Cancel) }
+func (v *visit) retry() error  { return v.operate(v.engine.Retry) }
+
+func (v *visit) transcript() error {
+	messages, err := v.engine.Transcript(v.r.Context(), v.id())
+	if err != nil {
+		return err
+	}
+	return v.render(http.StatusOK, "transcript", "Transcript", messages)
+}

@@ -1,0 +1,125 @@
+package pages
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+func (v *visit) workflows() error {
+	return v.render(http.StatusOK, "workflows", "Start a run", v.engine.Catalog().Workflows)
+}
+
+type startPage struct {
+	wire.Offering
+	Form input
+	// Once makes a form that is sent twice start its runs once.
+	Once    string
+	Picture []box
+	Problem string
+}
+
+func (v *visit) startPage() (startPage, error) {
+	workflow, err := wire.Find(v.engine.Catalog().Workflows, "workflow", v.id())
+	page := startPage{Offering: workflow, Form: formOf("f", "", workflow.Input, nil, true), Once: rand.Text()}
+	if project, _ := v.engine.Project(); project.Workflows[workflow.Name] != nil {
+		page.Picture = trail{}.draw(project.Plan(workflow.Name).Outline(workflow.Name), "", false)
+	}
+	return page, err
+}
+
+func (v *visit) startForm() error {
+	page, err := v.startPage()
+	if err != nil {
+		return err
+	}
+	return v.render(http.StatusOK, "start", page.Name, page)
+}
+
+func (v *visit) start() error {
+	if err := v.User.Needs(wire.AnyRole); err != nil {
+		return err
+	}
+	page, err := v.startPage()
+	if err = cmp.Or(err, v.readForm(maxUpload)); err != nil {
+		return err
+	}
+	if v.r.MultipartForm != nil {
+		defer v.r.MultipartForm.RemoveAll()
+	}
+	ids, err := v.startRuns(&page)
+	switch {
+	case err != nil:
+		var status int
+		status, page.Problem = v.explain(err)
+		return v.render(status, "start", page.Name, page)
+	case len(ids) == 1:
+		_, _ = v.engine.Follow(v.r.Context(), ids[0], time.Second)
+		return v.redirect("/runs/" + url.PathEscape(ids[0]))
+	default:
+		return v.redirect("/runs?workflow=" + url.QueryEscape(page.Name))
+	}
+}
+
+func (v *visit) startRuns(page *startPage) (ids []string, _ error) {
+	given, err := page.Form.fill(v.r.PostForm)
+	if err != nil {
+		return nil, err
+	}
+	inputs, err := v.withFiles(page.Form, given.(value.Object))
+	for i := 0; i < len(inputs) && err == nil; i++ {
+		id := page.Name + "-" + value.Hash(cmp.Or(v.r.PostFormValue("once"), page.Once), i, inputs[i])[:10]
+		_, _, err = v.engine.Start(v.r.Context(), wire.Order{Workflow: page.Name, Input: inputs[i], ID: id}, v.User.Name)
+		ids = append(ids, id)
+	}
+	return ids, err
+}
+
+// withFiles returns an input for each file of the field that has several.
+func (v *visit) withFiles(form input, given value.Object) ([]value.Object, error) {
+	inputs := []value.Object{given}
+	for _, in := range form.Inputs {
+		if in.Kind != "file" || v.r.MultipartForm == nil || len(v.r.MultipartForm.File[in.Name]) == 0 {
+			continue
+		}
+		uploads := v.r.MultipartForm.File[in.Name]
+		if len(uploads) > 1 && len(inputs) > 1 {
+			return nil, wire.Failf(wire.Invalid, "only one field can have several files, with a run for each")
+		}
+		var filled []value.Object
+		for _, upload := range uploads {
+			file, err := v.store(upload)
+			if err != nil {
+				return nil, err
+			}
+			for _, input := range inputs {
+				filled = append(filled, value.Merge(input, value.Object{in.field: file.Value()}))
+			}
+		}
+		inputs = filled
+	}
+	return inputs, nil
+}
+
+func (v *visit) store(upload *multipart.FileHeader) (wire.File, error) {
+	if upload.Size > wire.MaxFileSize {
+		return wire.File{}, wire.Failf(wire.Limit, "%s is over %d MB, so nothing was started", upload.Filename, wire.MaxFileSize>>20)
+	}
+	file, err := upload.Open()
+	if err != nil {
+		return wire.File{}, err
+	}
+	content, err := io.ReadAll(file)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return wire.File{}, err
+	}
+	return v.engine.Upload(v.r.Context(), value.Shorten(upload.Filename, 255), content)
+}

@@ -1,0 +1,186 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bridle/bridle/internal/analysis/study"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// Client uses the API. An error that the engine gave is a *wire.Failure.
+type Client struct{ URL, Token string }
+
+func request[T any](ctx context.Context, c Client, method, path string, body []byte) (result T, status int, err error) {
+	r, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(c.URL, "/")+prefix+path, bytes.NewReader(body))
+	if err != nil {
+		return result, 0, fmt.Errorf("%q is not the address of a worker: %w", c.URL, err)
+	}
+	r.Header.Set("Authorization", "Bearer "+c.Token)
+	response, err := http.DefaultClient.Do(r)
+	if err != nil {
+		return result, 0, fmt.Errorf("no answer from the worker; start it, or name another in BRIDLE_URL: %w", err)
+	}
+	defer response.Body.Close()
+	if body, err = io.ReadAll(response.Body); err != nil {
+		return result, 0, fmt.Errorf("the worker's answer broke off: %w", err)
+	}
+	if content, isFile := any(&result).(*[]byte); isFile && response.StatusCode == http.StatusOK {
+		*content = body
+		return result, response.StatusCode, nil
+	}
+	var p problem
+	if ok := response.StatusCode/100 == 2; ok && value.Unmarshal(body, &result) == nil {
+		return result, response.StatusCode, nil
+	} else if !ok && value.Unmarshal(body, &p) == nil && p.Error != nil {
+		return result, response.StatusCode, p.Error
+	}
+	return result, response.StatusCode, fmt.Errorf("%s does not answer like a Bridle worker (%s); check BRIDLE_URL", c.URL, response.Status)
+}
+
+func get[T any](ctx context.Context, c Client, path string, query url.Values) (T, error) {
+	result, _, err := request[T](ctx, c, http.MethodGet, path+"?"+query.Encode(), nil)
+	return result, err
+}
+
+func post[T any](ctx context.Context, c Client, path string, body any) (T, error) {
+	result, _, err := request[T](ctx, c, http.MethodPost, path, []byte(value.JSON(body)))
+	return result, err
+}
+
+// Catalog returns what the worker's project offers.
+func (c Client) Catalog(ctx context.Context) (wire.Catalog, error) {
+	return get[wire.Catalog](ctx, c, "/catalog", nil)
+}
+
+// Upload stores a file.
+func (c Client) Upload(ctx context.Context, name string, content []byte) (wire.File, error) {
+	file, _, err := request[wire.File](ctx, c, http.MethodPost, "/files?name="+url.QueryEscape(name), content)
+	return file, err
+}
+
+// Download returns a stored file.
+func (c Client) Download(ctx context.Context, file wire.File) ([]byte, error) {
+	return get[[]byte](ctx, c, "/files/"+url.PathEscape(file.SHA256), nil)
+}
+
+// Call tries a read tool.
+func (c Client) Call(ctx context.Context, tool string, args value.Object) (any, error) {
+	return post[any](ctx, c, "/tools/"+url.PathEscape(tool)+"/call", args)
+}
+
+// Start begins a run, or returns the one that has the order's id.
+func (c Client) Start(ctx context.Context, order wire.Order) (run wire.Run, started bool, err error) {
+	run, status, err := request[wire.Run](ctx, c, http.MethodPost, "/runs", []byte(value.JSON(order)))
+	return run, status == http.StatusCreated, err
+}
+
+// Follow returns a run once it has nothing to do, or when the time is up.
+func (c Client) Follow(ctx context.Context, id string, atMost time.Duration) (wire.Run, error) {
+	return get[wire.Run](ctx, c, "/runs/"+url.PathEscape(id), url.Values{"follow": {atMost.String()}})
+}
+
+// Show returns a run with its timeline.
+func (c Client) Show(ctx context.Context, id string) (wire.Run, error) {
+	return get[wire.Run](ctx, c, "/runs/"+url.PathEscape(id), url.Values{"timeline": {"true"}})
+}
+
+// Runs returns the newest runs that fit, oldest first.
+func (c Client) Runs(ctx context.Context, f wire.RunFilter) ([]wire.Run, error) {
+	return get[[]wire.Run](ctx, c, "/runs", url.Values{"status": {string(f.Status)}, "workflow": {f.Workflow}, "parent": {f.Parent}, "search": {f.Search}, "limit": {strconv.Itoa(f.Limit)}})
+}
+
+// Cancel asks a run to stop.
+func (c Client) Cancel(ctx context.Context, id string) (wire.Run, error) {
+	return post[wire.Run](ctx, c, "/runs/"+url.PathEscape(id)+"/cancel", nil)
+}
+
+// Retry starts a failed or cancelled run again.
+func (c Client) Retry(ctx context.Context, id string) (wire.Run, error) {
+	return post[wire.Run](ctx, c, "/runs/"+url.PathEscape(id)+"/retry", nil)
+}
+
+// Send delivers an event, and returns the ids of the runs that it woke.
+func (c Client) Send(ctx context.Context, event wire.Notice) ([]string, error) {
+	answer, err := post[woken](ctx, c, "/events", event)
+	return answer.Runs, err
+}
+
+// Inbox returns the open tasks.
+func (c Client) Inbox(ctx context.Context) ([]wire.Task, error) {
+	return get[[]wire.Task](ctx, c, "/tasks", nil)
+}
+
+// Decide returns the task's run once that has taken the decision.
+func (c Client) Decide(ctx context.Context, decision wire.Decision) (wire.Run, error) {
+	route, body := verdictOf(decision)
+	return post[wire.Run](ctx, c, "/tasks/"+url.PathEscape(decision.Task)+"/"+route, body)
+}
+
+// Notes returns agents' notes under a key, or with none, all of them.
+func (c Client) Notes(ctx context.Context, key string) ([]wire.Note, error) {
+	return get[[]wire.Note](ctx, c, "/notes", url.Values{"key": {key}})
+}
+
+// Forget deletes the notes under a key.
+func (c Client) Forget(ctx context.Context, key string) error {
+	return c.delete(ctx, "/notes?key="+url.QueryEscape(key))
+}
+
+func (c Client) delete(ctx context.Context, path string) error {
+	_, _, err := request[struct{}](ctx, c, http.MethodDelete, path, nil)
+	return err
+}
+
+// Audit returns the page of the audit trail that follows a record's number.
+func (c Client) Audit(ctx context.Context, after int64, since time.Time) ([]wire.AuditRecord, error) {
+	return get[[]wire.AuditRecord](ctx, c, "/audit", url.Values{"after": {strconv.FormatInt(after, 10)}, "since": {since.Format(time.RFC3339)}})
+}
+
+// Transcript returns what a model had before it, and what it said.
+func (c Client) Transcript(ctx context.Context, hash string) ([]wire.Message, error) {
+	return get[[]wire.Message](ctx, c, "/transcripts/"+url.PathEscape(hash), nil)
+}
+
+// Report sums up the runs since a time. An empty workflow selects all.
+func (c Client) Report(ctx context.Context, workflow string, since time.Time) ([]study.WorkflowReport, error) {
+	return get[[]study.WorkflowReport](ctx, c, "/report", url.Values{"workflow": {workflow}, "since": {since.Format(time.RFC3339)}})
+}
+
+// Advise says, from the runs since a time, which steps should change hands.
+func (c Client) Advise(ctx context.Context, workflow string, since time.Time) ([]study.Advice, error) {
+	return get[[]study.Advice](ctx, c, "/advice", url.Values{"workflow": {workflow}, "since": {since.Format(time.RFC3339)}})
+}
+
+// Users lists them.
+func (c Client) Users(ctx context.Context) ([]wire.User, error) {
+	return get[[]wire.User](ctx, c, "/users", nil)
+}
+
+// AddUser returns the password if it has made one up.
+func (c Client) AddUser(ctx context.Context, account wire.Account) (wire.Account, error) {
+	return post[wire.Account](ctx, c, "/users", account)
+}
+
+// RemoveUser also ends their sessions and tokens.
+func (c Client) RemoveUser(ctx context.Context, name string) error {
+	return c.delete(ctx, "/users/"+url.PathEscape(name))
+}
+
+// IssueToken makes a token with a user's roles.
+func (c Client) IssueToken(ctx context.Context, name string) (wire.Account, error) {
+	return post[wire.Account](ctx, c, "/users/"+url.PathEscape(name)+"/tokens", nil)
+}
+
+// RevokeTokens ends a user's tokens and sessions.
+func (c Client) RevokeTokens(ctx context.Context, name string) error {
+	return c.delete(ctx, "/users/"+url.PathEscape(name)+"/tokens")
+}

@@ -1,0 +1,242 @@
+package expr
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/types"
+
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// StepsVar is the variable that holds the values of earlier steps.
+const StepsVar = "steps"
+
+// A Fault is a mistake at an offset, counted in characters.
+type Fault struct {
+	Offset  int
+	Message string
+}
+
+func (f *Fault) Error() string { return f.Message }
+
+// Scope is what an expression may use.
+type Scope struct {
+	Vars      Fields
+	Skippable []string // steps that may be absent
+}
+
+// With returns a copy of s with one more variable.
+func (s Scope) With(name string, t *Type) Scope {
+	vars := make(Fields, len(s.Vars)+1)
+	maps.Copy(vars, s.Vars)
+	vars[name] = t
+	s.Vars = vars
+	return s
+}
+
+// Knowing returns a copy of s in which the steps are known to have run.
+func (s Scope) Knowing(steps []string) Scope {
+	s.Skippable = slices.DeleteFunc(slices.Clone(s.Skippable), func(id string) bool { return slices.Contains(steps, id) })
+	return s
+}
+
+// Analysis is what Check found out.
+type Analysis struct {
+	Type   *Type
+	Faults []Fault
+	Reads  []Path
+	// The steps that have run if the expression is true, and if it is false.
+	RanIfTrue, RanIfFalse []string
+}
+
+// Check types x. A faulty part counts as Any, so each fault shows once.
+//
+// CEL's own checker is not used: it knows objects only by name, cannot follow
+// has() guards, and does not say what the valid choices are.
+func (x Expr) Check(scope Scope) Analysis {
+	parsed, issues := celEnv().Parse(string(x))
+	if issues.Err() != nil {
+		issue := issues.Errors()[0]
+		return Analysis{Type: Any, Faults: []Fault{{x.offset(issue.Location.Line(), issue.Location.Column()), syntaxAdvice(issue.Message)}}}
+	}
+	root := parsed.NativeRep().Expr()
+	c := checker{info: parsed.NativeRep().SourceInfo()}
+	t := c.check(root, scope)
+	return Analysis{Type: t, Faults: c.faults, Reads: reads(root), RanIfTrue: ran(root, true), RanIfFalse: ran(root, false)}
+}
+
+func (x Expr) offset(line, column int) int {
+	for _, earlier := range strings.SplitAfter(string(x), "\n")[:max(line-1, 0)] {
+		column += len([]rune(earlier))
+	}
+	return max(column, 0)
+}
+
+func syntaxAdvice(message string) string {
+	message = strings.TrimPrefix(message, "Syntax error: ")
+	switch {
+	case strings.Contains(message, "<EOF>") && !strings.Contains(message, "expecting <EOF>"):
+		return "the expression ends too early"
+	case strings.Contains(message, "invalid int literal"):
+		return "write a whole number of this size with .0 at its end"
+	case strings.Contains(message, "at: '= "), strings.Contains(message, "at: '='"):
+		return "compare with ==, not ="
+	}
+	message, _, _ = strings.Cut(message, " expecting ")
+	return "not valid CEL: " + message
+}
+
+type checker struct {
+	info   *ast.SourceInfo
+	faults []Fault
+}
+
+func (c *checker) fault(at ast.Expr, shift int, format string, args ...any) *Type {
+	span, _ := c.info.GetOffsetRange(at.ID())
+	c.faults = append(c.faults, Fault{max(int(span.Start)+shift, 0), fmt.Sprintf(format, args...)})
+	return Any
+}
+
+func (c *checker) check(e ast.Expr, scope Scope) *Type {
+	switch e.Kind() {
+	case ast.LiteralKind:
+		return c.literal(e)
+	case ast.IdentKind:
+		if t, ok := scope.Vars[e.AsIdent()]; ok {
+			return t
+		}
+		return c.unknownName(e, scope)
+	case ast.SelectKind:
+		return c.selection(e, scope)
+	case ast.ListKind:
+		elem := Never
+		for _, item := range e.AsList().Elements() {
+			elem = Union(elem, c.check(item, scope))
+		}
+		return ListOf(elem)
+	case ast.MapKind:
+		return c.object(e, scope)
+	case ast.ComprehensionKind:
+		return c.comprehension(e.AsComprehension(), scope)
+	case ast.CallKind:
+		return c.call(e, scope)
+	default:
+		return c.fault(e, 0, "there are no message types; write an object as {'name': value}")
+	}
+}
+
+func (c *checker) literal(e ast.Expr) *Type {
+	switch e.AsLiteral().(type) {
+	case types.Bool:
+		return Bool
+	case types.String:
+		return String
+	case types.Null:
+		return Null
+	case types.Bytes:
+		return c.fault(e, 0, "there are no bytes; use a string")
+	default:
+		return Number
+	}
+}
+
+func (c *checker) unknownName(e ast.Expr, scope Scope) *Type {
+	name := e.AsIdent()
+	if name == "env" {
+		return c.fault(e, 0, "env exists only under models, connections and notify, and in a webhook's secret, so that secrets stay out of runs; use vars or input")
+	}
+	if steps := scope.Vars[StepsVar]; steps != nil && steps.Fields[name] != nil {
+		return c.fault(e, 0, "unknown name %q; write steps.%s", name, name)
+	}
+	names := slices.DeleteFunc(value.Keys(scope.Vars), func(name string) bool { return strings.HasPrefix(name, "@") })
+	return c.fault(e, 0, "unknown name %q; here there are %s", name, value.Choices(names))
+}
+
+func (c *checker) selection(e ast.Expr, scope Scope) *Type {
+	selection := e.AsSelect()
+	operand, name := selection.Operand(), selection.FieldName()
+	if selection.IsTestOnly() {
+		c.field(operand, name, operand, 0, scope)
+		return Bool
+	}
+	if isSteps(operand) && slices.Contains(scope.Skippable, name) {
+		c.fault(e, 1, "step %q may be skipped; test has(steps.%s) first", name, name)
+	}
+	return c.field(operand, name, e, 1, scope)
+}
+
+func (c *checker) field(operand ast.Expr, name string, at ast.Expr, shift int, scope Scope) *Type {
+	t, wrap := c.check(operand, scope).unwrap()
+	switch {
+	case t.open():
+		return wrap(Any)
+	case t.Kind != KindObject:
+		return c.fault(at, shift, "%s is %s and has no field %q", describe(operand), t, name)
+	case t.Elem != nil:
+		return wrap(t.Elem)
+	case t.Fields[name] != nil:
+		return wrap(t.Fields[name])
+	case isSteps(operand):
+		return c.fault(at, shift, "no step %q comes before this place; there are %s", name, value.Choices(value.Keys(t.Fields)))
+	default:
+		return c.fault(at, shift, "%s has no field %q; it has %s", describe(operand), name, value.Choices(value.Keys(t.Fields)))
+	}
+}
+
+func (c *checker) object(e ast.Expr, scope Scope) *Type {
+	fields, computed, elem := Fields{}, false, Never
+	for _, entry := range e.AsMap().Entries() {
+		key, field := entry.AsMapEntry().Key(), c.check(entry.AsMapEntry().Value(), scope)
+		c.expect(key, KindString, "a key", scope)
+		if name, ok := stringLiteral(key); ok {
+			fields[name] = field
+		} else {
+			computed = true
+		}
+		elem = Union(elem, field)
+	}
+	if computed {
+		return MapOf(elem)
+	}
+	return ObjectOf(fields)
+}
+
+func (c *checker) comprehension(loop ast.ComprehensionExpr, scope Scope) *Type {
+	item := Any
+	switch over := c.check(loop.IterRange(), scope); {
+	case over.Kind == KindObject:
+		item = String
+	case over.May(KindList):
+		item = over.Element()
+	default:
+		c.fault(loop.IterRange(), 0, "%s is %s, not a list", describe(loop.IterRange()), over)
+	}
+	total := c.check(loop.AccuInit(), scope)
+	total = Union(total, c.check(loop.LoopStep(), scope.With(loop.AccuVar(), total).With(loop.IterVar(), item)))
+	return c.check(loop.Result(), scope.With(loop.AccuVar(), total))
+}
+
+func (c *checker) expect(e ast.Expr, kind Kind, role string, scope Scope) {
+	if t := c.check(e, scope); !t.May(kind) {
+		c.fault(e, 0, "%s must be %s, but this is %s", role, kind, t)
+	}
+}
+
+func stringLiteral(e ast.Expr) (string, bool) {
+	if e.Kind() != ast.LiteralKind {
+		return "", false
+	}
+	text, ok := e.AsLiteral().(types.String)
+	return string(text), ok
+}
+
+func describe(e ast.Expr) string {
+	if path, ok := pathOf(e); ok {
+		return strings.Join(path, ".")
+	}
+	return "this value"
+}

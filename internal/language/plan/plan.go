@@ -1,0 +1,89 @@
+package plan
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// EngineVersion is the newest kind of plan that this build can run.
+const EngineVersion = 1
+
+// Plan is all that a run needs from the project but connections and policy,
+// which are always the current ones.
+type Plan struct {
+	Engine    int                  `json:"engine"`
+	Vars      value.Object         `json:"vars,omitempty"`
+	Calendar  expr.Calendar        `json:"calendar"`
+	Workflows map[string]*Workflow `json:"workflows"`
+	Tools     map[string]*Tool     `json:"tools,omitempty"`
+}
+
+// Plan returns the plan for a workflow of the project.
+func (p *Project) Plan(workflow string) *Plan {
+	whole := Plan{Engine: EngineVersion, Vars: p.Vars, Calendar: p.Calendar(), Workflows: p.Workflows, Tools: p.Tools}
+	return whole.For(workflow)
+}
+
+// For returns the part of p that the workflow can reach.
+func (p *Plan) For(workflow string) *Plan {
+	part := *p
+	part.Workflows, part.Tools = map[string]*Workflow{}, map[string]*Tool{}
+	part.addWorkflow(p, workflow)
+	return &part
+}
+
+func (p *Plan) addWorkflow(from *Plan, name string) {
+	if p.Workflows[name] != nil {
+		return
+	}
+	workflow := from.Workflows[name]
+	p.Workflows[name] = workflow
+	for _, tool := range workflow.Tools {
+		p.addTool(from, tool)
+	}
+	for _, child := range workflow.Children {
+		p.addWorkflow(from, child)
+	}
+}
+
+func (p *Plan) addTool(from *Plan, name string) {
+	if p.Tools[name] != nil {
+		return
+	}
+	tool := from.Tools[name]
+	p.Tools[name] = tool
+	if tool.Check != nil {
+		p.addTool(from, tool.Check.Call)
+	}
+	if tool.Undo != nil {
+		p.addTool(from, tool.Undo.Call)
+	}
+}
+
+// DefaultRetry is the gate of a call that names none.
+func DefaultRetry() *Retry {
+	return &Retry{
+		When:       "error.kind in ['unavailable', 'timeout', 'rate_limited'] && attempt < 5",
+		Backoff:    value.Duration(time.Second),
+		MaxBackoff: value.Duration(time.Hour),
+	}
+}
+
+// Covers reports whether the rule names the tool.
+func (r *Rule) Covers(tool string) bool {
+	return slices.ContainsFunc(r.Tools, func(pattern string) bool { return Matches(pattern, tool) })
+}
+
+// Matches reports whether a tool's name fits a pattern.
+func Matches(pattern, tool string) bool {
+	matched, _ := path.Match(pattern, tool)
+	return matched
+}
+
+// ModelName returns a tool's name as model APIs allow it.
+func ModelName(tool string) string { return strings.ReplaceAll(tool, ".", "_") }

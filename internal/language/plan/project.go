@@ -1,0 +1,118 @@
+// Package plan is the shape of the language. Its structs are what the YAML
+// holds, what editors complete, and, with defaults filled in, what a run stores.
+//
+// Besides json, fields carry these tags:
+//
+//	doc     the description that editors show
+//	enum    the allowed values
+//	syntax  required; short (a lone scalar means this field);
+//	        fields (a map of field names to schemas); - (set by the compiler)
+package plan
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/schema"
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// Project is bridle.yaml, with the tools and workflows of the other files.
+type Project struct {
+	Version     int                      `json:"version" syntax:"required" doc:"The version of the language: 1."`
+	Vars        value.Object             `json:"vars,omitempty" doc:"Constants that expressions see as vars."`
+	Timezone    string                   `json:"timezone,omitempty" doc:"The time zone of dates, such as Europe/Berlin. Default: UTC."`
+	Holidays    []string                 `json:"holidays,omitempty" doc:"Dates that are not working days, besides weekends."`
+	Models      map[string]*Model        `json:"models,omitempty" doc:"Language models. Steps use the one named default."`
+	Connections map[string]*Connection   `json:"connections,omitempty" doc:"The systems that tools reach."`
+	Schemas     map[string]schema.Schema `json:"schemas,omitempty" doc:"JSON Schemas that $ref can name."`
+	Tools       map[string]*Tool         `json:"tools,omitempty" doc:"What steps can call."`
+	Policy      []*Rule                  `json:"policy,omitempty" doc:"Which calls are denied or need approval."`
+	Triggers    []*Trigger               `json:"triggers,omitempty" doc:"What starts runs by itself."`
+	Notify      []*Channel               `json:"notify,omitempty" doc:"How people hear of a new or overdue task."`
+	Retention   value.Duration           `json:"retention,omitempty" doc:"How long transcripts and large payloads are kept. Default: for good."`
+	Workflows   map[string]*Workflow     `json:"workflows,omitempty" syntax:"-"`
+	Cases       []*TestCase              `json:"cases,omitempty" syntax:"-"`
+}
+
+// ToolFile is a file under tools/.
+type ToolFile struct {
+	Schemas map[string]schema.Schema `json:"schemas,omitempty" doc:"JSON Schemas that $ref can name."`
+	Tools   map[string]*Tool         `json:"tools" syntax:"required" doc:"What steps can call."`
+}
+
+// Of unpacks a *definitions.Project, whose signatures cannot name this package.
+func Of(loaded json.Marshaler) (*Project, error) {
+	var project Project
+	if err := value.Convert(loaded, &project); err != nil {
+		return nil, fmt.Errorf("unpack the project: %w", err)
+	}
+	return &project, nil
+}
+
+// Calendar returns the project's time zone and holidays.
+func (p *Project) Calendar() expr.Calendar {
+	return expr.Calendar{Timezone: p.Timezone, Holidays: p.Holidays}
+}
+
+// Names of models with a meaning of their own.
+const (
+	DefaultModel = "default"
+	Person       = "person"
+)
+
+// Model is a server that speaks OpenAI's protocol.
+type Model struct {
+	BaseURL       expr.Text            `json:"base_url,omitempty" doc:"Where the API is. Default: OpenAI."`
+	APIKey        expr.Text            `json:"api_key,omitempty" doc:"The key, as ${env.NAME}."`
+	Model         expr.Text            `json:"model" syntax:"required" doc:"The provider's name for the model."`
+	API           string               `json:"api,omitempty" enum:"chat,responses" doc:"The API to use. Default: chat."`
+	ContextWindow int                  `json:"context_window,omitempty" doc:"How many tokens the model takes. Default: 128000."`
+	Timeout       value.Duration       `json:"timeout,omitempty" doc:"How long one turn may take. Default: 5m."`
+	Price         *Price               `json:"price,omitempty" doc:"What a million tokens cost."`
+	Fallback      string               `json:"fallback,omitempty" doc:"The model that takes over when this one keeps failing."`
+	Structured    bool                 `json:"structured,omitempty" doc:"The server can hold an answer to a JSON Schema. Used where there are no tools."`
+	Headers       map[string]expr.Text `json:"headers,omitempty" doc:"Sent with every request."`
+	Params        value.Object         `json:"params,omitempty" doc:"More fields for every request, such as temperature."`
+}
+
+// Price is per million tokens.
+type Price struct {
+	Input  json.Number `json:"input" syntax:"required" doc:"For tokens sent."`
+	Output json.Number `json:"output" syntax:"required" doc:"For tokens received."`
+	Cached json.Number `json:"cached,omitempty" doc:"For tokens sent that the provider had cached. Default: input."`
+}
+
+// Ruling is what policy says of a call.
+type Ruling string
+
+// The rulings.
+const (
+	Allow   Ruling = "allow"
+	Approve Ruling = "approve"
+	Deny    Ruling = "deny"
+)
+
+// Rule is one entry of the policy.
+type Rule struct {
+	Tools     []string       `json:"tools" syntax:"required" doc:"Tool names; * matches any characters."`
+	When      expr.Expr      `json:"when,omitempty" doc:"CEL over args, caller, run, vars, and writes: the run's other writes."`
+	Then      Ruling         `json:"then" syntax:"required" enum:"allow,approve,deny" doc:"A deny wins; every matching approve must be met."`
+	Reason    string         `json:"reason,omitempty" doc:"Shown to the approver, or with the denial."`
+	By        string         `json:"by,omitempty" doc:"The role that approves."`
+	Expires   value.Duration `json:"expires,omitempty" doc:"How long the approval may stay open."`
+	Approvals int            `json:"approvals,omitempty" doc:"How many distinct people must approve. Default: 1."`
+	NotBy     expr.Template  `json:"not_by,omitempty" doc:"The names of people who cannot."`
+	Escalate  *Escalation    `json:"escalate,omitempty" doc:"Who can approve too if it takes long."`
+
+	Place        string `json:"place,omitempty" syntax:"-"`
+	CountsWrites bool   `json:"counts_writes,omitempty" syntax:"-"`
+	ReadsClock   bool   `json:"reads_clock,omitempty" syntax:"-"`
+}
+
+// Escalation brings in another role.
+type Escalation struct {
+	After value.Duration `json:"after" syntax:"required" doc:"How long it may take."`
+	To    string         `json:"to" syntax:"required" doc:"The role."`
+}

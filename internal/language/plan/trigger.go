@@ -1,0 +1,38 @@
+package plan
+
+import (
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// Trigger starts runs, or sends events, while a worker is up.
+type Trigger struct {
+	Folder   string         `json:"folder,omitempty" doc:"A run for each file that is put there."`
+	Quiet    value.Duration `json:"quiet,omitempty" doc:"How long a file must stay unchanged to count as complete. Default: 3s."`
+	Schedule string         `json:"schedule,omitempty" doc:"Cron, in the project's time zone: minute hour day month weekday."`
+	Webhook  string         `json:"webhook,omitempty" doc:"A name. It answers at /hooks/NAME."`
+	Secret   expr.Text      `json:"secret,omitempty" doc:"The webhook's whsec_ secret, as ${env.NAME}."`
+
+	Workflow string        `json:"workflow,omitempty" doc:"What to start."`
+	Event    string        `json:"event,omitempty" doc:"What a webhook sends instead."`
+	Key      expr.Text     `json:"key,omitempty" doc:"The event's key. It sees body."`
+	With     expr.Template `json:"with,omitempty" doc:"The input, or the event's data. For a webhook it sees body, which is the default."`
+
+	FileField string `json:"file_field,omitempty" syntax:"-"`
+}
+
+// Channel is a way to tell people of a task.
+type Channel struct {
+	SMTP    *SMTP     `json:"smtp,omitempty" doc:"Mail to those who can decide it."`
+	Webhook expr.Text `json:"webhook,omitempty" doc:"An address to post it to."`
+	Secret  expr.Text `json:"secret,omitempty" doc:"A whsec_ secret to sign that with, as ${env.NAME}."`
+}
+
+// SMTP is a mail server.
+type SMTP struct {
+	Server   expr.Text `json:"server" syntax:"required" doc:"HOST:PORT. Any but this machine must offer TLS."`
+	From     expr.Text `json:"from" syntax:"required" doc:"The sender's address."`
+	To       []string  `json:"to,omitempty" doc:"Addresses that get every notice."`
+	User     expr.Text `json:"user,omitempty" doc:"To sign in with."`
+	Password expr.Text `json:"password,omitempty" doc:"As ${env.NAME}."`
+}

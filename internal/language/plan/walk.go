@@ -1,0 +1,124 @@
+package plan
+
+import (
+	"cmp"
+	"iter"
+	"regexp"
+	"strings"
+
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// An inner block may add to the paths of its steps.
+type inner struct {
+	path string
+	*Block
+}
+
+func (s *Step) blocks() (all []inner) {
+	for _, c := range s.Switch {
+		all = append(all, inner{"", &c.Block})
+	}
+	for _, name := range value.Keys(s.Parallel) {
+		all = append(all, inner{name, s.Parallel[name]})
+	}
+	if s.Repeat != nil {
+		all = append(all, inner{"", &s.Repeat.Block})
+	}
+	if s.ForEach != nil {
+		if all = append(all, inner{"", &s.ForEach.Block}); s.ForEach.OnError != nil {
+			all = append(all, inner{OnError, &s.ForEach.OnError.Block})
+		}
+	}
+	if s.Agent != nil && s.Agent.Shortcut != nil {
+		all = append(all, inner{ShortcutPath, &s.Agent.Shortcut.Block})
+	}
+	if s.OnError != nil {
+		all = append(all, inner{OnError, &s.OnError.Block})
+	}
+	return all
+}
+
+// Blocks lists the blocks directly inside a step.
+func (s *Step) Blocks() (blocks []*Block) {
+	for _, block := range s.blocks() {
+		blocks = append(blocks, block.Block)
+	}
+	return blocks
+}
+
+// AllSteps yields the steps, each followed by those inside it.
+func AllSteps(steps []*Step) iter.Seq[*Step] {
+	return func(yield func(*Step) bool) { walk(steps, yield) }
+}
+
+func walk(steps []*Step, yield func(*Step) bool) bool {
+	for _, step := range steps {
+		if !yield(step) {
+			return false
+		}
+		for _, block := range step.Blocks() {
+			if !walk(block.Steps, yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+var loopIndexes = regexp.MustCompile(`\[\d+]`)
+
+// WithoutIndexes returns the path that all rounds of a step's loops share.
+func WithoutIndexes(path string) string {
+	if !strings.Contains(path, "[") {
+		return path
+	}
+	return loopIndexes.ReplaceAllString(path, "")
+}
+
+// Paths yields the steps that a run of the workflow can come to, in order, each with its path without indexes.
+// The cases of a switch may share paths.
+func (p *Project) Paths(workflow string) iter.Seq2[string, *Step] {
+	return func(yield func(string, *Step) bool) {
+		if w := p.Workflows[workflow]; w != nil {
+			p.paths("", w.Steps, yield)
+		}
+	}
+}
+
+func (p *Project) paths(prefix string, steps []*Step, yield func(string, *Step) bool) bool {
+	for _, step := range steps {
+		path := prefix + step.ID
+		if !yield(path, step) || step.Workflow != nil && !step.Workflow.Detach && !p.paths(path+".", p.Workflows[step.Workflow.Name].Steps, yield) {
+			return false
+		}
+		for _, block := range step.blocks() {
+			if !p.paths(strings.TrimSuffix(path+"."+block.path, ".")+".", block.Steps, yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Roles lists those that the policy and the steps name.
+func (p *Project) Roles() []string {
+	named := map[string]bool{}
+	for _, rule := range p.Policy {
+		named[rule.By], named[cmp.Or(rule.Escalate, &Escalation{}).To] = true, true
+	}
+	for _, workflow := range p.Workflows {
+		for step := range AllSteps(workflow.Steps) {
+			switch {
+			case step.Ask != nil:
+				named[step.Ask.By] = true
+			case step.Model != nil:
+				named[step.Model.By] = true
+			case step.Agent != nil:
+				named[step.Agent.By] = true
+			}
+		}
+	}
+	delete(named, "")
+	return value.Keys(named)
+}

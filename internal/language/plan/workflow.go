@@ -1,0 +1,180 @@
+package plan
+
+import (
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/schema"
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// Workflow is a file under workflows/.
+type Workflow struct {
+	Name          string        `json:"name" syntax:"required" doc:"What starter run calls it."`
+	Description   string        `json:"description,omitempty" doc:"What it is for."`
+	Input         schema.Schema `json:"input,omitempty" syntax:"fields" doc:"What a run is started with."`
+	Output        schema.Schema `json:"output,omitempty" syntax:"fields" doc:"What its result must be."`
+	UndoOnFailure bool          `json:"undo_on_failure,omitempty" doc:"Undo the writes of a failed or cancelled run, last first."`
+	Block
+
+	Tools    []string `json:"tools,omitempty" syntax:"-"`
+	Children []string `json:"children,omitempty" syntax:"-"`
+}
+
+// Block is steps in order. Outside it, only its result shows.
+type Block struct {
+	Steps  []*Step       `json:"steps,omitempty" doc:"Run in order."`
+	Result expr.Template `json:"result,omitempty" doc:"The value of this block."`
+}
+
+// StepKind is the key that says what a step does.
+type StepKind string
+
+// The kinds of step.
+const (
+	CallStep     StepKind = "call"
+	SetStep      StepKind = "set"
+	SwitchStep   StepKind = "switch"
+	ForEachStep  StepKind = "for_each"
+	ParallelStep StepKind = "parallel"
+	RepeatStep   StepKind = "repeat"
+	SleepStep    StepKind = "sleep"
+	WaitStep     StepKind = "wait"
+	SendStep     StepKind = "send"
+	WorkflowStep StepKind = "workflow"
+	AskStep      StepKind = "ask"
+	ModelStep    StepKind = "model"
+	AgentStep    StepKind = "agent"
+	FinishStep   StepKind = "finish"
+	FailStep     StepKind = "fail"
+)
+
+// StepKinds lists every kind.
+var StepKinds = []StepKind{
+	CallStep, SetStep, SwitchStep, ForEachStep, ParallelStep, RepeatStep, SleepStep,
+	WaitStep, SendStep, WorkflowStep, AskStep, ModelStep, AgentStep, FinishStep, FailStep,
+}
+
+// Step does the one thing that its Kind names.
+type Step struct {
+	ID          string    `json:"id" syntax:"required" doc:"Later steps see its value as steps.ID."`
+	Description string    `json:"description,omitempty" doc:"What it is for."`
+	If          expr.Expr `json:"if,omitempty" doc:"CEL; the step is skipped unless it holds."`
+
+	Invocation
+	Set      expr.Template     `json:"set,omitempty" doc:"Computes values."`
+	Switch   []*Case           `json:"switch,omitempty" doc:"Runs the first case whose when holds."`
+	ForEach  *ForEach          `json:"for_each,omitempty" doc:"Runs a block per item, and gives the results in order."`
+	Parallel map[string]*Block `json:"parallel,omitempty" doc:"Runs named blocks at once."`
+	Repeat   *Repeat           `json:"repeat,omitempty" doc:"Runs a block until a condition holds."`
+	Sleep    *Sleep            `json:"sleep,omitempty" doc:"A durable timer."`
+	Wait     *Wait             `json:"wait,omitempty" doc:"Waits for an outside event."`
+	Send     *Send             `json:"send,omitempty" doc:"Sends an event to the runs that wait for it, now or later."`
+	Workflow *Child            `json:"workflow,omitempty" doc:"Runs another workflow."`
+	Ask      *Ask              `json:"ask,omitempty" doc:"A typed question to a person."`
+	Model    *Prompt           `json:"model,omitempty" doc:"One model call, without tools."`
+	Agent    *Agent            `json:"agent,omitempty" doc:"A tool loop, for the open-ended part."`
+	Finish   expr.Template     `json:"finish,omitempty" doc:"Completes the workflow with this result."`
+	Fail     expr.Text         `json:"fail,omitempty" doc:"Fails with this message."`
+
+	Due      expr.Template `json:"due,omitempty" doc:"The date by which people should decide the tasks of this step, or null."`
+	Show     expr.Template `json:"show,omitempty" doc:"What an approver of this call needs to see."`
+	Retry    *Retry        `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
+	Editable []string      `json:"editable,omitempty" doc:"The only arguments that an approver of this call can change. Default: all."`
+	Guard    *Guard        `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
+	Verify   *Verify       `json:"verify,omitempty" doc:"Must hold for the step's result."`
+	OnError  *Case         `json:"on_error,omitempty" doc:"A block whose result stands in if the step fails."`
+
+	Kind StepKind `json:"kind" syntax:"-"`
+	// Needs is what a child execution of this step reads from the scope.
+	Needs []expr.Path `json:"needs,omitempty" syntax:"-"`
+}
+
+// Case is a block with a condition.
+type Case struct {
+	When expr.Expr `json:"when,omitempty" doc:"CEL; without it the block always applies."`
+	Block
+}
+
+// ForEach is a loop over a list.
+type ForEach struct {
+	Over     expr.Expr `json:"over" syntax:"required" doc:"CEL that gives the list."`
+	As       string    `json:"as,omitempty" doc:"The name of the item. Default: item."`
+	Parallel int       `json:"parallel,omitempty" doc:"How many items run at once. Default: 1."`
+	Block
+	OnError *Case `json:"on_error,omitempty" doc:"A block whose result stands in for an item that fails."`
+
+	// Batch is how many items fit in one execution's history.
+	Batch int `json:"batch" syntax:"-"`
+}
+
+// Repeat is a loop with a condition.
+type Repeat struct {
+	Max int `json:"max" syntax:"required" doc:"The most rounds; needing more is the error limit."`
+	Block
+	Until expr.Expr `json:"until" syntax:"required" doc:"CEL over result; ends the loop."`
+}
+
+// Sleep is a timer.
+type Sleep struct {
+	For   expr.Text `json:"for,omitempty" syntax:"short" doc:"A duration."`
+	Until expr.Text `json:"until,omitempty" doc:"A date or time."`
+}
+
+// Wait is for an outside event.
+type Wait struct {
+	Event   string        `json:"event" syntax:"required" doc:"The event's name."`
+	Key     expr.Text     `json:"key" syntax:"required" doc:"What the event is about."`
+	Timeout expr.Text     `json:"timeout,omitempty" doc:"A duration, after which received is false."`
+	Since   expr.Text     `json:"since,omitempty" doc:"A date or a time. The run passes over the events that were sent before it."`
+	Data    schema.Schema `json:"data,omitempty" syntax:"fields" doc:"What the event must carry."`
+}
+
+// Fit checks an event's data. None counts as empty where fields are declared.
+func (w *Wait) Fit(data any) (any, error) {
+	if data == nil && w.Data != nil {
+		data = value.Object{}
+	}
+	return w.Data.Fit(data)
+}
+
+// Send is an event for other runs.
+type Send struct {
+	Event string        `json:"event" syntax:"required" doc:"The event's name."`
+	Key   expr.Text     `json:"key" syntax:"required" doc:"What the event is about."`
+	Data  expr.Template `json:"data,omitempty" doc:"What it carries."`
+}
+
+// Child is another workflow.
+type Child struct {
+	Name   string    `json:"name" syntax:"required,short" doc:"The workflow."`
+	Detach bool      `json:"detach,omitempty" doc:"Start it as a run of its own, and go on."`
+	ID     expr.Text `json:"id,omitempty" doc:"The id of the detached run; one that exists is not started again."`
+}
+
+// Ask is a question to a person.
+type Ask struct {
+	Title   expr.Text      `json:"title" syntax:"required" doc:"The question."`
+	By      string         `json:"by,omitempty" doc:"The role that answers."`
+	Show    expr.Template  `json:"show,omitempty" doc:"What the person needs to see."`
+	Output  schema.Schema  `json:"output" syntax:"required,fields" doc:"The answer."`
+	Expires value.Duration `json:"expires,omitempty" doc:"How long the question may stay open."`
+}
+
+// Retry is the gate that a failed attempt must pass.
+type Retry struct {
+	When       expr.Expr      `json:"when,omitempty" doc:"CEL over error, attempt and elapsed."`
+	Backoff    value.Duration `json:"backoff,omitempty" doc:"The first pause; it doubles. Default: 1s."`
+	MaxBackoff value.Duration `json:"max_backoff,omitempty" doc:"The longest pause. Default: 1h."`
+}
+
+// Guard is a condition on the world, read by a tool.
+type Guard struct {
+	Invocation
+	Holds expr.Expr `json:"holds" syntax:"required,short" doc:"CEL over the tool's result, and the write's args."`
+}
+
+// Verify is a condition on a step's result, or on what a tool reads back.
+type Verify struct {
+	Invocation
+	Holds  expr.Expr      `json:"holds" syntax:"required,short" doc:"CEL over result."`
+	Within value.Duration `json:"within,omitempty" doc:"How long to keep reading back."`
+}

@@ -1,0 +1,167 @@
+package schema
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+const maxMisfitsShown = 5
+
+var (
+	validators, _ = lru.New[string, *jsonschema.Schema](1024)
+	english       = message.NewPrinter(language.English)
+)
+
+// Fit returns v with defaults filled in and optional nulls left out, or says
+// how v misses the schema. The same input always gives the same message.
+//
+//workflowcheck:ignore
+func (s Schema) Fit(v any) (any, error) {
+	if s == nil {
+		return v, nil
+	}
+	validator, err := s.validator()
+	if err != nil {
+		return nil, err
+	}
+	if err := checkNumbers(v); err != nil {
+		return nil, err
+	}
+	v = s.complete(v)
+	if err := validator.Validate(v); err != nil {
+		return nil, describe(err)
+	}
+	return v, nil
+}
+
+// FitObject is Fit for the schema of an object. Nil counts as empty.
+func (s Schema) FitObject(object value.Object) (value.Object, error) {
+	if object == nil {
+		object = value.Object{}
+	}
+	fitted, err := s.Fit(object)
+	object, _ = fitted.(value.Object)
+	return object, err
+}
+
+// Check reports whether s is a valid JSON Schema.
+func (s Schema) Check() error {
+	_, err := s.validator()
+	return err
+}
+
+func (s Schema) validator() (*jsonschema.Schema, error) {
+	const url = "bridle:schema"
+	key := value.JSON(s)
+	if validator, ok := validators.Get(key); ok {
+		return validator, nil
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.AssertFormat()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	if err := compiler.AddResource(url, value.Object(s)); err != nil {
+		return nil, err
+	}
+	validator, err := compiler.Compile(url)
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		return nil, describe(invalid.Err)
+	} else if err != nil {
+		return nil, err
+	}
+	validators.Add(key, validator)
+	return validator, nil
+}
+
+// checkNumbers spares the validator numbers that would take it minutes.
+func checkNumbers(v any) (err error) {
+	value.MapLeaves(v, func(leaf any) any {
+		if n, ok := leaf.(json.Number); ok && err == nil {
+			_, err = value.ParseNumber(string(n))
+		}
+		return nil
+	})
+	return err
+}
+
+func (s Schema) complete(v any) any {
+	if s == nil {
+		return v
+	}
+	switch v := v.(type) {
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = s.Items().complete(item)
+		}
+		return list
+	case value.Object:
+		object := maps.Clone(v)
+		for _, name := range s.Names() {
+			property := s.Property(name)
+			field, present := object[name]
+			if present && (field != nil || s.Requires(name) || property.Is("null")) {
+				object[name] = property.complete(field)
+			} else if fallback, ok := property["default"]; ok {
+				object[name] = property.complete(fallback)
+			} else {
+				delete(object, name)
+			}
+		}
+		return object
+	default:
+		return v
+	}
+}
+
+func describe(err error) error {
+	invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return err
+	}
+	lines := misfits(invalid)
+	slices.Sort(lines)
+	lines = slices.Compact(lines)
+	if extra := len(lines) - maxMisfitsShown; extra > 0 {
+		lines = append(lines[:maxMisfitsShown], fmt.Sprintf("and %d more", extra))
+	}
+	return errors.New(strings.Join(lines, "; "))
+}
+
+func misfits(err *jsonschema.ValidationError) []string {
+	var lines []string
+	for _, cause := range err.Causes {
+		lines = append(lines, misfits(cause)...)
+	}
+	if len(lines) > 0 {
+		return lines
+	}
+	var line string
+	switch fault := err.ErrorKind.(type) {
+	case *kind.AdditionalProperties:
+		line = "unknown field " + value.Choices(slices.Sorted(slices.Values(fault.Properties)))
+	case *kind.Format:
+		if line = fmt.Sprintf("%s is not a %s", value.Shorten(value.JSON(fault.Got), 60), fault.Want); fault.Want == FormatDate {
+			line += " like 2026-03-31"
+		}
+	case *kind.Required:
+		line = "missing field " + value.Choices(fault.Missing)
+	default:
+		line = value.Shorten(fault.LocalizedString(english), 300)
+	}
+	if len(err.InstanceLocation) > 0 {
+		line = strings.Join(err.InstanceLocation, ".") + ": " + line
+	}
+	return []string{line}
+}

@@ -1,0 +1,208 @@
+package ledger
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+const firstPause = 250 * time.Millisecond
+
+// Apply returns the applied row, or a failure after which the write is sure not
+// to have happened and never will. It does not return while the outcome is unknown.
+func Apply(world World, write Write) (wire.Row, *wire.Failure) {
+	a := applier{World: world, Write: write, mustCheck: write.CheckFirst, pause: firstPause}
+	for {
+		switch row := a.Row(); row.State {
+		case wire.Applied:
+			if !value.Equal(row.Args, a.Args) {
+				return row, conflict(row)
+			}
+			if a.adopt(row) {
+				return row, nil
+			}
+		case wire.Claimed:
+			if stopped := a.Stopped(); stopped != nil && !a.sent && row.Owner != a.Owner {
+				return row, stopped
+			}
+			a.settle(row)
+		case wire.Undoing:
+			if !row.Shared { // so that the owner cannot abandon the undo while this run is at it
+				row.Shared = true
+				a.Swap(row)
+			} else if failure := finishUndo(world, row); failure != nil {
+				return row, failure
+			}
+		case wire.Free:
+			if a.verdict == nil {
+				a.advance(row)
+			} else if !a.sent || a.Swap(row) { // the new version fences out a send that is still under way
+				return row, a.verdict
+			}
+		}
+	}
+}
+
+type applier struct {
+	World
+	Write
+
+	sent      bool          // a send of ours was scheduled
+	failure   *wire.Failure // of the last send
+	recalled  bool          // what a restored ledger may have lost
+	mustCheck bool          // before the next send
+	mustRetry bool          // the gate has yet to see failure
+	verdict   *wire.Failure // why no more will be sent
+	pause     time.Duration
+}
+
+func conflict(row wire.Row) *wire.Failure {
+	return wire.Failf(wire.Conflict, "%s with key %q was already written by run %s with other arguments: %s; use another key, or the same arguments",
+		row.Tool, row.Key, row.Owner, value.Shorten(value.JSON(row.Args), 500))
+}
+
+// adopt keeps the owner from undoing a write that this run now relies on.
+func (a *applier) adopt(row wire.Row) bool {
+	if row.Owner == a.Owner {
+		if !a.sent && !row.Shared {
+			a.Note("the write was already there, made earlier by this run")
+		}
+		return true
+	}
+	if !row.Shared {
+		row.Shared = true
+		if !a.Swap(row) {
+			return false
+		}
+	}
+	a.Note(fmt.Sprintf("the write was already there, made by run %s", row.Owner))
+	return true
+}
+
+// advance takes one step from a free row: the check, then the gate, then the send.
+func (a *applier) advance(row wire.Row) {
+	if row.RestoredAt.After(a.OwnerBegan) && !a.recalled && a.Stopped() == nil {
+		a.recall(row)
+		return
+	}
+	if a.mustCheck && !a.checkFree(row) {
+		return
+	}
+	if a.mustRetry {
+		a.judge(a.failure)
+		return
+	}
+	if a.verdict = a.hindrance(); a.verdict == nil {
+		a.send(row, a.Owner, a.Args)
+	}
+}
+
+// recall finds out whether the run made the write between a backup and its restoring.
+func (a *applier) recall(row wire.Row) {
+	if a.HasCheck || a.Idempotent {
+		a.recalled, a.mustCheck = true, a.HasCheck
+		return
+	}
+	row.Owner, row.Args = a.Owner, a.Args
+	decision := a.Ask(row, Doubt{Restored: true}, func() bool { return a.Row().Version != row.Version })
+	if a.recalled = decision != nil && decision.Action == wire.MarkNotApplied; decision != nil && !a.recalled {
+		a.Swap(AsApplied(row, decision.Input))
+	}
+}
+
+// checkFree reports whether the target is known not to hold the write.
+func (a *applier) checkFree(row wire.Row) bool {
+	switch seen := a.Check(a.Args); {
+	case seen.Failure != nil:
+		a.judge(cmp.Or(a.failure, seen.Failure))
+	case seen.Found:
+		// The ledger does not know who made it, so nobody may undo it.
+		row.Owner, row.Args, row.Shared = a.Owner, a.Args, true
+		if a.Swap(AsApplied(row, seen.Result)) {
+			a.Note("the write was already there; the check found it")
+		}
+	default:
+		a.mustCheck = false
+	}
+	return !a.mustCheck
+}
+
+func (a *applier) judge(failure *wire.Failure) {
+	a.mustRetry = false
+	if !a.Retry(failure) {
+		sure := *cmp.Or(a.Stopped(), failure)
+		sure.Unsure = false // by the time that it is reported
+		a.verdict = &sure
+	}
+}
+
+func (a *applier) hindrance() *wire.Failure {
+	if stopped := a.Stopped(); stopped != nil {
+		return stopped
+	}
+	return cmp.Or(a.Guard(), a.Stopped())
+}
+
+func (a *applier) send(row wire.Row, owner string, args value.Object) {
+	receipt := a.Send(wire.Claim{RowID: row.RowID, Version: row.Version, Owner: owner, Args: args, Timeout: a.Timeout, Settle: a.Settle})
+	if receipt.Outrun || receipt.Throttled {
+		return
+	}
+	a.sent, a.mustCheck, a.mustRetry, a.pause = true, a.HasCheck, true, firstPause
+	// After a success this counts only if the row is found free all the same.
+	a.failure = cmp.Or(receipt.Failure, wire.Failf(wire.Timeout, "%s was answered, but the ledger no longer held its claim", a.Tool))
+}
+
+// settle takes one step towards knowing what became of a claimed row.
+func (a *applier) settle(row wire.Row) {
+	// The row was read before the check begins, so the check begins after this.
+	unsettled := row.SettledAt.Sub(row.ReadAt)
+	var seen Sighting
+	if a.HasCheck {
+		seen = a.Check(row.Args)
+	}
+	switch {
+	case seen.Found:
+		a.Swap(AsApplied(row, seen.Result))
+	case unsettled > 0:
+		if a.pause == firstPause {
+			a.Note(fmt.Sprintf("the write may still land; waiting up to %s for it to settle", unsettled.Round(time.Second/10)))
+		}
+		a.Pause(min(a.pause, unsettled))
+		a.pause = min(2*a.pause, time.Hour)
+	case a.HasCheck && seen.Failure == nil:
+		a.resolve(AsFree(row))
+	case a.mayResend():
+		a.send(row, row.Owner, row.Args)
+	default:
+		a.ask(row, Doubt{Send: a.failure, Check: seen.Failure})
+	}
+}
+
+func (a *applier) mayResend() bool {
+	if !a.Idempotent || a.verdict != nil {
+		return false
+	}
+	a.judge(cmp.Or(a.failure, wire.Failf(wire.Timeout, "an earlier send of %s got no answer", a.Tool)))
+	return a.verdict == nil && a.hindrance() == nil
+}
+
+func (a *applier) ask(row wire.Row, doubt Doubt) {
+	moot := func() bool {
+		return a.Row().Version != row.Version || a.HasCheck && a.Check(row.Args).Failure == nil
+	}
+	if decision := a.Ask(row, doubt, moot); decision != nil {
+		a.resolve(Resolved(row, *decision))
+	}
+}
+
+// resolve ends a claim. Whoever found it void has done the check that a retry needs.
+func (a *applier) resolve(row wire.Row) {
+	if a.Swap(row) && row.State == wire.Free {
+		a.mustCheck = false
+		a.Note("the write did not happen")
+	}
+}

@@ -1,0 +1,93 @@
+package ledger
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/schema"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// Write is one wish to have something written.
+type Write struct {
+	wire.RowID
+	Owner           string
+	OwnerBegan      time.Time
+	Args            value.Object
+	Timeout, Settle time.Duration
+	HasCheck        bool
+	CheckFirst      bool
+	Idempotent      bool
+}
+
+// World is all that the protocol can do about one row.
+type World interface {
+	Row() wire.Row
+	Swap(row wire.Row) bool
+
+	// Check looks in the target for a write with these arguments.
+	Check(args value.Object) Sighting
+	// Guard says why the write must not be sent now, if there is a reason.
+	Guard() *wire.Failure
+	// Send has Send run at most once, and may return before it has.
+	Send(claim wire.Claim) wire.Receipt
+	// Undo makes the write that takes back row's, itself by this protocol.
+	Undo(row wire.Row) *wire.Failure
+
+	// Retry puts a failure to the step's gate, and backs off if that agrees.
+	Retry(failure *wire.Failure) bool
+	// Ask has a person decide whether row's write happened. It calls moot now
+	// and then, and gives up without a decision once that is true.
+	Ask(row wire.Row, doubt Doubt, moot func() bool) *wire.Decision
+	Pause(d time.Duration)
+	// Stopped returns the failure to report if the run no longer wants the write.
+	Stopped() *wire.Failure
+	// Note writes a line in the journal.
+	Note(text string)
+}
+
+// Sighting is what a check saw.
+type Sighting struct {
+	Found   bool
+	Result  any
+	Failure *wire.Failure // the check could not tell
+}
+
+// Doubt is why the outcome of a write is not known.
+type Doubt struct {
+	Send, Check *wire.Failure
+	// Restored means that no send is known, but the ledger could have lost one.
+	Restored bool
+}
+
+// UnknownWrite returns the task that asks a person whether row's write happened.
+func UnknownWrite(row wire.Row, returns schema.Schema, doubt Doubt) wire.Task {
+	evidence := &wire.Evidence{
+		Key: row.Key, IdempotencyKey: IdempotencyKey(row), Version: row.Version, SentBy: row.Owner, SettledAt: row.SettledAt,
+	}
+	if doubt.Send != nil {
+		evidence.Send = doubt.Send.Message
+	}
+	if doubt.Check != nil {
+		evidence.Check = doubt.Check.Message
+	}
+	reason := "It was sent and got no clear answer, and no check can tell. It is not repeated until you say."
+	if doubt.Restored {
+		reason = "This run was restored from a backup, and may have made the write after that. It is not sent until you say."
+	}
+	return wire.Task{
+		Kind: wire.UnknownWriteTask, Tool: row.Tool, Args: row.Args, Evidence: evidence, Schema: returns, Roles: []string{wire.Operator},
+		Title:   fmt.Sprintf("Did %s happen? Look for it in the target system", row.Tool),
+		Reason:  reason,
+		Actions: []wire.Action{wire.MarkApplied, wire.MarkNotApplied},
+	}
+}
+
+// Resolved returns a claimed row as a person has decided it.
+func Resolved(row wire.Row, decision wire.Decision) wire.Row {
+	if decision.Action == wire.MarkApplied {
+		return AsApplied(row, decision.Input)
+	}
+	return AsFree(row)
+}

@@ -1,0 +1,174 @@
+// Package wire names what passes between workflow code, activities and the
+// engine. Histories hold these names and payloads: add to them, never rename.
+package wire
+
+import (
+	"context"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// Names in Temporal.
+const (
+	TaskQueue    = "bridle"
+	RunWorkflow  = "bridle.Run"
+	TickWorkflow = "bridle.Tick"
+	DecideUpdate = "decide"
+	EventSignal  = "event"
+)
+
+// Activity is an activity's name, typed so that both sides must agree.
+type Activity[In, Out any] string
+
+// Registry is a worker or a test environment.
+type Registry interface {
+	RegisterActivityWithOptions(a any, options activity.RegisterOptions)
+}
+
+// Register serves the activity, with heartbeats if its caller expects them.
+func (a Activity[In, Out]) Register(w Registry, do func(context.Context, In) (Out, error)) {
+	w.RegisterActivityWithOptions(func(ctx context.Context, in In) (Out, error) {
+		if timeout := activity.GetInfo(ctx).HeartbeatTimeout; timeout > 0 {
+			beating, stop := context.WithCancel(ctx)
+			defer stop()
+			go beat(beating, timeout/5)
+		}
+		return do(ctx, in)
+	}, activity.RegisterOptions{Name: string(a)})
+}
+
+func beat(ctx context.Context, interval time.Duration) {
+	for ticks := time.Tick(interval); ; {
+		select {
+		case <-ticks:
+			activity.RecordHeartbeat(ctx)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// None is the result of an activity that has none.
+type None struct{}
+
+// The activities.
+const (
+	Authorize  Activity[Proposal, Verdict]    = "bridle.Authorize"
+	Read       Activity[Reading, Reply]       = "bridle.Read"
+	Send       Activity[Sending, Receipt]     = "bridle.Send"
+	ReadRow    Activity[RowID, Row]           = "bridle.ReadRow"
+	SwapRow    Activity[Row, bool]            = "bridle.SwapRow"
+	FindUndone Activity[[]Effect, []int]      = "bridle.FindUndone"
+	Record     Activity[Progress, None]       = "bridle.Record"
+	TakeEvent  Activity[Wait, Arrival]        = "bridle.TakeEvent"
+	AddEvent   Activity[Notice, []Sleeper]    = "bridle.AddEvent"
+	RunExists  Activity[string, bool]         = "bridle.RunExists"
+	Prepare    Activity[Commission, Start]    = "bridle.Prepare"
+	Fire       Activity[Tick, None]           = "bridle.Fire"
+	Remember   Activity[Addition, Remembered] = "bridle.Remember"
+	LookUp     Activity[Lookup, string]       = "bridle.LookUp"
+	AgentStep  Activity[TurnRequest, Turn]    = "AgentStep"
+)
+
+// Caller says what kind of step wants a call.
+type Caller string
+
+// The callers.
+const (
+	ByStep  Caller = "step"
+	ByAgent Caller = "agent"
+	ByCheck Caller = "check" // also a guard or a verify
+	ByUndo  Caller = "undo"
+)
+
+// Proposal is a call put to the policy.
+type Proposal struct {
+	Tool   string       `json:"tool"`
+	Effect plan.Effect  `json:"effect"`
+	Args   value.Object `json:"args"`
+	Caller Caller       `json:"caller"`
+	Run    RunFacts     `json:"run"`
+	// Key is the write's own row, which is not among the run's other writes.
+	Key string `json:"key,omitempty"`
+	// Retried is set if the run has been retried, and Key is a DefaultKey.
+	Retried bool `json:"retried,omitempty"`
+	// Votes is who has approved these arguments.
+	Votes []Vote `json:"votes,omitempty"`
+}
+
+// RunFacts is what expressions know of their run.
+type RunFacts struct {
+	ID        string    `json:"id"`
+	Workflow  string    `json:"workflow"`
+	StartedBy string    `json:"started_by"`
+	StartedAt time.Time `json:"started_at"`
+	UsedModel bool      `json:"used_model,omitempty"`
+	// Host names the hand-written workflow that this run is one call of.
+	Host string `json:"host,omitempty"`
+}
+
+// Value returns the variable run.
+func (r RunFacts) Value(now time.Time, calendar expr.Calendar) value.Object {
+	now = now.In(calendar.Location())
+	return value.Object{
+		"id":         r.ID,
+		"workflow":   r.Workflow,
+		"started_by": r.StartedBy,
+		"started_at": r.StartedAt.In(now.Location()),
+		"used_model": r.UsedModel,
+		"now":        now,
+		"today":      now.Format(time.DateOnly),
+	}
+}
+
+// Verdict is the policy's answer. With nothing set, the call is allowed.
+type Verdict struct {
+	Denial    *Failure   `json:"denial,omitempty"`
+	Approvals []Approval `json:"approvals,omitempty"`
+}
+
+// Allows reports whether nothing stands in the call's way.
+func (v Verdict) Allows() bool { return v.Denial == nil && len(v.Approvals) == 0 }
+
+// Request is a call whose arguments fit its tool.
+type Request struct {
+	Tool     *plan.Tool    `json:"tool"`
+	Args     value.Object  `json:"args"`
+	Vars     value.Object  `json:"vars,omitempty"`
+	Calendar expr.Calendar `json:"calendar"`
+}
+
+// Env is what the tool's own templates see.
+func (r Request) Env() expr.Env {
+	return expr.Env{Vars: value.Object{"args": r.Args, "vars": r.Vars}, Calendar: r.Calendar}
+}
+
+// Reading is a read, which is made if the policy allows it.
+type Reading struct {
+	Request  Request  `json:"request"`
+	Proposal Proposal `json:"proposal"`
+}
+
+// Reply is the outcome of a read.
+type Reply struct {
+	Result  any      `json:"result,omitempty"`
+	Failure *Failure `json:"failure,omitempty"`
+	// Throttled means that the connection's rate left no room, and nothing was done.
+	Throttled bool `json:"throttled,omitempty"`
+	// Barred means that the policy stands in the way, and nothing was done.
+	Barred bool `json:"barred,omitempty"`
+}
+
+// MaxQueueing is how long an activity waits for room under a connection's rate.
+const MaxQueueing = 3 * time.Second
+
+// Tick is one time of a schedule.
+type Tick struct {
+	Schedule string `json:"schedule"`
+	ID       string `json:"id"` // the schedule's, with the time
+}

@@ -1,0 +1,135 @@
+package wire
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"strings"
+
+	commonpb "go.temporal.io/api/common/v1"
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+const (
+	// maxInline is the largest payload that history holds itself.
+	maxInline = 16 << 10
+	// blobKey marks a payload whose JSON is in the blob that it names.
+	blobKey = "bridle-blob"
+)
+
+// Blobs stores bytes under their SHA-256.
+type Blobs interface {
+	PutBlob(ctx context.Context, data []byte) (string, error)
+	Blob(ctx context.Context, hash string) ([]byte, error)
+}
+
+// Converter keeps numbers exact and moves large payloads to blobs.
+//
+// It is not wrapped in workflow.DataConverterWithoutDeadlockDetection, which itself
+// deadlocks when a local activity encodes its result while the workflow runs.
+func Converter(blobs Blobs) converter.DataConverter {
+	return withBlobs(blobs, func(own payloadConverter) converter.DataConverter {
+		return converter.NewCompositeDataConverter(converter.NewNilPayloadConverter(), own)
+	})
+}
+
+// GuestConverter is Converter for Bridle's own types, and Temporal's default for all others.
+func GuestConverter(blobs Blobs) converter.DataConverter {
+	return withBlobs(blobs, func(own payloadConverter) converter.DataConverter {
+		return converter.NewCompositeDataConverter(
+			converter.NewNilPayloadConverter(), converter.NewByteSlicePayloadConverter(), converter.NewProtoJSONPayloadConverter(), converter.NewProtoPayloadConverter(),
+			guestConverter{own},
+		)
+	})
+}
+
+func withBlobs(blobs Blobs, compose func(payloadConverter) converter.DataConverter) converter.DataConverter {
+	json := converter.NewJSONPayloadConverter()
+	return twoFaced{compose(payloadConverter{json, blobs}), compose(payloadConverter{json, parking{blobs}})}
+}
+
+// twoFaced gives workflow code a converter of its own.
+type twoFaced struct {
+	converter.DataConverter
+	inWorkflow converter.DataConverter
+}
+
+func (c twoFaced) WithWorkflowContext(workflow.Context) converter.DataConverter { return c.inWorkflow }
+func (c twoFaced) WithContext(context.Context) converter.DataConverter          { return c }
+
+// parking panics where the store fails, so that Temporal tries the workflow task again. An error would end the run.
+type parking struct{ blobs Blobs }
+
+func (p parking) PutBlob(ctx context.Context, data []byte) (string, error) {
+	return orPark(p.blobs.PutBlob(ctx, data))
+}
+
+func (p parking) Blob(ctx context.Context, hash string) ([]byte, error) {
+	return orPark(p.blobs.Blob(ctx, hash))
+}
+
+func orPark[T any](v T, err error) (T, error) {
+	if err != nil {
+		panic(fmt.Sprintf("the run waits for the store: %v", err))
+	}
+	return v, nil
+}
+
+type guestConverter struct{ payloadConverter }
+
+func (c guestConverter) ToPayload(v any) (*commonpb.Payload, error) {
+	if isOurs(reflect.TypeOf(v)) {
+		return c.payloadConverter.ToPayload(v)
+	}
+	return c.JSONPayloadConverter.ToPayload(v)
+}
+
+func (c guestConverter) FromPayload(payload *commonpb.Payload, into any) error {
+	if isOurs(reflect.TypeOf(into)) || payload.GetMetadata()[blobKey] != nil {
+		return c.payloadConverter.FromPayload(payload, into)
+	}
+	return c.JSONPayloadConverter.FromPayload(payload, into)
+}
+
+var module = strings.TrimSuffix(reflect.TypeFor[Start]().PkgPath(), "internal/protocol/wire")
+
+func isOurs(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		return isOurs(t.Elem())
+	}
+	return strings.HasPrefix(t.PkgPath(), module)
+}
+
+type payloadConverter struct {
+	*converter.JSONPayloadConverter
+	blobs Blobs
+}
+
+func (c payloadConverter) ToPayload(v any) (*commonpb.Payload, error) {
+	data, err := value.Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	metadata := map[string][]byte{converter.MetadataEncoding: []byte(c.Encoding())}
+	if len(data) > maxInline {
+		hash, err := c.blobs.PutBlob(context.Background(), data)
+		if err != nil {
+			return nil, fmt.Errorf("store a large payload: %w", err)
+		}
+		metadata[blobKey], data = []byte(hash), fmt.Appendf(nil, `"%d bytes in blob %s"`, len(data), hash)
+	}
+	return &commonpb.Payload{Metadata: metadata, Data: data}, nil
+}
+
+func (c payloadConverter) FromPayload(payload *commonpb.Payload, into any) (err error) {
+	data := payload.GetData()
+	if hash, ok := payload.GetMetadata()[blobKey]; ok {
+		if data, err = c.blobs.Blob(context.Background(), string(hash)); err != nil {
+			return fmt.Errorf("load a large payload: %w", err)
+		}
+	}
+	return value.Unmarshal(data, into)
+}

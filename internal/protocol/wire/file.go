@@ -1,0 +1,57 @@
+package wire
+
+import (
+	"slices"
+
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// MaxFileSize bounds a file that a run is given.
+const MaxFileSize = 50 << 20
+
+// File is a handle to a stored file.
+type File struct {
+	Name   string `json:"name"`
+	Size   int    `json:"size"`
+	SHA256 string `json:"sha256"`
+}
+
+// Value returns f as users' JSON.
+func (f File) Value() value.Object {
+	return value.Object{"name": f.Name, "size": value.Whole(f.Size), "sha256": f.SHA256}
+}
+
+// MapFiles returns a copy of users' JSON with change applied to each handle.
+func MapFiles(v any, change func(File) any) any {
+	switch v := v.(type) {
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = MapFiles(item, change)
+		}
+		return list
+	case value.Object:
+		var file File
+		if len(v) == 3 && v["sha256"] != nil && value.Convert(v, &file) == nil && file.Name != "" {
+			return change(file)
+		}
+		object := make(value.Object, len(v))
+		for _, name := range value.Keys(v) {
+			object[name] = MapFiles(v[name], change)
+		}
+		return object
+	default:
+		return v
+	}
+}
+
+// FilesIn lists the handles in users' JSON, each once.
+func FilesIn(v any) (files []File) {
+	MapFiles(v, func(file File) any {
+		if !slices.Contains(files, file) {
+			files = append(files, file)
+		}
+		return nil
+	})
+	return files
+}

@@ -1,0 +1,90 @@
+package wire
+
+import (
+	"strings"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// RowID names a write in the ledger.
+type RowID struct {
+	Tool string `json:"tool"`
+	Key  string `json:"key"`
+}
+
+const argsDigits = 16
+
+// DefaultKey is that of a write whose tool has no business key.
+func DefaultKey(run, step string, args value.Object) string {
+	return run + "/" + step + "/" + value.Hash(args)[:argsDigits]
+}
+
+// Resembles reports whether two writes of a tool have default keys with the same step or the same arguments.
+func (id RowID) Resembles(other RowID) bool {
+	step, args := id.Key[:len(id.Key)-argsDigits], id.Key[len(id.Key)-argsDigits:]
+	return id.Tool == other.Tool && (strings.HasPrefix(other.Key, step) || strings.HasSuffix(other.Key, args))
+}
+
+// RowState is what is known of a write.
+type RowState string
+
+// The states of a row.
+const (
+	Free    RowState = "free"
+	Claimed RowState = "claimed"
+	Applied RowState = "applied"
+	Undoing RowState = "undoing"
+)
+
+// Row is the ledger's record of a write. One never stored is free at version 0.
+type Row struct {
+	RowID
+	State      RowState     `json:"state"`
+	Version    int          `json:"version"`
+	Generation int          `json:"generation,omitempty"` // how often it was undone
+	Owner      string       `json:"owner,omitempty"`
+	Args       value.Object `json:"args,omitempty"`
+	Result     any          `json:"result,omitempty"`
+	SettledAt  time.Time    `json:"settled_at,omitzero"` // after this, a claimed write cannot land
+	Shared     bool         `json:"shared,omitempty"`
+	ReadAt     time.Time    `json:"read_at"` // by the database's clock
+	// RestoredAt is when the ledger was last restored from a backup. Only a free row has it.
+	RestoredAt time.Time `json:"restored_at,omitzero"`
+}
+
+// Claim lets one send take a row, if the row is still at Version.
+type Claim struct {
+	RowID
+	Version int           `json:"version"`
+	Owner   string        `json:"owner"`
+	Args    value.Object  `json:"args"`
+	Timeout time.Duration `json:"timeout"`
+	Settle  time.Duration `json:"settle"`
+}
+
+// Sending is the input of the one activity that writes.
+type Sending struct {
+	Request Request `json:"request"`
+	Claim   Claim   `json:"claim"`
+	// Proposal is put to the policy once more, in the claim's transaction.
+	Proposal Proposal `json:"proposal"`
+}
+
+// Receipt says how a send went. Whether the write happened is in the row.
+type Receipt struct {
+	Failure   *Failure `json:"failure,omitempty"`
+	Outrun    bool     `json:"outrun,omitempty"` // the row or the policy's answer had changed, and nothing was sent
+	Throttled bool     `json:"throttled,omitempty"`
+}
+
+// Effect is a write that a run relies on.
+type Effect struct {
+	RowID
+	Generation int          `json:"generation,omitempty"`
+	Args       value.Object `json:"args"`
+	Step       string       `json:"step"`
+	Caller     Caller       `json:"caller"`
+	// Borrowed is set if another step of the run had made the write.
+	Borrowed bool `json:"borrowed,omitempty"`
+}

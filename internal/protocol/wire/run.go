@@ -1,0 +1,173 @@
+package wire
+
+import (
+	"fmt"
+	"regexp"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// Start is the input of a run.
+type Start struct {
+	Run    RunFacts     `json:"run"`
+	Round  int          `json:"round,omitempty"` // how often the run was retried
+	Parent string       `json:"parent,omitempty"`
+	Input  value.Object `json:"input"`
+	Plan   *plan.Plan   `json:"plan"`
+}
+
+// Record returns the row of a run that has just begun.
+func (s Start) Record() Run {
+	return Run{
+		ID: s.Run.ID, Workflow: s.Run.Workflow, Status: Running, Input: s.Input, Round: s.Round,
+		Parent: s.Parent, StartedBy: s.Run.StartedBy, StartedAt: s.Run.StartedAt, FromModel: s.Run.UsedModel,
+	}
+}
+
+var runID = regexp.MustCompile(`^[^\p{C}\s.-][^\p{C}]{0,199}$`)
+
+// CheckRunID refuses an id that could not be typed after a command.
+func CheckRunID(id string) error {
+	if !runID.MatchString(id) {
+		return fmt.Errorf("%q cannot be a run's id: use 1 to 200 printable characters, not starting with a space, dot or dash", value.Shorten(id, 60))
+	}
+	return nil
+}
+
+// Status is where a run stands.
+type Status string
+
+// The statuses.
+const (
+	Running      Status = "running"
+	Waiting      Status = "waiting"
+	Completed    Status = "completed"
+	RunFailed    Status = "failed"
+	RunCancelled Status = "cancelled"
+)
+
+// Statuses lists every status.
+var Statuses = []Status{Running, Waiting, Completed, RunFailed, RunCancelled}
+
+// StatusAfter returns the status of a run that has ended with the failure, or with none.
+func StatusAfter(failure *Failure) Status {
+	switch {
+	case failure == nil:
+		return Completed
+	case failure.Kind == Cancelled:
+		return RunCancelled
+	default:
+		return RunFailed
+	}
+}
+
+// Ended reports whether the run is over.
+func (s Status) Ended() bool { return s != Running && s != Waiting }
+
+// Run is a run as the API shows it.
+type Run struct {
+	ID        string       `json:"id"`
+	Workflow  string       `json:"workflow"`
+	Status    Status       `json:"status"`
+	Result    any          `json:"result"`
+	Error     *Failure     `json:"error"`
+	Tasks     []Task       `json:"tasks"`
+	Waits     []Wait       `json:"waits,omitempty"`
+	Input     value.Object `json:"input"`
+	Round     int          `json:"retries,omitempty"`
+	Parent    string       `json:"parent,omitempty"`
+	FromModel bool         `json:"from_model,omitempty"` // a model had a hand in its input
+	StartedBy string       `json:"started_by"`
+	StartedAt time.Time    `json:"started_at"`
+	EndedAt   time.Time    `json:"ended_at,omitzero"`
+	Timeline  []Entry      `json:"timeline,omitempty"`
+}
+
+// Summary says in a line where a run stands. A result's field "summary" speaks for it.
+func (r Run) Summary(zone *time.Location) string {
+	const width = 140
+	result, _ := r.Result.(value.Object)
+	switch {
+	case r.Error != nil:
+		return r.Error.Message
+	case len(r.Tasks) > 0:
+		return value.Shorten(r.Tasks[0].Title, width)
+	case len(r.Waits) > 0:
+		return r.Waits[0].Describe(zone)
+	case result["summary"] != nil:
+		return value.Shorten(value.Text(result["summary"]), width)
+	case r.Result != nil:
+		return value.Shorten(value.JSON(r.Result), width)
+	default:
+		return ""
+	}
+}
+
+// Wait is a step that waits for an event, or with none, just for its time.
+type Wait struct {
+	Run   string    `json:"run"`
+	Step  string    `json:"step"`
+	Event string    `json:"event,omitempty"`
+	Key   string    `json:"key,omitempty"`
+	Since time.Time `json:"since,omitzero"`
+	Until time.Time `json:"until,omitzero"`
+}
+
+// Describe says what is waited for.
+func (w Wait) Describe(zone *time.Location) string {
+	text := "sleeps"
+	if w.Event != "" {
+		text = fmt.Sprintf("waits for event %s with key %q", w.Event, w.Key)
+	}
+	if !w.Until.IsZero() {
+		text += " until " + w.Until.In(zone).Format("2006-01-02 15:04:05 MST")
+	}
+	return text
+}
+
+// Arrival is the value of a wait step.
+type Arrival struct {
+	Received bool `json:"received"`
+	Data     any  `json:"data"`
+}
+
+// Notice is an event from outside.
+type Notice struct {
+	// ID lets a sender repeat itself without making a second event.
+	ID   string `json:"id,omitempty"`
+	Name string `json:"event"`
+	Key  string `json:"key"`
+	Data any    `json:"data,omitempty"`
+}
+
+// Sleeper is an execution that has an event to take.
+type Sleeper struct {
+	Run       string `json:"run"`
+	Part      string `json:"part"`
+	Execution string `json:"execution"`
+}
+
+// RunFilter selects runs. An empty field selects all.
+type RunFilter struct {
+	Status                   Status
+	Workflow, Parent, Search string
+	Offset, Limit            int
+}
+
+// A Commission is one call of a hand-written workflow, which becomes a run of one step.
+type Commission struct {
+	Run RunFacts `json:"run"`
+	// Step is the step's YAML, which sees Input.
+	Step  string       `json:"step"`
+	Input value.Object `json:"input"`
+	// Exact is a json.Number, and stays one only under Bridle's converter.
+	Exact any `json:"exact"`
+}
+
+// The workflows of such runs.
+const (
+	GoCall  = "go-call"
+	GoAgent = "go-agent"
+)

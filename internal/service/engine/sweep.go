@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"go.temporal.io/api/workflowservice/v1"
+
+	"github.com/bridle/bridle/internal/protocol/ledger"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
+)
+
+const sweepInterval = 10 * time.Second
+
+// A sweeper does what a run cannot do for itself once Temporal has terminated
+// it, and finishes what a process that died had begun.
+type sweeper struct {
+	*Engine
+	since  time.Time // terminations before this have been seen
+	pruned time.Time
+}
+
+func (s *sweeper) keepSweeping(ctx context.Context) {
+	for ticks := time.Tick(sweepInterval); ; {
+		select {
+		case <-ticks:
+			s.sweep(ctx)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (s *sweeper) sweep(ctx context.Context) {
+	if err := errors.Join(s.wakeAgain(ctx), s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx), s.prune(ctx)); err != nil && ctx.Err() == nil {
+		s.log.WarnContext(ctx, "the sweep failed and will be repeated", "error", err)
+	}
+}
+
+func (s *sweeper) wakeAgain(ctx context.Context) error {
+	sleepers, err := s.store.Wake(ctx)
+	if err == nil {
+		_, err = s.wake(ctx, sleepers)
+	}
+	return err
+}
+
+func (s *sweeper) cancelAgain(ctx context.Context) error {
+	ids, err := s.store.BeingCancelled(ctx)
+	for _, id := range ids {
+		err = errors.Join(err, s.cancel(ctx, id))
+	}
+	return err
+}
+
+func (s *sweeper) endTerminated(ctx context.Context) error {
+	// Temporal's list lags behind, and is only a hint for reconcile.
+	next := time.Now().Add(-10 * time.Minute)
+	request := &workflowservice.ListWorkflowExecutionsRequest{Query: fmt.Sprintf("WorkflowType = '%s' AND ExecutionStatus = 'Terminated'", wire.RunWorkflow)}
+	if !s.since.IsZero() {
+		request.Query += fmt.Sprintf(" AND CloseTime > '%s'", s.since.UTC().Format(time.RFC3339))
+	}
+	for {
+		page, err := s.temporal.ListWorkflow(ctx, request)
+		for _, execution := range page.GetExecutions() {
+			err = errors.Join(err, s.reconcile(ctx, execution.GetExecution().GetWorkflowId()))
+		}
+		if err != nil {
+			return err
+		}
+		if request.NextPageToken = page.GetNextPageToken(); len(request.NextPageToken) == 0 {
+			s.since = next
+			return nil
+		}
+	}
+}
+
+// reconcile ends a run in the store if Temporal has closed or forgotten it.
+func (e *Engine) reconcile(ctx context.Context, id string) error {
+	run, err := e.store.Run(ctx, id)
+	if errors.Is(err, store.ErrNotFound) || run.Status.Ended() {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	described, err := e.temporal.DescribeWorkflowExecution(ctx, id, "")
+	if !gone(err) && described.GetWorkflowExecutionInfo().GetCloseTime() == nil {
+		return err
+	}
+	run.Status, run.EndedAt = wire.RunFailed, time.Now().UTC()
+	run.Error = wire.Failf(wire.Terminated, "the run was terminated in Temporal, so nothing was undone; `starter retry` starts it again")
+	return e.store.End(ctx, run)
+}
+
+// surfaceClaims keeps a task open for each write whose run ended without learning its outcome.
+func (s *sweeper) surfaceClaims(ctx context.Context) error {
+	rows, err := s.store.Orphans(ctx)
+	for _, row := range rows {
+		task := ledger.UnknownWrite(row, nil, ledger.Doubt{Send: wire.Failf(wire.Terminated, "its run ended before it had an answer")})
+		project, _ := s.Project()
+		if tool := project.Tools[row.Tool]; tool != nil {
+			task.Schema = tool.Returns
+		}
+		task.ID, task.Run, task.State, task.Standalone, task.CreatedAt = wire.TaskID(row.Tool, row.Key, row.Version), row.Owner, wire.TaskOpen, true, row.ReadAt
+		err = errors.Join(err, s.store.Post(ctx, task))
+	}
+	return errors.Join(err, s.store.WithdrawMoot(ctx))
+}
+
+func (s *sweeper) prune(ctx context.Context) error {
+	project, _ := s.Project()
+	if project.Retention == 0 || time.Since(s.pruned) < time.Hour {
+		return nil
+	}
+	s.pruned = time.Now()
+	return s.store.Prune(ctx, project.Retention.Std())
+}

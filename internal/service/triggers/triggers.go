@@ -1,0 +1,61 @@
+// Package triggers is what a worker does by itself: it takes in files and webhooks,
+// keeps the schedules, and tells people of their tasks.
+package triggers
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/service/engine"
+)
+
+// Start works until its result is called. Links in notices begin with the address.
+func Start(ctx context.Context, e *engine.Engine, address string, log *slog.Logger) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var jobs sync.WaitGroup
+	keep := func(what string, job func(context.Context, *plan.Project) error) {
+		jobs.Go(func() { repeat(ctx, e, log.With("job", what), job) })
+	}
+	keep("folders", (&folders{engine: e, log: log}).sweep)
+	keep("notices", notifier{e, address}.tell)
+	var scheduled *plan.Project
+	keep("schedules", func(ctx context.Context, project *plan.Project) (err error) {
+		if project != scheduled {
+			if err = e.Schedule(ctx, project); err == nil {
+				scheduled = project
+			}
+		}
+		return err
+	})
+	return func() {
+		cancel()
+		jobs.Wait()
+	}
+}
+
+// repeat does a job every second, and less often while it fails.
+func repeat(ctx context.Context, e *engine.Engine, log *slog.Logger, job func(context.Context, *plan.Project) error) {
+	for pause := time.Second; ; {
+		project, _ := e.Project()
+		if err := job(ctx, project); err != nil && ctx.Err() == nil {
+			pause = min(2*pause, time.Minute)
+			log.WarnContext(ctx, "failed, and will be tried again", "error", err)
+		} else {
+			pause = time.Second
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func envOf(project *plan.Project) expr.Env {
+	return expr.Env{Vars: value.Object{"vars": project.Vars}, Calendar: project.Calendar()}
+}

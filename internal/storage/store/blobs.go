@@ -1,0 +1,82 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+const (
+	dayMillis = `86400000`
+	today     = now + ` / ` + dayMillis
+)
+
+// PutBlob stores a payload or a transcript under its SHA-256, and returns that.
+func (s *Store) PutBlob(ctx context.Context, data []byte) (hash string, err error) {
+	err = s.write(ctx, func(t *tx) { hash = t.putBlob(data, today) })
+	return hash, err
+}
+
+// PutFile is PutBlob for what Prune must leave.
+func (s *Store) PutFile(ctx context.Context, data []byte) (hash string, err error) {
+	err = s.write(ctx, func(t *tx) { hash = t.putFile(data) })
+	return hash, err
+}
+
+func (t *tx) putFile(data []byte) string { return t.putBlob(data, `null`) }
+
+func (t *tx) putBlob(data []byte, usedOn string) string {
+	hash := fmt.Sprintf("%x", sha256.Sum256(data))
+	if data == nil {
+		data = []byte{}
+	}
+	t.exec(`insert into blobs (hash, used_on, data) values ($1, `+usedOn+`, $2) on conflict (hash) do update set used_on = excluded.used_on
+		where blobs.used_on is not null and blobs.used_on is distinct from excluded.used_on`, hash, data)
+	return hash
+}
+
+// Prune deletes the payloads and transcripts that were last stored longer ago than keep.
+// A run stores all that it names, so those since the oldest unfinished run began are safe to stay.
+func (s *Store) Prune(ctx context.Context, keep time.Duration) (err error) {
+	for more := true; more && err == nil; {
+		err = s.write(ctx, func(t *tx) {
+			more = t.exec(`delete from blobs where hash in (select hash from blobs where used_on < (`+now+` - $1) / `+dayMillis+`
+				and used_on < (select coalesce(min(started_at), `+now+`) from runs where status = 'running') / `+dayMillis+` - 1 limit 500)`, keep.Milliseconds())
+		})
+	}
+	return err
+}
+
+// Blob returns what PutBlob stored.
+func (s *Store) Blob(ctx context.Context, hash string) (data []byte, err error) {
+	err = s.read(ctx, func(t *tx) {
+		if found := each(t, column[[]byte], `select data from blobs where hash = $1`, hash); len(found) > 0 {
+			data = found[0]
+		} else if t.err == nil {
+			t.err = fmt.Errorf("blob %q: %w", hash, ErrNotFound)
+		}
+	})
+	return data, err
+}
+
+// Passages returns a transcript from its beginning.
+func (s *Store) Passages(ctx context.Context, last string) (passages []wire.Passage, _ error) {
+	for hash := last; hash != "" || len(passages) == 0; hash = passages[len(passages)-1].After {
+		var passage wire.Passage
+		data, err := s.Blob(ctx, hash)
+		if err == nil {
+			err = value.Unmarshal(data, &passage)
+		}
+		if err != nil {
+			return nil, err
+		}
+		passages = append(passages, passage)
+	}
+	slices.Reverse(passages)
+	return passages, nil
+}

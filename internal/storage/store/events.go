@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// AddEvent keeps an event for every run that waits for it, now or later, and wakes those that do now.
+// One with an id that is known is not kept again.
+func (s *Store) AddEvent(ctx context.Context, event wire.Notice) (sleepers []wire.Sleeper, err error) {
+	err = s.write(ctx, func(t *tx) {
+		t.exec(`insert into events (id, name, key, data, sent_at) values ($1, $2, $3, $4, `+now+`) on conflict do nothing`,
+			event.ID, event.Name, event.Key, value.JSON(event.Data))
+		sleepers = t.wake(` and event = $1 and key = $2`, event.Name, event.Key)
+	})
+	return sleepers, err
+}
+
+// TakeEvent gives a step the oldest event that its run has not had, and the same one if it asks again.
+func (s *Store) TakeEvent(ctx context.Context, w wire.Wait) (arrival wire.Arrival, err error) {
+	err = s.write(ctx, func(t *tx) {
+		if !w.Since.IsZero() { // they go to no step, so that they do not wake the run either
+			t.exec(`insert into deliveries (run, event, step) select $3, seq, '' from events where name = $1 and key = $2 and sent_at < $4
+				on conflict do nothing`, w.Event, w.Key, w.Run, millis(w.Since))
+		}
+		var seq int64
+		found := each(t, func(a *wire.Arrival) []any { return []any{&seq, doc{&a.Data}} },
+			`select seq, data from events left join deliveries on event = seq and run = $3
+			where name = $1 and key = $2 and (step is null or step = $4) order by step is null, seq limit 1`, w.Event, w.Key, w.Run, w.Step)
+		if len(found) > 0 {
+			arrival = wire.Arrival{Received: true, Data: found[0].Data}
+			t.exec(`insert into deliveries (run, event, step) values ($1, $2, $3) on conflict do nothing`, w.Run, seq, w.Step)
+		}
+	})
+	return arrival, err
+}
+
+// Wake marks the executions busy that have an event to take, and returns them to be signalled.
+func (s *Store) Wake(ctx context.Context) (sleepers []wire.Sleeper, err error) {
+	err = s.write(ctx, func(t *tx) { sleepers = t.wake("") })
+	return sleepers, err
+}
+
+func (t *tx) wake(and string, args ...any) []wire.Sleeper {
+	sleepers := each(t, func(s *wire.Sleeper) []any { return []any{&s.Run, &s.Part, &s.Execution} },
+		`select distinct run, part, execution from waits where exists (
+			select 1 from events where name = waits.event and events.key = waits.key
+			and not exists (select 1 from deliveries where deliveries.run = waits.run and deliveries.event = seq))`+and, args...)
+	for _, sleeper := range sleepers {
+		t.markBusy(sleeper.Run, sleeper.Part)
+	}
+	return sleepers
+}
+
+// Awaited reports whether a run waits for an event of this name.
+func (s *Store) Awaited(ctx context.Context, name string) (awaited bool, err error) {
+	err = s.read(ctx, func(t *tx) {
+		awaited = len(each(t, column[int], `select 1 from waits where event = $1 limit 1`, name)) > 0
+	})
+	return awaited, err
+}

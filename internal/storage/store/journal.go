@@ -1,0 +1,73 @@
+package store
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// Timeline returns a run's journal.
+func (s *Store) Timeline(ctx context.Context, run string) (entries []wire.Entry, err error) {
+	err = s.read(ctx, func(t *tx) { entries = t.timeline(run) })
+	return entries, err
+}
+
+func (t *tx) timeline(run string) []wire.Entry {
+	return each(t, docColumn[wire.Entry], `select doc from entries where run = $1 order by seq`, run)
+}
+
+// Note adds to a run's journal from outside it.
+func (s *Store) Note(ctx context.Context, run string, entry wire.Entry) error {
+	return s.write(ctx, func(t *tx) { t.putEntry(run, entry) })
+}
+
+func (t *tx) putEntry(run string, entry wire.Entry) {
+	t.exec(`insert into entries (id, run, audited, at, doc) values ($1, $2, $3, $4, $5) on conflict (id) do update set audited = $3, at = $4, doc = $5`,
+		entry.ID, run, slices.Contains(wire.Audited, entry.Event), millis(entry.At), value.JSON(entry))
+}
+
+// Audit returns, in order, up to limit records that follow the one with the number.
+func (s *Store) Audit(ctx context.Context, after int64, since time.Time, limit int) (records []wire.AuditRecord, err error) {
+	err = s.read(ctx, func(t *tx) {
+		records = each(t, func(r *wire.AuditRecord) []any { return []any{&r.Seq, &r.Run, doc{&r.Entry}} },
+			`select seq, run, doc from entries where audited and seq > $1 and at >= $2 order by seq limit $3`, after, millis(since), limit)
+	})
+	return records, err
+}
+
+// MaxStudied is the most runs that Journals yields.
+const MaxStudied = 50_000
+
+// Journals calls visit with the newest runs since a time and their timelines, newest first. An empty workflow selects all.
+func (s *Store) Journals(ctx context.Context, workflow string, since time.Time, visit func(wire.Run)) error {
+	const atOnce = 100 // so that others get their turn at SQLite
+	type numbered struct {
+		seq int64
+		wire.Run
+	}
+	for before, seen := int64(math.MaxInt64), 0; seen < MaxStudied && ctx.Err() == nil; seen += atOnce {
+		var q query
+		q.and(`seq < ?`, before)
+		q.and(`workflow = ?`, workflow)
+		q.and(`started_at >= ?`, millis(since))
+		var runs []numbered
+		if err := s.read(ctx, func(t *tx) {
+			runs = each(t, func(r *numbered) []any { return []any{&r.seq, doc{&r.Run}, &r.Status} },
+				`select seq, doc, status from runs where true`+q.where+` order by seq desc`+page(0, atOnce), q.args...)
+			for i := range runs {
+				runs[i].Timeline = t.timeline(runs[i].ID)
+			}
+		}); err != nil || len(runs) == 0 {
+			return err
+		}
+		for _, run := range runs {
+			before = run.seq
+			visit(run.Run)
+		}
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/ledger"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+const selectRows = `select tool, key, state, version, generation, owner, args, result, settled_at, shared, ` + now + ` from ledger `
+
+func rowColumns(r *wire.Row) []any {
+	return []any{&r.Tool, &r.Key, &r.State, &r.Version, &r.Generation, &r.Owner, doc{&r.Args}, doc{&r.Result}, instant{&r.SettledAt}, &r.Shared, instant{&r.ReadAt}}
+}
+
+// Row reads a row of the ledger.
+func (s *Store) Row(ctx context.Context, id wire.RowID) (row wire.Row, err error) {
+	err = s.read(ctx, func(t *tx) {
+		if row = t.row(id); row.State == wire.Free {
+			each(t, func(*struct{}) []any { return []any{instant{&row.RestoredAt}} }, `select max(at) from restores`)
+		}
+	})
+	return row, err
+}
+
+// MarkRestored notes that the ledger comes from a backup.
+func (s *Store) MarkRestored(ctx context.Context) error {
+	return s.write(ctx, func(t *tx) { t.exec(`insert into restores select now from clock`) })
+}
+
+func (t *tx) row(id wire.RowID) wire.Row {
+	if found := each(t, rowColumns, selectRows+`where tool = $1 and key = $2`, id.Tool, id.Key); len(found) > 0 {
+		return found[0]
+	}
+	return wire.Row{RowID: id, State: wire.Free, ReadAt: t.Now()}
+}
+
+// Swap stores row at the next version, if the stored one still has row's.
+func (s *Store) Swap(ctx context.Context, row wire.Row) (won bool, err error) {
+	err = s.write(ctx, func(t *tx) { won = t.swap(row) })
+	return won && err == nil, err
+}
+
+// View is what a policy can see of the store.
+type View interface {
+	// Writes returns the rows that a run has claimed or applied, with those of the other calls of its host.
+	Writes(run wire.RunFacts) []wire.Row
+	Now() time.Time
+}
+
+// SwapIf is Swap, if a condition holds in the same transaction.
+func (s *Store) SwapIf(ctx context.Context, row wire.Row, allowed func(View) bool) (won bool, err error) {
+	err = s.write(ctx, func(t *tx) { won = allowed(t) && t.swap(row) })
+	return won && err == nil, err
+}
+
+// Look gives a view that lasts until look returns.
+func (s *Store) Look(ctx context.Context, look func(View)) error {
+	return s.read(ctx, func(t *tx) { look(t) })
+}
+
+func (t *tx) Writes(run wire.RunFacts) []wire.Row {
+	owners, of := `$1`, run.ID
+	if run.Host != "" {
+		owners, of = `select id from runs where parent = $1`, run.Host
+	}
+	return each(t, rowColumns, selectRows+`where owner in (`+owners+`) and state <> 'free' order by tool, key`, of)
+}
+
+func (t *tx) Now() (at time.Time) {
+	each(t, func(*struct{}) []any { return []any{instant{&at}} }, `select now from clock`)
+	return at
+}
+
+func (t *tx) swap(r wire.Row) bool {
+	args := []any{r.Tool, r.Key, r.State, r.Version, r.Generation, r.Owner, value.JSON(r.Args), value.JSON(r.Result), millis(r.SettledAt), r.Shared}
+	if r.Version == 0 {
+		return t.exec(`insert into ledger (tool, key, state, version, generation, owner, args, result, settled_at, shared)
+			values ($1, $2, $3, $4 + 1, $5, $6, $7, $8, $9, $10) on conflict do nothing`, args...)
+	}
+	return t.exec(`update ledger set state = $3, version = $4 + 1, generation = $5, owner = $6, args = $7, result = $8, settled_at = $9, shared = $10
+		where tool = $1 and key = $2 and version = $4`, args...)
+}
+
+// FindUndone returns the indexes of the effects that no longer hold.
+func (s *Store) FindUndone(ctx context.Context, effects []wire.Effect) (undone []int, err error) {
+	err = s.read(ctx, func(t *tx) {
+		for i, effect := range effects {
+			if !ledger.Holds(t.row(effect.RowID), effect) {
+				undone = append(undone, i)
+			}
+		}
+	})
+	return undone, err
+}
+
+// Orphans returns the settled claims that no run is left to resolve.
+func (s *Store) Orphans(ctx context.Context) (rows []wire.Row, err error) {
+	err = s.read(ctx, func(t *tx) {
+		rows = each(t, rowColumns, selectRows+`where state = 'claimed' and settled_at < `+now+`
+			and exists (select 1 from runs where id = owner and status <> 'running')`)
+	})
+	return rows, err
+}

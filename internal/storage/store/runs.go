@@ -1,0 +1,137 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+const busy = `(not idle or wake_at between 1 and ` + now + `)`
+
+// A run that has not ended is waiting unless one of its parts has something to do.
+const runsAsShown = `(
+	select seq, id, workflow, parent, words, doc, case
+		when status <> 'running' then status
+		when exists (select 1 from parts where run = id and ` + busy + `) then 'running'
+		else 'waiting' end as status
+	from runs) as runs `
+
+func runColumns(r *wire.Run) []any { return []any{doc{r}, &r.Status} }
+
+// Begin records a run that has started, unless it has done so itself.
+func (s *Store) Begin(ctx context.Context, run wire.Run) error {
+	return s.write(ctx, func(t *tx) { t.begin(run) })
+}
+
+func (t *tx) begin(run wire.Run) {
+	if t.exec(`insert into runs (id, workflow, parent, status, round, doc, words, started_at) values ($1, $2, $3, 'running', $4, $5, $6, $7)
+		on conflict (id) do update set status = 'running', round = $4, doc = $5, incarnation = '', cancelling = false where runs.round < $4`,
+		run.ID, run.Workflow, run.Parent, run.Round, value.JSON(run), wordsOf(run), millis(run.StartedAt)) {
+		t.markBusy(run.ID, "")
+	}
+}
+
+// End records the end of a run that could not do so itself.
+func (s *Store) End(ctx context.Context, run wire.Run) error {
+	return s.write(ctx, func(t *tx) {
+		if len(each(t, column[int], `select 1 from runs where id = $1 and round = $2 and status = 'running'`, run.ID, run.Round)) > 0 {
+			t.end(run)
+			t.putEntry(run.ID, wire.Entry{ID: fmt.Sprintf("%s/%d/end", run.ID, run.Round), At: run.EndedAt, Event: wire.EventEnded, Text: string(run.Status), Error: run.Error})
+		}
+	})
+}
+
+func (t *tx) end(run wire.Run) {
+	run.Tasks, run.Waits = nil, nil
+	t.exec(`update runs set status = $2, doc = $3, words = $4 where id = $1`, run.ID, run.Status, value.JSON(run), wordsOf(run))
+	t.clear(run.ID, "")
+}
+
+// Cancelling notes that a run has been asked to stop, which gives it something to do.
+func (s *Store) Cancelling(ctx context.Context, id string, entry wire.Entry) error {
+	return s.write(ctx, func(t *tx) {
+		if t.exec(`update runs set cancelling = true where id = $1 and status = 'running' and not cancelling`, id) {
+			t.putEntry(id, entry)
+			t.markBusy(id, "")
+		}
+	})
+}
+
+// BeingCancelled lists the runs that were asked to stop and have not yet.
+func (s *Store) BeingCancelled(ctx context.Context) (ids []string, err error) {
+	err = s.read(ctx, func(t *tx) {
+		ids = each(t, column[string], `select id from runs where status = 'running' and cancelling`)
+	})
+	return ids, err
+}
+
+// RunExists reports whether a run with the id was ever started.
+func (s *Store) RunExists(ctx context.Context, id string) (exists bool, err error) {
+	err = s.read(ctx, func(t *tx) { exists = len(each(t, column[int], `select 1 from runs where id = $1`, id)) > 0 })
+	return exists, err
+}
+
+// IsRunning reports whether a run has something to do. It costs a fraction of Run.
+func (s *Store) IsRunning(ctx context.Context, id string) (running bool, err error) {
+	const query = `select exists (select 1 from runs join parts on run = id where id = $1 and status = 'running' and ` + busy + `)`
+	err = s.db.QueryRowContext(context.WithoutCancel(ctx), query, storable([]any{id})...).Scan(&running)
+	return running, err
+}
+
+// Run returns a run with its open tasks and its waits.
+func (s *Store) Run(ctx context.Context, id string) (run wire.Run, err error) {
+	err = s.read(ctx, func(t *tx) {
+		if found := t.runs(`where id = $1`, id); len(found) > 0 {
+			run = found[0]
+		} else if t.err == nil {
+			t.err = fmt.Errorf("run %q: %w", id, ErrNotFound)
+		}
+	})
+	return run, err
+}
+
+// Runs returns the newest runs that fit, oldest first.
+func (s *Store) Runs(ctx context.Context, filter wire.RunFilter) (runs []wire.Run, err error) {
+	var q query
+	q.and(`status = ?`, string(filter.Status))
+	q.and(`workflow = ?`, filter.Workflow)
+	q.and(`parent = ?`, filter.Parent)
+	q.search(filter.Search)
+	err = s.read(ctx, func(t *tx) {
+		runs = t.runs(`where true`+q.where+` order by seq desc`+page(filter.Offset, filter.Limit), q.args...)
+	})
+	slices.Reverse(runs)
+	return runs, err
+}
+
+func (t *tx) runs(where string, args ...any) []wire.Run {
+	runs := each(t, runColumns, `select doc, status from `+runsAsShown+where, args...)
+	for i := range runs {
+		run := &runs[i]
+		run.Tasks = each(t, taskColumns, selectTasks+`where run = $1 and state = 'open' order by seq`, run.ID)
+		if !run.Status.Ended() {
+			run.Result, run.Error, run.EndedAt = nil, nil, time.Time{} // of a life before a reset
+			run.Waits = each(t, docColumn[wire.Wait], `select doc from waits where run = $1 order by step`, run.ID)
+		}
+	}
+	return runs
+}
+
+// Outline returns the shape of the workflow that a run began with.
+func (s *Store) Outline(ctx context.Context, id string) (outline []plan.Shape, err error) {
+	err = s.read(ctx, func(t *tx) {
+		for _, data := range each(t, column[[]byte], `select data from runs join blobs on hash = outline where id = $1`, id) {
+			t.err = value.Unmarshal(data, &outline)
+		}
+	})
+	return outline, err
+}
+
+func wordsOf(run wire.Run) string {
+	return words(run.ID, run.Workflow, run.StartedBy, run.Input, run.Summary(time.UTC))
+}

@@ -1,0 +1,46 @@
+package store
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// words is what a search looks through: the beginning of each value's text, in small letters.
+func words(values ...any) string {
+	var all []string
+	for _, v := range values {
+		var leaves []string
+		value.MapLeaves(wire.MapFiles(v, func(file wire.File) any { return file.Name }), func(leaf any) any {
+			if leaf != nil && len(leaves) < 50 {
+				leaves = append(leaves, value.Shorten(value.Text(leaf), 300))
+			}
+			return nil
+		})
+		all = append(all, value.Shorten(strings.Join(leaves, " "), 500))
+	}
+	return strings.ToLower(strings.Join(all, " "))
+}
+
+// A query collects conditions and their arguments. In a condition, ? stands for its one argument.
+type query struct {
+	where string
+	args  []any
+}
+
+func (q *query) and(condition string, arg any) {
+	if arg != "" {
+		q.args = append(q.args, arg)
+		q.where += " and " + strings.ReplaceAll(condition, "?", fmt.Sprint("$", len(q.args)))
+	}
+}
+
+func (q *query) search(text string) {
+	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+		q.and(`instr(words, ?) > 0`, word)
+	}
+}
+
+func page(offset, limit int) string { return fmt.Sprintf(` limit %d offset %d`, limit, offset) }

@@ -1,0 +1,117 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/ledger"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+const selectTasks = `select doc, state, execution from tasks `
+
+func taskColumns(t *wire.Task) []any { return []any{doc{t}, &t.State, &t.Execution} }
+
+func (t *tx) putTask(task wire.Task, part, execution string) {
+	due := cmp.Or(task.Due, "9999-12-31")
+	if !task.ExpiresAt.IsZero() {
+		due = min(due, task.ExpiresAt.Format(time.DateOnly))
+	}
+	escalated := slices.ContainsFunc(task.Demands, func(a wire.Approval) bool { return a.Escalated })
+	t.exec(`insert into tasks (id, run, part, execution, state, standalone, doc, kind, roles, not_by, due, escalated, words)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+		on conflict (id) do update set part = $3, execution = $4, state = $5, doc = $7, roles = $9, not_by = $10, escalated = $12 where not tasks.standalone`,
+		task.ID, task.Run, part, execution, task.State, task.Standalone, value.JSON(task),
+		task.Kind, listed(task.Roles...), listed(task.NotBy...), due, escalated, words(task.ID, task.Run, task.Title, task.Args, task.Show))
+}
+
+func listed(names ...string) string { return "," + strings.Join(names, ",") + "," }
+
+// Tasks returns a page of the open tasks that fit, the soonest due first, and how many there are.
+func (s *Store) Tasks(ctx context.Context, filter wire.TaskFilter) (tasks []wire.Task, total int, err error) {
+	var q query
+	q.and(`kind = ?`, string(filter.Kind))
+	q.and(`run in (select id from runs where workflow = ?)`, filter.Workflow)
+	q.and(`due < ?`, filter.DueBefore)
+	q.search(filter.Search)
+	if user := filter.For; user != nil {
+		q.and(`instr(not_by, ?) = 0`, listed(user.Name))
+		q.where += fmt.Sprintf(` and (%t or %t and roles = ',,'`, user.Holds(wire.Admin), user.Holds(wire.AnyRole))
+		for _, role := range user.Roles {
+			q.where += ` or true`
+			q.and(`instr(roles, ?) > 0`, listed(role))
+		}
+		q.where += `)`
+	}
+	where := `where state = 'open'` + q.where
+	err = s.read(ctx, func(t *tx) {
+		tasks = each(t, taskColumns, selectTasks+where+` order by due, seq`+page(filter.Offset, filter.Limit), q.args...)
+		each(t, func(*struct{}) []any { return []any{&total} }, `select count(*) from tasks `+where, q.args...)
+	})
+	return tasks, total, err
+}
+
+// Post adds a standalone task, unless it was ever there.
+func (s *Store) Post(ctx context.Context, task wire.Task) error {
+	return s.write(ctx, func(t *tx) { t.putTask(task, "", "") })
+}
+
+// Task returns a task in any state.
+func (s *Store) Task(ctx context.Context, id string) (task wire.Task, err error) {
+	err = s.read(ctx, func(t *tx) {
+		if found := each(t, taskColumns, selectTasks+`where id = $1`, id); len(found) > 0 {
+			task = found[0]
+		} else if t.err == nil {
+			t.err = fmt.Errorf("task %q: %w", id, ErrNotFound)
+		}
+	})
+	return task, err
+}
+
+// Inbox returns the open tasks, oldest first.
+func (s *Store) Inbox(ctx context.Context) (tasks []wire.Task, err error) {
+	err = s.read(ctx, func(t *tx) { tasks = each(t, taskColumns, selectTasks+`where state = 'open' order by seq`) })
+	return tasks, err
+}
+
+// Withdraw closes a task that no longer needs a decision.
+func (s *Store) Withdraw(ctx context.Context, id string) error {
+	return s.write(ctx, func(t *tx) { t.withdraw(id) })
+}
+
+func (t *tx) withdraw(id string) bool {
+	return t.exec(`update tasks set state = 'withdrawn' where id = $1 and state = 'open'`, id)
+}
+
+// WithdrawMoot closes the standalone tasks about claims that a run has settled since.
+func (s *Store) WithdrawMoot(ctx context.Context) error {
+	return s.write(ctx, func(t *tx) {
+		for _, task := range each(t, taskColumns, selectTasks+`where state = 'open' and standalone`) {
+			if task.Evidence != nil && t.row(task.Row()).Version != task.Evidence.Version {
+				t.withdraw(task.ID)
+			}
+		}
+	})
+}
+
+// Decide settles a standalone task and, if it is about a claim, that claim.
+// It reports false if the task or the claim has been settled otherwise.
+func (s *Store) Decide(ctx context.Context, task wire.Task, decision wire.Decision, entry wire.Entry) (taken bool, err error) {
+	err = s.write(ctx, func(t *tx) {
+		if taken = t.withdraw(task.ID); taken && task.Evidence != nil {
+			row := t.row(task.Row())
+			taken = row.Version == task.Evidence.Version && t.swap(ledger.Resolved(row, decision))
+		}
+		if taken {
+			task.State, task.Decision = wire.TaskDecided, &decision
+			t.exec(`update tasks set state = $2, doc = $3 where id = $1`, task.ID, task.State, value.JSON(task))
+			t.putEntry(task.Run, entry)
+		}
+	})
+	return taken, err
+}

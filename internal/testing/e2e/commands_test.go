@@ -1,0 +1,148 @@
+package e2e_test
+
+import (
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/bridle/bridle/internal/frontend/web"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/testing/testkit"
+)
+
+func TestTheSampleInvoices(t *testing.T) {
+	s := builtInSite(t)
+	runs := lines[wire.Run](t, s.succeeds("run", "invoice-check", "samples", "--json"))
+	var outcomes []any
+	for _, run := range runs {
+		outcomes = append(outcomes, field(run, "outcome"))
+	}
+	require.Equal(t, []any{"posted", "posted", "posted", "refused", nil, nil}, outcomes)
+	assert.Contains(t, field(runs[3], "summary"), "duplicate")
+
+	tasks := lines[wire.Task](t, s.succeeds("inbox", "--json"))
+	require.Len(t, tasks, 2)
+	assert.Equal(t, "refused", field(s.starter("reject", tasks[0].ID, "--reason", "Too dear."), "outcome"))
+	assert.Equal(t, "posted", field(s.starter("approve", tasks[1].ID), "outcome"))
+
+	again := s.execute("starter", "approve", tasks[1].ID)
+	assert.Equal(t, 2, again.code)
+	assert.Contains(t, again.progress, "was already approved")
+	assert.Regexp(t, `(?s)invoice\.read.*approved by .*send +books\.post`, s.succeeds("show", runs[5].ID))
+	assert.Len(t, lines[wire.Run](t, s.succeeds("list", "--status", "completed", "--json")), 6)
+}
+
+func TestABadFileDoesNotStopABatch(t *testing.T) {
+	s := builtInSite(t)
+	whole, err := os.ReadFile(s.path("samples/1-clean.xml"))
+	require.NoError(t, err)
+	testkit.Write(t, s.dir, "-- letter.txt --\nDear all\n-- cut.xml --\n"+string(whole[:900]))
+
+	batch := s.execute("starter", "run", "invoice-check", "none.xml", "letter.txt", "cut.xml", "samples/1-clean.xml")
+	assert.Equal(t, 2, batch.code)
+	assert.Contains(t, batch.progress, "cannot read none.xml: no such file")
+	assert.Regexp(t, `letter.txt +failed .*not an invoice.*\ncut.xml +failed .*cut off.*\nsamples/1-clean.xml +completed`, batch.out)
+}
+
+func TestBadUseGetsOneMessage(t *testing.T) {
+	s := builtInSite(t)
+	taken, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer taken.Close()
+
+	refused := func(message, name string, args ...string) {
+		t.Helper()
+		e := s.execute(name, args...)
+		assert.Equal(t, 2, e.code, args)
+		assert.Contains(t, e.progress, message)
+		assert.Equal(t, 1, strings.Count(e.progress, "\n"), e.progress)
+	}
+	refused("choose another address with --listen", "worker", "--listen", taken.Addr().String())
+	refused("cannot write the data folder", "starter", "list", "--data", "bridle.yaml/data")
+	refused("is already there", "starter", "init")
+	s.startWorker()
+	refused("is locked by the worker", "worker")
+	refused(`missing field "article"`, "starter", "run", "delivery-time")
+	refused("it is not JSON", "starter", "run", "text", "--input", "{text}")
+	refused(`"invoice-check"`, "starter", "run", "invoice")
+	refused("only a run can write", "starter", "call", "books.release", "--input", `{"draft": 1}`)
+	refused("there is no run", "starter", "show", "nothing")
+	refused("there is no task", "starter", "approve", "nothing")
+	refused(`"payment-received"`, "starter", "send", "paid", "--key", "1")
+}
+
+func TestTheAPINeedsItsToken(t *testing.T) {
+	s := builtInSite(t)
+	s.startWorker()
+	for _, token := range []string{"", "wrong"} {
+		_, err := web.Client{URL: s.api.URL, Token: token}.Inbox(t.Context())
+		assert.ErrorContains(t, err, "needs Authorization")
+	}
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, s.api.URL+"/healthz", nil)
+	require.NoError(t, err)
+	health, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	defer health.Body.Close()
+	assert.Equal(t, http.StatusOK, health.StatusCode)
+}
+
+func TestAnIDStartsOneRun(t *testing.T) {
+	s := erpSite(t, payOnce)
+	completed(t, s.starter("run", "main", "--id", "once"), `"p1"`)
+	completed(t, s.starter("run", "main", "--id", "once", "--input", `{"reference": "b"}`), `"p1"`)
+	testkit.Write(t, s.dir, "-- workflows/other.yaml --\nname: other\nsteps: [{id: a, finish: 1}]")
+	assert.Contains(t, s.execute("starter", "run", "other", "--id", "once").progress, "is that of a run of main")
+	assert.Len(t, s.erp.Payments(), 1)
+}
+
+func TestCancellingAnAgentUndoesItsWrites(t *testing.T) {
+	s := erpSite(t, "\nundo_on_failure: true\nsteps: [{id: work, agent: {goal: Pay., tools: [erp.pay], output: {summary: string}}}]")
+	s.model.Will(testkit.Call("erp_pay", `{"reference": "a"}`), testkit.Call("erp_pay", `{"reference": "b"}`))
+	run := s.starter("approve", s.starter("run", "main").Tasks[0].ID)
+	require.Len(t, s.erp.Payments(), 1)
+
+	run = s.starter("cancel", run.ID)
+	assert.Equal(t, wire.RunCancelled, run.Status)
+	assert.Empty(t, run.Tasks)
+	assert.Equal(t, []string{"a"}, s.erp.Cancelled())
+}
+
+func TestTheExampleProject(t *testing.T) {
+	s := emptySite(t)
+	require.NoError(t, os.CopyFS(s.dir, os.DirFS(testkit.Shared(t, "example"))))
+	const modelKey = "model-secret-77c1"
+	s.env = []string{"ERP_URL=" + s.erp.URL, "ERP_TOKEN=" + testkit.Token, "MODEL_URL=" + s.model.URL, "MODEL_KEY=" + modelKey}
+	assert.Contains(t, s.succeeds("check"), "warning: write erp.send_reminder")
+	s.startWorker()
+
+	completed(t, s.starter("run", "pay-order", "--input", `{"order": "1", "reference": "a", "amount": 102}`), `{"paid":true,"payment":"p1"}`)
+	assert.Empty(t, s.model.Requests())
+
+	s.model.Will(testkit.Call("erp_get_order", `{"id": "1"}`), testkit.Say(`{"justified": true, "reason": "Freight."}`))
+	task := s.starter("run", "pay-order", "--input", `{"order": "1", "reference": "b", "amount": 102.01}`).Tasks[0]
+	completed(t, s.starter("approve", task.ID), `{"paid":true,"payment":"p2"}`)
+
+	completed(t, s.starter("run", "pay-and-remind", "--input", `{"supplier": "x", "references": ["c", "d", "e"]}`), `{"total":0.30}`)
+
+	s.model.Will(testkit.Call("erp_pay", `{"reference": "f", "supplier": "x", "amount": 5}`), testkit.Say(`{"summary": "Paid."}`))
+	task = s.starter("run", "settle-dispute", "--input", `{"request": "Pay f."}`).Tasks[0]
+	completed(t, s.starter("approve", task.ID, "--edit", `{"amount": 4.10}`), `{"summary":"Paid."}`)
+	assert.Equal(t, testkit.Payment{ID: "p6", Reference: "f", Supplier: "x", Amount: "4.10"}, s.erp.Payments()[5])
+
+	s.erp.Next(testkit.GetOrder, func(w http.ResponseWriter, _ func() []byte) { http.Error(w, testkit.Token, http.StatusBadRequest) })
+	assert.Contains(t, s.starter("run", "pay-order", "--input", `{"order": "1", "reference": "g", "amount": 1}`).Error.Message, "${env.ERP_TOKEN}")
+	s.stop()
+	stored, err := filepath.Glob(s.path(".bridle/*"))
+	require.NoError(t, err)
+	for _, file := range stored {
+		content, err := os.ReadFile(file)
+		require.NoError(t, err)
+		assert.False(t, strings.Contains(string(content), testkit.Token) || strings.Contains(string(content), modelKey), "%s holds a secret", file)
+	}
+}

@@ -1,0 +1,227 @@
+package e2e_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/analysis/study"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/internal/testing/testkit"
+)
+
+var articleInGoal = regexp.MustCompile(`for article (\d+)`)
+
+// investigator is a model that reads the log of imports, and looks further if that shows nothing.
+func investigator(q testkit.Request) testkit.Reply {
+	article := articleInGoal.FindStringSubmatch(q.Text())[1]
+	answer := func(cause, explanation string, more value.Object) testkit.Reply {
+		return testkit.Say(value.JSON(value.Merge(more, value.Object{"cause": cause, "explanation": explanation})))
+	}
+	switch told := q.Last(); {
+	case strings.Contains(told, `"status":"aborted"`):
+		return answer("aborted_import", "The import of "+article+" was aborted.", value.Object{"job": "import-" + article + "-2"})
+	case strings.Contains(told, `"status":"finished"`) && strings.Contains(q.Text(), "acoustics"):
+		return testkit.Call("shop_settings", `{"category": "acoustics"}`)
+	case strings.Contains(told, `"status":"finished"`):
+		return answer("master_data", "The ERP exports another time.", nil)
+	case strings.Contains(told, `"fixed_days":56`):
+		return answer("shop_settings", "The category has a fixed time.", nil)
+	default:
+		return testkit.Call("shop_import_log", `{"article": "`+article+`"}`)
+	}
+}
+
+func shopSite(tb testing.TB) *site {
+	tb.Helper()
+	s := builtInSite(tb)
+	s.env = []string{"MODEL_URL=" + s.model.URL}
+	s.model.Decides(investigator)
+	return s
+}
+
+// investigate runs delivery-time for the articles from one to before another, and approves what they ask.
+func (s *site) investigate(from, to int) (runs []wire.Run) {
+	var ids []string
+	for article := from; article < to; article++ {
+		ids = append(ids, s.start("delivery-time", fmt.Sprintf(`{"article": "%d"}`, article)))
+	}
+	for _, id := range ids {
+		for _, task := range s.await(id, func(run wire.Run) bool { return run.Status != wire.Running }).Tasks {
+			_, err := s.api.Decide(s.tb.Context(), wire.Decision{Task: task.ID, Action: wire.Approve})
+			require.NoError(s.tb, err)
+		}
+		runs = append(runs, s.end(id))
+	}
+	return runs
+}
+
+func (s *site) advice() study.Advice {
+	all := lines[study.Advice](s.tb, s.succeeds("advise", "delivery-time", "--json"))
+	require.Len(s.tb, all, 1)
+	return all[0]
+}
+
+func TestFromAnAgentToFixedSteps(t *testing.T) {
+	const file = "workflows/delivery-time.yaml"
+	s := shopSite(t)
+	s.startWorker()
+	s.investigate(4700, 4705)
+	assert.Contains(t, s.advice().Reason, "Too few runs")
+
+	earlier := s.investigate(4705, 4760)
+	advice := s.advice()
+	require.Equal(t, study.Fixed, advice.Verdict, advice.Reason)
+	assert.Equal(t, []string{"shop.import_log"}, advice.Path)
+	assert.Equal(t, &study.BackTest{Runs: 18, Agreed: 14, FellBack: 4}, advice.BackTest)
+
+	text, err := os.ReadFile(s.path(file))
+	require.NoError(t, err)
+	spliced, err := study.Splice(string(text), *advice.Place, advice.Shortcut)
+	require.NoError(t, err)
+	testkit.Write(t, s.dir, "-- "+file+" --\n"+spliced)
+	s.succeeds("check")
+	s.investigate(4760, 4770)
+	assert.Equal(t, map[wire.Trial]int{wire.Agreed: 7, wire.Passed: 2}, s.advice().Trials)
+
+	s.edit(file, "mode: shadow", "mode: live")
+	before := len(s.model.Requests())
+	for i, run := range s.investigate(4775, 4785) {
+		like := value.JSON(earlier[i].Result) // an article 70 lower has the same fault
+		completed(t, run, strings.ReplaceAll(like, fmt.Sprint(4705+i), fmt.Sprint(4775+i)))
+	}
+	for _, request := range s.model.Requests()[before:] {
+		assert.Regexp(t, `for article (4777|4783)`, request.Text())
+	}
+
+	report := lines[study.WorkflowReport](t, s.succeeds("report", "delivery-time", "--json"))[0]
+	assert.Equal(t, []int{80, 8, 16, 56}, []int{report.Times, report.Untouched, report.WithModel, report.WithPerson})
+	assert.Regexp(t, `why +agent, 10% by shortcut`, s.succeeds("report"))
+}
+
+func TestTheBuiltInCasesPassWithFaults(t *testing.T) {
+	testkit.NeedSandbox(t)
+	out := builtInSite(t).succeeds("test", "--faults")
+	assert.Contains(t, out, "books.post, late commit: 1 effect of 1; settled by its check")
+	workflows, err := fs.Glob(definitions.BuiltIn(), "workflows/*")
+	require.NoError(t, err)
+	for _, file := range workflows {
+		assert.Contains(t, out, "tests/"+path.Base(file))
+	}
+}
+
+func TestAWrongExpectationShowsExpectedAndActual(t *testing.T) {
+	s := builtInSite(t)
+	s.edit("tests/delivery-time.yaml", "result.cause == 'master_data'", "result.cause == 'none'")
+	e := s.execute("starter", "test", "delivery-time")
+	assert.Equal(t, 1, e.code)
+	assert.Regexp(t, `tests/delivery-time.yaml:\d+.*\s+expected: "none"\s+actual: +"master_data"`, e.out)
+	assert.Contains(t, e.progress, "3 passed, 1 failed")
+}
+
+func TestFaultsFindACheckThatIsBlind(t *testing.T) {
+	s := erpSite(t, `
+steps: [{id: pay, call: erp.pay, with: {reference: a}}]
+-- tests/main.yaml --
+workflow: main
+mocks: [{tool: erp.pay, result: {id: p, amount: 1}}, {tool: erp.payments, result: []}]
+cases: [{name: pays, expect: [size(effects) == 1]}]`)
+	s.succeeds("test")
+	e := s.execute("starter", "test", "--faults")
+	assert.Equal(t, 1, e.code)
+	assert.Contains(t, e.out, "erp.pay, lost reply: 2 effects of 1")
+	assert.Empty(t, s.erp.Requests(testkit.Pay))
+}
+
+func TestFaultsFindACheckThatGivesAnotherResult(t *testing.T) {
+	s := erpSite(t, `
+steps: [{id: pay, call: erp.pay, with: {reference: a}}]
+result: ${steps.pay.id + run.started_by}
+-- tests/main.yaml --
+workflow: main
+mocks: [{tool: erp.pay, result: {id: p, amount: 1}}, {tool: erp.payments, result: "${effects.map(e, {'id': 'q', 'amount': 1})}"}]
+cases: [{name: pays, started_by: anna, expect: [result == 'panna']}]`)
+	s.succeeds("test")
+	assert.Regexp(t, `actual: +"qanna"`, s.execute("starter", "test", "--faults").out)
+}
+
+func TestAPastRunBecomesACase(t *testing.T) {
+	s := shopSite(t)
+	s.startWorker()
+	runs := append(s.investigate(4711, 4712), s.starter("run", "invoice-check", "samples/1-clean.xml"))
+	asked := len(s.model.Requests())
+	for _, run := range runs {
+		assert.Contains(t, s.succeeds("test", "--from-run", run.ID), "ok ")
+	}
+	assert.Len(t, s.model.Requests(), asked)
+
+	s.edit("workflows/delivery-time.yaml", "== 'aborted_import'\n    call", "== 'master_data'\n    call")
+	assert.Contains(t, s.execute("starter", "test", runs[0].ID+".yaml").out, "FAIL")
+}
+
+func TestEvalTellsADifferenceFromNoise(t *testing.T) {
+	s := shopSite(t)
+	s.model.Decides(func(q testkit.Request) testkit.Reply {
+		if q.Model == "gpt-5-nano" {
+			return testkit.Say(`{"cause": "shop_settings", "explanation": "A guess."}`)
+		}
+		return investigator(q)
+	})
+	worse := s.succeeds("eval", "delivery-time", "-k", "4", "--against", "model=small")
+	assert.Regexp(t, `pass\^1 +100% \(76% to 100%\) +33% .* -67%, beyond noise`, worse)
+	assert.Regexp(t, `pass\^1 .* 0%, within noise`, s.succeeds("eval", "delivery-time", "-k", "2", "--against", "without=hooks"))
+
+	s.env = nil
+	assert.Contains(t, s.execute("starter", "eval", "delivery-time").progress, "no model is configured")
+}
+
+// The runs are copies of 100 real ones.
+func BenchmarkAdviseOnTenThousandRuns(b *testing.B) {
+	s := shopSite(b)
+	s.startWorker()
+	runs := s.investigate(4700, 4800)
+	s.stop()
+
+	db, err := store.Open(b.Context(), s.path(".bridle/bridle.db"))
+	require.NoError(b, err)
+	defer db.Close()
+	for i := len(runs); i < 10_000; i++ {
+		run := runs[i%len(runs)]
+		entries, err := store.New(db).Timeline(b.Context(), run.ID)
+		require.NoError(b, err)
+		run.ID = fmt.Sprint("copy-", i)
+		for n := range entries {
+			entries[n].ID += run.ID
+		}
+		require.NoError(b, store.New(db).Record(b.Context(), wire.Progress{Run: run.ID, State: &run, Entries: entries}))
+	}
+	for b.Loop() {
+		require.Equal(b, 9000, s.advice().Runs)
+	}
+}
+
+// The manual's own workflow and cases.
+func TestAFaultPassesOverAnAttemptThatIsMockedToFail(t *testing.T) {
+	example := func(page string) string {
+		text, err := os.ReadFile(filepath.Join(testkit.Root(t), "docs", page))
+		require.NoError(t, err)
+		return regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(string(text))[1]
+	}
+	s := emptySite(t)
+	testkit.Write(t, s.dir, testkit.ERPProject(s.erp.URL, s.model.URL)+"-- workflows/pay.yaml --\n"+example("language.md")+"-- tests/pay.yaml --\n"+example("testing.md"))
+	assert.Contains(t, s.succeeds("test", "--faults"), "late commit: 1 effect of 1")
+
+	s.edit("tests/pay.yaml", "times: 2", "when: args.amount == 1")
+	assert.Contains(t, s.execute("starter", "test").out, "no call met the error unavailable")
+}

@@ -1,0 +1,179 @@
+package e2e_test
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/textproto"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.temporal.io/sdk/client"
+
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/testing/testkit"
+)
+
+const hookSecret = "whsec_YSBzZWNyZXQgdGhhdCBpcyBsb25nIGVub3VnaA=="
+
+// triggered is erpSite with more keys in bridle.yaml.
+func triggered(t *testing.T, keys, body string) *site {
+	t.Helper()
+	s := erpSite(t, body)
+	s.env = []string{"HOOK=" + hookSecret}
+	s.edit("bridle.yaml", "policy:", keys+"\npolicy:")
+	return s
+}
+
+func (s *site) runs(status wire.Status) []wire.Run {
+	runs, err := s.api.Runs(s.tb.Context(), wire.RunFilter{Status: status, Limit: 10_000})
+	require.NoError(s.tb, err)
+	return runs
+}
+
+func TestEachDroppedFileGetsOneRunThroughTwoKills(t *testing.T) {
+	const files = 200
+	s := triggered(t, "triggers: [{folder: inbox, workflow: main, quiet: 100ms}]", `
+input: {file: file}
+steps: [{id: name, finish: "${input.file.name}"}]`)
+	var dropped []any
+	for i := range files {
+		dropped = append(dropped, fmt.Sprint(i, ".txt"))
+		testkit.Write(t, s.dir, fmt.Sprintf("-- inbox/%d.txt --\nthe same text\n-- inbox/late.part --\nhalf", i))
+	}
+	moved := func() int {
+		done, _ := filepath.Glob(s.path("inbox/done/*/*.txt"))
+		return len(done)
+	}
+
+	for _, enough := range []int{30, 110} {
+		s.startWorker()
+		s.until("files to be taken", func() bool { return moved() >= enough })
+		s.kill()
+	}
+	s.startWorker()
+	s.until("all files", func() bool { return moved() == files })
+
+	var taken []any
+	for _, run := range s.runs("") {
+		taken = append(taken, s.end(run.ID).Result)
+	}
+	assert.ElementsMatch(t, dropped, taken)
+	assert.FileExists(t, s.path("inbox/late.part"))
+
+	done, _ := filepath.Glob(s.path("inbox/done/*/0.txt"))
+	require.NoError(t, os.Rename(done[0], s.path("inbox/0.txt")))
+	s.until("a file that was put back to run again", func() bool { return len(s.runs("")) == files+1 })
+}
+
+func (s *site) deliver(hook, id, body string, at time.Time) int {
+	signer, err := webhooks.NewWebhook(hookSecret)
+	require.NoError(s.tb, err)
+	signature, err := signer.Sign(id, at, []byte(body))
+	require.NoError(s.tb, err)
+	request, err := http.NewRequestWithContext(s.tb.Context(), http.MethodPost, s.api.URL+"/hooks/"+hook, strings.NewReader(strings.Replace(body, "before", "after", 1)))
+	require.NoError(s.tb, err)
+	request.Header = http.Header{"Webhook-Id": {id}, "Webhook-Timestamp": {fmt.Sprint(at.Unix())}, "Webhook-Signature": {signature}}
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(s.tb, err)
+	require.NoError(s.tb, response.Body.Close())
+	return response.StatusCode
+}
+
+func TestWebhooksStartAndWakeARunOnce(t *testing.T) {
+	s := triggered(t, `triggers:
+  - {webhook: order, secret: "${env.HOOK}", workflow: main}
+  - {webhook: goods, secret: "${env.HOOK}", event: goods, key: "${body.order}"}`, `
+input: {order: string}
+steps:
+  - {id: first, wait: {event: goods, key: "${input.order}"}}
+  - {id: second, wait: {event: goods, key: "${input.order}", timeout: 2s}}
+result: ["${steps.first.data.order}", "${steps.second.received}"]`)
+	s.startWorker()
+
+	assert.Equal(t, http.StatusUnauthorized, s.deliver("order", "0", `{"order": "before"}`, time.Now()), "changed on the way")
+	assert.Equal(t, http.StatusUnauthorized, s.deliver("order", "0", `{"order": "a"}`, time.Now().Add(-time.Hour)))
+	assert.Equal(t, http.StatusBadRequest, s.deliver("order", "0", `{"order": 1}`, time.Now()))
+	for _, hook := range []string{"order", "order", "goods", "goods"} {
+		assert.Equal(t, http.StatusOK, s.deliver(hook, "1", `{"order": "a"}`, time.Now()))
+	}
+	runs := s.runs("")
+	require.Len(t, runs, 1)
+	completed(t, s.end(runs[0].ID), `["a",false]`)
+}
+
+func TestAScheduleStartsRunsUntilItIsRemoved(t *testing.T) {
+	const schedule = `triggers: [{schedule: "@every 2s", workflow: main, with: {n: 1}}]`
+	s := triggered(t, schedule, "\ninput: {n: integer}\nsteps: [{id: a, finish: '${input.n}'}]")
+	s.startWorker()
+	s.until("two runs", func() bool { return len(s.runs(wire.Completed)) >= 2 })
+	completed(t, s.runs(wire.Completed)[0], "1")
+
+	s.edit("bridle.yaml", schedule, "")
+	schedules := s.operator().ScheduleClient()
+	s.until("the schedule to go", func() bool {
+		list, err := schedules.List(t.Context(), client.ScheduleListOptions{})
+		return err == nil && !list.HasNext()
+	})
+}
+
+// mailbox takes mails over SMTP, each with the commands that came before it.
+func mailbox(t *testing.T) (address string, mails <-chan string) {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	box := make(chan string, 100)
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			talk := textproto.NewConn(conn)
+			for reply, heard := "220 ready", ""; talk.PrintfLine("%s", reply) == nil; {
+				line, err := talk.ReadLine()
+				if reply, heard = "250 ok", heard+line+"\n"; err != nil || line == "QUIT" {
+					reply = "221 bye"
+					_ = conn.SetDeadline(time.Now().Add(time.Second))
+				} else if line == "DATA" && talk.PrintfLine("354 go on") == nil {
+					text, _ := talk.ReadDotBytes()
+					box <- heard + string(text)
+					heard = ""
+				}
+			}
+			_ = conn.Close()
+		}
+	}()
+	return listener.Addr().String(), box
+}
+
+func TestPeopleHearOfANewAndOfAnOverdueTask(t *testing.T) {
+	posts := make(chan string, 100)
+	chat := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		signer, _ := webhooks.NewWebhook(hookSecret)
+		assert.NoError(t, signer.Verify(body, r.Header))
+		posts <- string(body)
+	}))
+	defer chat.Close()
+	server, mails := mailbox(t)
+	s := triggered(t, fmt.Sprintf(`notify: [{smtp: {server: "%s", from: bridle@example.test}}, {webhook: "%s", secret: "${env.HOOK}"}]`, server, chat.URL), `
+steps: [{id: go, due: 2020-01-01, ask: {title: "Go on?\r\nBcc: x@example.test", by: controller, output: {approved: boolean}}}]`)
+	s.startWorker()
+	s.addUser("anna", "controller")
+	s.addUser("carl", "sales")
+	link := s.api.URL + "/tasks/" + s.task(s.start("main", "{}")).ID
+
+	s.until("the notices", func() bool { return len(posts) == 2 && len(mails) == 2 })
+	for _, occasion := range []string{"new", "overdue"} {
+		assert.Regexp(t, `"task.`+occasion+`".*`+link, <-posts)
+		mail := <-mails
+		assert.Regexp(t, `(?s)RCPT TO:<anna@.*Subject: \[`+occasion+`] Go on.*`+link, mail)
+		assert.Equal(t, 1, strings.Count(mail, "RCPT TO"))
+	}
+}
