@@ -14,6 +14,7 @@ import (
 	"go.temporal.io/sdk/activity"
 
 	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -60,10 +61,7 @@ func New(config Config) (*Activities, error) {
 // Use takes an edited project. A connection that has changed is closed once its calls have ended.
 // It must not be called concurrently with itself.
 func (a *Activities) Use(edited *definitions.Project) error {
-	project, err := plan.Of(edited)
-	if err != nil {
-		return err
-	}
+	project := compiler.ProjectOf(edited)
 	old := a.setup.Load()
 	lines := map[string]*line{inGo: {Connection: a.goTools, rate: rate.NewLimiter(rate.Inf, 1)}}
 	for name, settings := range project.Connections {

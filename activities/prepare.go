@@ -9,6 +9,7 @@ import (
 
 	"go.temporal.io/sdk/temporal"
 
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
@@ -44,11 +45,7 @@ func (s *setup) planOf(c wire.Commission) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	project, err := plan.Of(loaded)
-	if err != nil {
-		return nil, err
-	}
-	compiled := project.Plan(c.Run.Workflow)
+	compiled := compiler.ProjectOf(loaded).Plan(c.Run.Workflow)
 	s.plans.Store(c.Step, compiled)
 	return compiled, nil
 }

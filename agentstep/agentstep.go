@@ -13,6 +13,7 @@ import (
 	"go.temporal.io/sdk/activity"
 
 	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -36,11 +37,8 @@ func New(project *definitions.Project, db *sql.DB) (*Models, error) {
 
 // Use takes an edited project.
 func (m *Models) Use(project *definitions.Project) error {
-	compiled, err := plan.Of(project)
-	if err == nil {
-		m.project.Store(compiled)
-	}
-	return err
+	m.project.Store(compiler.ProjectOf(project))
+	return nil
 }
 
 func (m *Models) models() map[string]*plan.Model { return m.project.Load().Models }

@@ -17,7 +17,7 @@ import (
 
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/apps/payables"
-	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
@@ -75,8 +75,7 @@ func TestScalarsKeepTheirText(t *testing.T) {
 	for name, saved := range map[string]string{"plain": text, "with a mark and CRLF": "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")} {
 		project, err := load(saved)
 		require.NoError(t, err, name)
-		compiled, err := plan.Of(project)
-		require.NoError(t, err)
+		compiled := compiler.ProjectOf(project)
 		assert.Equal(t, `{"big":12345678901234567890.01,"day":"2026-01-02","hex":"0x1F","no":"no","price":12.50,"zip":"0047"}`, value.JSON(compiled.Vars["more"]), name)
 	}
 }
@@ -101,8 +100,7 @@ func TestKeysBesideARefCountInAnyOrder(t *testing.T) {
 		"workflows/a.yaml": {Data: []byte("name: a\ninput: {p: {maxProperties: 2, properties: {vat: string}, required: [vat], $ref: party}}\nsteps: [{id: a, set: 1}]")},
 	})
 	require.NoError(t, err)
-	compiled, err := plan.Of(project)
-	require.NoError(t, err)
+	compiled := compiler.ProjectOf(project)
 	assert.JSONEq(t, `{"type": "object", "maxProperties": 2, "properties": {"name": {"type": "string"}, "vat": {"type": "string"}}, "required": ["vat", "name"]}`,
 		value.JSON(compiled.Workflows["a"].Input.Property("p")))
 }

@@ -84,16 +84,8 @@ func dayAndWeekday(schedule string) bool {
 
 // awaited warns of an event that no step waits for.
 func (c *checker) awaited(event string, at position) {
-	var names []string
-	for _, workflow := range c.project.Workflows {
-		for step := range plan.AllSteps(workflow.Steps) {
-			if step.Wait != nil {
-				names = append(names, step.Wait.Event)
-			}
-		}
-	}
-	if slices.Sort(names); !c.incomplete && !slices.Contains(names, event) {
-		c.warn(at, "no step waits for the event %q%s", event, suggest(event, slices.Compact(names)))
+	if awaited := c.project.AwaitedEvents(); !c.incomplete && awaited[event] == nil {
+		c.warn(at, "no step waits for the event %q%s", event, suggest(event, value.Keys(awaited)))
 	}
 }
 

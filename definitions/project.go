@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 )
@@ -35,18 +36,21 @@ type GoTool struct {
 
 // Project is a project that has passed the check.
 type Project struct {
-	compiled *plan.Project
+	sealed
 	warnings Diagnostics
 
 	files   fs.FS
 	goTools []GoTool
 }
 
+// sealed is embedded under this name so that the field is not exported.
+type sealed = compiler.Sealed
+
 // Warnings lists what is allowed but probably not meant.
 func (p *Project) Warnings() Diagnostics { return p.warnings }
 
 // MarshalJSON returns the compiled project. Its shape is no promise.
-func (p *Project) MarshalJSON() ([]byte, error) { return value.Marshal(p.compiled) }
+func (p *Project) MarshalJSON() ([]byte, error) { return value.Marshal(compiler.ProjectOf(p)) }
 
 // Load reads and checks a project. Its error is Diagnostics, with every fault once.
 func Load(files fs.FS, goTools ...GoTool) (*Project, error) {
@@ -87,7 +91,7 @@ func (l *loader) result() (*Project, error) {
 	if slices.ContainsFunc(l.diagnostics, func(d Diagnostic) bool { return !d.Warning }) {
 		return nil, l.diagnostics
 	}
-	return &Project{&l.project, l.diagnostics, l.files, l.goTools}, nil
+	return &Project{compiler.Seal(l.project.Clone()), l.diagnostics, l.files, l.goTools}, nil
 }
 
 // A loader holds a project beside the YAML that each part came from.

@@ -24,6 +24,7 @@ import (
 	"github.com/bridle/bridle/agentstep"
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/apps/payables"
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -124,9 +125,7 @@ func (r *rig) prepare() *plan.Project {
 		schedule()
 	}
 	r.later = nil
-	compiled, err := plan.Of(project)
-	require.NoError(t, err)
-	return compiled
+	return compiler.ProjectOf(project)
 }
 
 // after does something when that much of the next run's time has passed.

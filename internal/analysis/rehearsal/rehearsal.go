@@ -23,6 +23,7 @@ import (
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/agentstep"
 	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/schema"
@@ -86,11 +87,8 @@ func (s Stage) Run(ctx context.Context, test *plan.TestCase) (Outcome, error) {
 
 func (s Stage) run(ctx context.Context, test *plan.TestCase, f fault) (Outcome, error) {
 	began := time.Now()
-	project, err := plan.Of(s.Project)
-	if err == nil {
-		err = s.Changes.apply(project)
-	}
-	if err != nil {
+	project := compiler.ProjectOf(s.Project).Clone() // the changes and the made-up world alter it
+	if err := s.Changes.apply(project); err != nil {
 		return Outcome{}, err
 	}
 	data, err := os.MkdirTemp("", "bridle-test-")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/analysis/rehearsal"
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
@@ -25,11 +26,8 @@ func (a *app) stage(s site, command string, words []string) (rehearsal.Stage, []
 		return rehearsal.Stage{}, nil, err
 	}
 	stage := rehearsal.Stage{Project: loaded, Files: s.files(), Dir: s.dir, GoTools: a.Tools}
-	project, err := plan.Of(loaded)
-	if err != nil {
-		return stage, nil, err
-	}
-	cases := slices.DeleteFunc(project.Cases, func(c *plan.TestCase) bool { return c.Only != "" && c.Only != command })
+	project := compiler.ProjectOf(loaded)
+	cases := slices.DeleteFunc(slices.Clone(project.Cases), func(c *plan.TestCase) bool { return c.Only != "" && c.Only != command })
 	if len(cases) == 0 {
 		return stage, nil, fmt.Errorf("the project has no case for %s under tests/; `starter test --from-run RUN` makes one", command)
 	}

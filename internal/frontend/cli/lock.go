@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/tools"
@@ -25,10 +26,7 @@ func (a *app) refreshLock(ctx context.Context, s site, onlyCheck bool) error {
 	if err != nil {
 		return fmt.Errorf("the project has faults:\n%w", err)
 	}
-	project, err := plan.Of(loaded)
-	if err != nil {
-		return err
-	}
+	project := compiler.ProjectOf(loaded)
 	path := filepath.Join(s.dir, plan.LockFile)
 	before, now := map[string]plan.Listing{}, map[string]plan.Listing{}
 	if data, err := os.ReadFile(path); err == nil {

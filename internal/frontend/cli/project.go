@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/storage/datadir"
 )
@@ -103,7 +104,7 @@ func (a *app) compile(s site) (*plan.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plan.Of(loaded)
+	return compiler.ProjectOf(loaded), nil
 }
 
 func (a *app) checkCommand() *cobra.Command {

@@ -42,13 +42,14 @@ type ToolFile struct {
 	Tools   map[string]*Tool         `json:"tools" syntax:"required" doc:"What steps can call."`
 }
 
-// Of unpacks a *definitions.Project, whose signatures cannot name this package.
-func Of(loaded json.Marshaler) (*Project, error) {
-	var project Project
-	if err := value.Convert(loaded, &project); err != nil {
-		return nil, fmt.Errorf("unpack the project: %w", err)
+// Clone returns a copy that shares nothing with p. Its values are as a run reads them
+// back from its history: an empty list or mapping that JSON leaves out is nil, for example.
+func (p *Project) Clone() *Project {
+	var clone Project
+	if err := value.Convert(p, &clone); err != nil {
+		panic(fmt.Sprintf("a project is not JSON: %v", err))
 	}
-	return &project, nil
+	return &clone
 }
 
 // Calendar returns the project's time zone and holidays.

@@ -122,3 +122,22 @@ func (p *Project) Roles() []string {
 	delete(named, "")
 	return value.Keys(named)
 }
+
+// Waiter is a step that waits for an event.
+type Waiter struct {
+	Workflow string
+	*Wait
+}
+
+// AwaitedEvents maps the name of each event that the project waits for to its waiters, in the order of the workflows' names.
+func (p *Project) AwaitedEvents() map[string][]Waiter {
+	waiters := map[string][]Waiter{}
+	for _, name := range value.Keys(p.Workflows) {
+		for step := range AllSteps(p.Workflows[name].Steps) {
+			if step.Wait != nil {
+				waiters[step.Wait.Event] = append(waiters[step.Wait.Event], Waiter{name, step.Wait})
+			}
+		}
+	}
+	return waiters
+}

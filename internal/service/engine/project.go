@@ -13,6 +13,7 @@ import (
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/agentstep"
 	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -49,10 +50,7 @@ func (e *Engine) Load(source Source) error {
 	if err != nil {
 		return err
 	}
-	c.loaded = loaded
-	if c.project, err = plan.Of(loaded); err != nil {
-		return err
-	}
+	c.loaded, c.project = loaded, compiler.ProjectOf(loaded)
 	if e.models, err = agentstep.New(loaded, e.db); err != nil {
 		return err
 	}
@@ -95,10 +93,7 @@ func (e *Engine) Project() (project *plan.Project, faults string) {
 }
 
 func (e *Engine) adopt(loaded *definitions.Project, err error) {
-	c, project := &e.current, e.current.project
-	if err == nil {
-		project, err = plan.Of(loaded)
-	}
+	c := &e.current
 	if err == nil {
 		err = errors.Join(e.activities.Use(loaded), e.models.Use(loaded))
 	}
@@ -107,7 +102,7 @@ func (e *Engine) adopt(loaded *definitions.Project, err error) {
 		e.log.Error("the edited project is not used; the last good one stays", "error", err)
 		return
 	}
-	c.loaded, c.project, c.faults = loaded, project, ""
+	c.loaded, c.project, c.faults = loaded, compiler.ProjectOf(loaded), ""
 	e.log.Info("the edited project is in use")
 }
 
