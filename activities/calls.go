@@ -8,6 +8,7 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/tools/connect"
 )
 
 // queue waits for room under the rate of the tool's connection, unless that would take long.
@@ -29,7 +30,9 @@ func (a *Activities) call(ctx context.Context, request wire.Request, idempotency
 	}
 	l.inUse.RLock()
 	defer l.inUse.RUnlock()
-	result, failure := l.Call(ctx, request, idempotencyKey)
+	result, failure := connect.Call(ctx, l.Connection, request, idempotencyKey, func(ctx context.Context) (any, error) {
+		return a.goTools.do(ctx, request, idempotencyKey)
+	})
 	if failure != nil {
 		return nil, failure
 	}

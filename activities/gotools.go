@@ -2,14 +2,18 @@ package activities
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/internal/tools/sqltool"
 )
 
 // inGo is the connection of a tool that has none.
@@ -35,9 +39,10 @@ func Refuse(kind, message string) error {
 
 // Call is one use of a GoTool.
 type Call struct {
-	args  value.Object
-	key   string
-	store *store.Store
+	args     value.Object
+	key      string
+	calendar expr.Calendar
+	store    *store.Store
 }
 
 // Decode copies the arguments into a struct.
@@ -45,6 +50,21 @@ func (c Call) Decode(into any) error { return value.Convert(c.args, into) }
 
 // IdempotencyKey names a write to its target, and stays the same when it is sent again. A read has none.
 func (c Call) IdempotencyKey() string { return c.key }
+
+// Location is the project's time zone, in which its dates are meant.
+func (c Call) Location() *time.Location { return c.calendar.Location() }
+
+// Transaction returns the transaction of a tool that is declared with an SQL connection. It is
+// read-only for a read, and is committed if Do returns no error. Such a tool must write nowhere
+// else, and should return the driver's errors, which get the same kinds as those of a tool in SQL.
+// Parameters are $1, $2 and so on in both databases.
+func (Call) Transaction(ctx context.Context) (*sql.Tx, error) {
+	tx, ok := sqltool.Transaction(ctx)
+	if !ok {
+		return nil, wire.Failf(wire.Forbidden, "the tool needs a database; name an SQL connection in its declaration")
+	}
+	return tx, nil
+}
 
 // File is an argument of the type file.
 type File struct {
@@ -80,19 +100,9 @@ type goTools struct {
 
 func (goTools) Close() error { return nil }
 
-func (g goTools) Call(ctx context.Context, request wire.Request, idempotencyKey string) (result any, failure *wire.Failure) {
-	name := request.Tool.Name
-	i := slices.IndexFunc(g.tools, func(tool GoTool) bool { return tool.Name == name })
-	if i < 0 {
-		return nil, wire.Failf(wire.Forbidden, "this worker was built without the tool %s; run one that has it", name)
-	}
-	// Temporal would retry a panic for ever.
-	defer func() {
-		if cause := recover(); cause != nil {
-			result, failure = nil, wire.Failf(wire.Invalid, "%s crashed: %v", name, cause).Maybe()
-		}
-	}()
-	made, err := g.tools[i].Do(ctx, Call{request.Args, idempotencyKey, g.store})
+func (g goTools) Call(ctx context.Context, request wire.Request, idempotencyKey string) (any, *wire.Failure) {
+	var result any
+	made, err := g.do(ctx, request, idempotencyKey)
 	if err == nil {
 		err = value.Convert(made, &result)
 	}
@@ -102,4 +112,19 @@ func (g goTools) Call(ctx context.Context, request wire.Request, idempotencyKey 
 		return nil, wire.Failf(wire.Invalid, "%v", err).Maybe()
 	}
 	return result, nil
+}
+
+func (g goTools) do(ctx context.Context, request wire.Request, idempotencyKey string) (result any, err error) {
+	name := request.Tool.Name
+	i := slices.IndexFunc(g.tools, func(tool GoTool) bool { return tool.Name == name })
+	if i < 0 {
+		return nil, wire.Failf(wire.Forbidden, "this worker was built without the tool %s; run one that has it", name)
+	}
+	// Temporal would retry a panic for ever.
+	defer func() {
+		if cause := recover(); cause != nil {
+			result, err = nil, wire.Failf(wire.Invalid, "%s crashed: %v", name, cause).Maybe()
+		}
+	}()
+	return g.tools[i].Do(ctx, Call{args: request.Args, key: idempotencyKey, calendar: request.Calendar, store: g.store})
 }

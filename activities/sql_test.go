@@ -14,8 +14,10 @@ import (
 const notesProject = `
 connections: {db: {sql: {url: "${env.DATABASE}"}}}
 tools:
-  create: &write {effect: write, idempotent: true, connection: db, sql: {query: "create table notes (id integer primary key, note text, amount DECIMAL, day date, open boolean)"}}
+  create: &write {effect: write, idempotent: true, connection: db, sql: {query: "create table notes (id integer primary key check (id > 0), note text, amount DECIMAL, day date, open boolean)"}}
   drop: {<<: *write, sql: {query: drop table notes}}
+  misspelt: {<<: *write, sql: {query: update notes set nothing_here = 1}}
+  negative: {<<: *write, sql: {query: insert into notes (id) values (-1)}}
   add:
     <<: *write
     input: {id: integer, note: {type: string, optional: true}, amount: {type: number, default: 0}}
@@ -44,7 +46,9 @@ func testDatabase(t *testing.T, d desk) {
 	d.refuses("add", `{"id": 101}`, wire.Conflict, "add")
 	assert.Equal(t, `[{"id":1}]`, d.gives("covers", `{"amount": 9.5}`))
 	d.refuses("twice", "{}", wire.Invalid, `two columns are named "id"`)
-	d.refuses("sneak", "{}", wire.Rejected, "only")
+	d.refuses("sneak", "{}", wire.Forbidden, "only")
+	d.refuses("misspelt", "{}", wire.Forbidden, "nothing")
+	d.refuses("negative", "{}", wire.Rejected, "constraint")
 	assert.Equal(t, `[{"id":1},{"id":101}]`, d.gives("ids", "{}"), "the failed write left nothing, and the read changed nothing")
 }
 

@@ -20,7 +20,8 @@ var responseType = expr.ObjectOf(expr.Fields{"ok": expr.Bool, "status": expr.Num
 // transport checks how a tool reaches its connection.
 func (c *checker) transport(tool *plan.Tool, n *node, scope expr.Scope) {
 	if tool.Go {
-		c.forbid(n, "is not for a tool in Go", "connection", "http", "sql", "mcp", "command", "outcomes")
+		c.forbid(n, "is not for a tool in Go", "http", "sql", "mcp", "command", "outcomes")
+		c.goToolConnection(tool, n)
 		return
 	}
 	if tool.Connection == "" {

@@ -39,6 +39,9 @@ func (c *checker) connections() {
 				connection.SQL.Script += script + "\n;"
 			}
 		}
+		if database := n.get("sql"); database.usable() {
+			c.migrations(name, connection.SQL, database)
+		}
 
 		c.template(n.get("mcp"), local)
 		c.server(connection.MCP, n.get("mcp"))

@@ -32,6 +32,18 @@ type GoTool struct {
 	// Declaration is YAML, as under tools in bridle.yaml but without a connection.
 	// Leave it empty if the project declares the tool itself, with go: true.
 	Declaration string
+	// Defaults is YAML too, for a tool that exists only where the project declares
+	// it with go: true. It gives the keys that the project leaves out.
+	Defaults string
+	// Migrations make the tables that the tool needs in its SQL connection.
+	Migrations *Migrations
+}
+
+// Migrations are numbered SQL files, laid out like the folder that a connection names under migrations.
+type Migrations struct {
+	// Name keeps them apart from others in the same database. It must never change.
+	Name  string
+	Files fs.FS
 }
 
 // Project is a project that has passed the check.
@@ -119,6 +131,7 @@ func (l *loader) load() {
 	}
 	for _, file := range append([]*node{l.root}, toolFiles...) {
 		l.declareSchemas(file.get("schemas"))
+		l.addDefaults(file.get("tools"))
 	}
 	l.decode(l.root, &l.project, ProjectFile)
 
@@ -193,6 +206,21 @@ func (l *loader) addGoTool(tool GoTool) {
 	var decoded plan.Tool
 	l.decode(declaration, &decoded, "a tool")
 	l.project.Tools[tool.Name], l.tools[tool.Name] = &decoded, declaration
+}
+
+// addDefaults completes the declarations of the Go tools that come with defaults.
+func (l *loader) addDefaults(tools *node) {
+	for _, tool := range l.goTools {
+		declaration := tools.get(tool.Name)
+		if tool.Defaults == "" || declaration.get("go").json() != true {
+			continue
+		}
+		for name, fallback := range l.parse("built-in "+tool.Name, tool.Defaults).entries() {
+			if !declaration.has(name) {
+				declaration.children = append(declaration.children, fallback)
+			}
+		}
+	}
 }
 
 func (l *loader) addTools(tools map[string]*plan.Tool, n *node) {

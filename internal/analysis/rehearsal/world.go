@@ -17,6 +17,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/tools/connect"
+	"github.com/bridle/bridle/internal/tools/sqltool"
 )
 
 // effectsTool stands in for a check that the case cannot answer.
@@ -56,8 +57,11 @@ func newWorld(s Stage, test *plan.TestCase, project *plan.Project, input value.O
 		real: map[string]tools.Connection{}, used: map[*plan.Mock]int{}, saboteur: saboteur{fault: f},
 	}
 	for name, settings := range project.Connections {
-		if s.RealReads || isScratch(settings) {
-			w.real[name] = connect.To(name, settings, tools.Folders{Project: s.Dir, Data: data}, connect.Rate(settings))
+		switch folders := (tools.Folders{Project: s.Dir, Data: data}); {
+		case s.RealReads || isScratch(settings):
+			w.real[name] = connect.To(name, settings, folders, connect.Rate(settings))
+		case w.rebuilds(settings):
+			w.real[name] = sqltool.NewScratch(name, settings.SQL, folders)
 		}
 	}
 	for name, declared := range w.plan.Tools {
@@ -82,6 +86,11 @@ func isScratch(c *plan.Connection) bool {
 	return c.Workspace != nil && inDataFolder.MatchString(string(c.Workspace.Dir))
 }
 
+// rebuilds reports whether a case gets an empty database in place of the connection's, which its migrations then build.
+func (w *world) rebuilds(c *plan.Connection) bool {
+	return !w.stage.RealReads && c.SQL != nil && len(c.SQL.MigrationSets) > 0
+}
+
 func (w *world) answers(name string) bool {
 	return w.isReal(w.project.Tools[name]) || slices.ContainsFunc(w.test.Mocks, func(m *plan.Mock) bool { return m.Tool == name })
 }
@@ -90,7 +99,20 @@ func (w *world) isReal(tool *plan.Tool) bool {
 	if tool.Connection == "" {
 		return tool.Effect == plan.Read && !tool.Go
 	}
-	return isScratch(w.project.Connections[tool.Connection]) || w.stage.RealReads && tool.Effect == plan.Read
+	if tool.Go && w.goTool(tool.Name) == nil {
+		return false
+	}
+	connection := w.project.Connections[tool.Connection]
+	return isScratch(connection) || w.rebuilds(connection) || w.stage.RealReads && tool.Effect == plan.Read
+}
+
+// goTool returns nil for a tool that only the user's own worker has.
+func (w *world) goTool(name string) *activities.GoTool {
+	at := slices.IndexFunc(w.stage.GoTools, func(tool activities.GoTool) bool { return tool.Name == name })
+	if at < 0 {
+		return nil
+	}
+	return &w.stage.GoTools[at]
 }
 
 func (w *world) close() {
@@ -161,11 +183,14 @@ func (w *world) answer(ctx context.Context, tool *plan.Tool, call Call, given ac
 	case !w.isReal(tool):
 		return nil, w.problem("no mock fits the call %s %s; add one under mocks", tool.Name, value.Shorten(value.JSON(call.Args), 500))
 	case tool.Connection == "":
-		return w.stage.GoTools[slices.IndexFunc(w.stage.GoTools, func(t activities.GoTool) bool { return t.Name == tool.Name })].Do(ctx, given)
+		return w.goTool(tool.Name).Do(ctx, given)
 	}
 	ctx, cancel := context.WithTimeout(ctx, tool.Timeout.Std())
 	defer cancel()
-	result, failure := w.real[tool.Connection].Call(ctx, wire.Request{Tool: tool, Args: call.Args, Vars: w.project.Vars, Calendar: w.project.Calendar()}, call.key)
+	request := wire.Request{Tool: tool, Args: call.Args, Vars: w.project.Vars, Calendar: w.project.Calendar()}
+	result, failure := connect.Call(ctx, w.real[tool.Connection], request, call.key, func(ctx context.Context) (any, error) {
+		return w.goTool(tool.Name).Do(ctx, given)
+	})
 	if failure != nil {
 		return nil, failure
 	}

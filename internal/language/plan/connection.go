@@ -17,7 +17,7 @@ type Connection struct {
 
 // Serves reports whether the tool is of the connection's kind.
 func (c *Connection) Serves(t *Tool) bool {
-	return c.HTTP != nil && t.HTTP != nil || c.SQL != nil && t.SQL != nil || c.MCP != nil && t.MCP != "" ||
+	return c.HTTP != nil && t.HTTP != nil || c.SQL != nil && (t.SQL != nil || t.Go) || c.MCP != nil && t.MCP != "" ||
 		c.Workspace != nil && (t.Command != nil || t.Files != "")
 }
 
@@ -58,9 +58,15 @@ type OAuth2 struct {
 
 // SQLConnection is a database.
 type SQLConnection struct {
-	URL    expr.Text `json:"url" syntax:"required" doc:"postgres://…, or sqlite:PATH from the project folder; ${data} is the data folder."`
-	Setup  []string  `json:"setup,omitempty" doc:"Files of SQL in the project that create an SQLite database if it is missing."`
-	Script string    `json:"script,omitempty" syntax:"-"`
+	URL        expr.Text `json:"url" syntax:"required" doc:"postgres://…, or sqlite:PATH from the project folder; ${data} is the data folder."`
+	Setup      []string  `json:"setup,omitempty" doc:"Files of SQL in the project that create an SQLite database if it is missing."`
+	Migrations string    `json:"migrations,omitempty" doc:"A folder of numbered SQL files, such as 001_start.sql. Each is applied once."`
+	Seed       string    `json:"seed,omitempty" doc:"A folder of numbered SQL files that fill a database which had no tables, after its migrations."`
+
+	Script string `json:"script,omitempty" syntax:"-"` // the text of Setup
+	// MigrationSets has the migrations of the connection's Go tools, and then the project's own.
+	MigrationSets []MigrationSet `json:"migration_sets,omitempty" syntax:"-"`
+	SeedFiles     []SQLFile      `json:"seed_files,omitempty" syntax:"-"`
 }
 
 // MCPConnection is an MCP server.

@@ -29,7 +29,7 @@ type Tool struct {
 	SQL         *SQLCall       `json:"sql,omitempty" doc:"The statements."`
 	MCP         string         `json:"mcp,omitempty" doc:"The server's name for the tool. Default: what follows CONNECTION. in this tool's name."`
 	Command     *Command       `json:"command,omitempty" doc:"A program to run in the workspace."`
-	Go          bool           `json:"go,omitempty" doc:"A worker of your own has it as a function in Go."`
+	Go          bool           `json:"go,omitempty" doc:"The worker has it as a function in Go. With an SQL connection, it runs in a transaction there."`
 	Files       FileOperation  `json:"files,omitempty" syntax:"-"`
 	Outcomes    []*Outcome     `json:"outcomes,omitempty" doc:"What a response means. The first rule that holds decides."`
 	Timeout     value.Duration `json:"timeout,omitempty" doc:"How long a call may take. Default: 30s."`

@@ -2,11 +2,13 @@
 package connect
 
 import (
+	"context"
 	"time"
 
 	"golang.org/x/time/rate"
 
 	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/tools/httptool"
 	"github.com/bridle/bridle/internal/tools/mcptool"
@@ -34,4 +36,12 @@ func To(name string, settings *plan.Connection, folders tools.Folders, limiter *
 	default:
 		return workspace.New(name, settings.Workspace, folders)
 	}
+}
+
+// Call uses a tool on its connection. If that is a database and the tool is written in Go, inGo runs in a transaction there.
+func Call(ctx context.Context, connection tools.Connection, request wire.Request, idempotencyKey string, inGo func(context.Context) (any, error)) (any, *wire.Failure) {
+	if database, isSQL := connection.(*sqltool.Connection); isSQL && request.Tool.Go {
+		return database.CallGo(ctx, request.Tool, inGo)
+	}
+	return connection.Call(ctx, request, idempotencyKey)
 }

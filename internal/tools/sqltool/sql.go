@@ -1,4 +1,6 @@
-// Package sqltool runs a tool's statements as one transaction, with bound parameters.
+// Package sqltool reaches SQLite and PostgreSQL. Each call of a tool is one
+// transaction, whether the tool is written in SQL or in Go. The first call
+// opens the database and applies its migrations.
 package sqltool
 
 import (
@@ -7,6 +9,8 @@ import (
 	"errors"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/singleflight"
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
@@ -19,111 +23,126 @@ type Connection struct {
 	name     string
 	settings *plan.SQLConnection
 	folders  tools.Folders
+	scratch  bool
 
-	mu   sync.Mutex
-	open *database
+	// The database is opened for the connection's lifetime, so that a migration may outlast the call that set it off.
+	lifetime context.Context
+	end      context.CancelFunc
+	opening  singleflight.Group
+	mu       sync.Mutex
+	open     *database
 }
 
 // A database is open, and knows its dialect.
 type database struct {
+	dialect
 	reader, writer *sql.DB
+	// migrator is for changes to the tables.
+	migrator *sql.DB
+	// drop removes a scratch database once its pools are closed.
+	drop func() error
+}
+
+// A dialect is what differs between the kinds of database.
+type dialect struct {
+	name plan.Dialect
 	// bind returns the statement and its parameters as the driver wants them.
 	bind func(query string, args value.Object) (string, []any)
-	// explain sorts an error of the driver.
-	explain func(err error, tool string) *wire.Failure
+	// explain sorts an error by what can be done about it. It returns nil unless the database itself has raised the error.
+	explain func(err error) *wire.Failure
+	// snapshot is the level at which all statements of a read see the same data.
+	snapshot sql.IsolationLevel
+	// lockMigrations keeps other workers from migrating until the transaction ends.
+	lockMigrations string
+	// listTables gives the names of the database's tables.
+	listTables string
 }
 
 // New does not connect yet.
 func New(name string, settings *plan.SQLConnection, folders tools.Folders) *Connection {
-	return &Connection{name: name, settings: settings, folders: folders}
+	lifetime, end := context.WithCancel(context.Background())
+	return &Connection{name: name, settings: settings, folders: folders, lifetime: lifetime, end: end}
+}
+
+// NewScratch is New for a test. Its database is a new one of the same kind: a file
+// in the data folder, or a database on the same server that Close drops.
+func NewScratch(name string, settings *plan.SQLConnection, folders tools.Folders) *Connection {
+	c := New(name, settings, folders)
+	c.scratch = true
+	return c
 }
 
 // Close implements tools.Connection.
 func (c *Connection) Close() error {
+	c.end()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.open == nil {
 		return nil
 	}
-	return errors.Join(c.open.reader.Close(), c.open.writer.Close())
+	return c.open.close()
 }
 
-// Call implements tools.Connection.
-func (c *Connection) Call(ctx context.Context, request wire.Request, _ string) (any, *wire.Failure) {
-	keeper := c.folders.Keeper()
-	address := keeper.Text(c.settings.URL, "connection "+c.name)
-	if failure := keeper.Failure(); failure != nil {
-		return nil, failure
+func (d *database) close() error {
+	err := errors.Join(d.reader.Close(), d.writer.Close(), d.migrator.Close())
+	if d.drop != nil {
+		err = errors.Join(err, d.drop())
 	}
-	db, err := c.connect(ctx, address)
-	if err != nil {
-		return keeper.Hide(nil, wire.Failf(wire.Forbidden, "connection %s: %v", c.name, err))
-	}
-	return keeper.Hide(db.transact(ctx, request))
+	return err
 }
 
-func (c *Connection) connect(ctx context.Context, address string) (_ *database, err error) {
+// connect waits until the database is open and up to date. After a failure, the next call tries again.
+func (c *Connection) connect(ctx context.Context, address string) (*database, *wire.Failure) {
+	select {
+	case <-ctx.Done():
+		return nil, wire.Failf(wire.Timeout, "connection %s was not ready in time; its server is slow, or a migration is under way", c.name)
+	case opened := <-c.opening.DoChan("", func() (any, error) { return c.openOnce(address) }):
+		if opened.Err == nil {
+			return opened.Val.(*database), nil
+		}
+		kind := wire.Forbidden
+		if failure, ok := errors.AsType[*wire.Failure](opened.Err); ok && failure.Kind == wire.Unavailable {
+			kind = wire.Unavailable
+		}
+		return nil, wire.Failf(kind, "connection %s: %v", c.name, opened.Err)
+	}
+}
+
+func (c *Connection) openOnce(address string) (*database, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch scheme, path, _ := strings.Cut(address, ":"); {
-	case c.open != nil:
-	case scheme == "sqlite":
-		c.open, err = c.openSQLite(ctx, path)
-	case scheme == "postgres" || scheme == "postgresql":
-		c.open, err = openPostgres(address)
-	default:
-		err = errors.New("its url must start with sqlite: or postgres://")
+	if c.open != nil {
+		return c.open, nil
 	}
-	return c.open, err
-}
-
-func (d *database) transact(ctx context.Context, request wire.Request) (any, *wire.Failure) {
-	tool := request.Tool
-	fail := func(err error) *wire.Failure {
-		if failure, ok := errors.AsType[*wire.Failure](err); ok {
-			return wire.Failf(failure.Kind, "%s: %s", tool.Name, failure.Message)
-		}
-		if ctx.Err() != nil {
-			return wire.Failf(wire.Timeout, "%s did not finish in time", tool.Name)
-		}
-		return d.explain(err, tool.Name)
+	if c.lifetime.Err() != nil {
+		return nil, wire.Failf(wire.Unavailable, "it has been closed")
 	}
-	pool := d.writer
-	if tool.Effect == plan.Read {
-		pool = d.reader
-	}
-	tx, err := pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: tool.Effect == plan.Read})
+	db, err := c.dial(c.lifetime, address)
 	if err != nil {
-		return nil, fail(err)
+		return nil, err
 	}
-	defer tx.Rollback()
-
-	var rows []any
-	for _, query := range tool.SQL.Query {
-		statement, parameters := d.bind(query, request.Args)
-		if rows, err = collect(ctx, tx, statement, parameters, rowSchema(tool)); err != nil {
-			return nil, fail(err)
-		}
+	if err := db.migrate(c.lifetime, c.settings); err != nil {
+		return nil, errors.Join(err, db.close())
 	}
-	result, failure := shape(request, rows)
-	if failure != nil {
-		return nil, failure
-	}
-	if err := tx.Commit(); err != nil {
-		return nil, fail(err).Maybe()
-	}
-	return result, nil
+	c.open = db
+	return db, nil
 }
 
-func shape(request wire.Request, rows []any) (any, *wire.Failure) {
-	switch tool := request.Tool; {
-	case tool.SQL.Rows != plan.OneRow:
-		return rows, nil
-	case len(rows) == 0:
-		return nil, wire.Failf(wire.NotFound, "%s found no row for %s", tool.Name, value.Shorten(value.JSON(request.Args), 300))
-	case len(rows) > 1:
-		return nil, wire.Failf(wire.Invalid, "%s found %d rows where it expects one; narrow its query", tool.Name, len(rows))
+func (c *Connection) dial(ctx context.Context, address string) (*database, error) {
+	switch scheme, path, _ := strings.Cut(address, ":"); scheme {
+	case "sqlite":
+		return c.openSQLite(ctx, path)
+	case "postgres", "postgresql":
+		return c.openPostgres(ctx, address)
 	default:
-		return rows[0], nil
+		return nil, errors.New("its url must start with sqlite: or postgres://")
 	}
+}
+
+// failure sorts any error of the driver. One that the database has not raised means that it was not reached.
+func (d dialect) failure(err error) *wire.Failure {
+	if failure := d.explain(err); failure != nil {
+		return failure
+	}
+	return tools.NoAnswer(err, "the database")
 }

@@ -1,7 +1,9 @@
 package sqltool
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -21,25 +23,39 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
+var sqliteDialect = dialect{
+	name: plan.SQLite, bind: bindForSQLite, explain: explainSQLite,
+	lockMigrations: "select 1", // Every transaction that may write begins by taking the file's lock.
+	listTables:     "select name from sqlite_schema where type = 'table'",
+}
+
 func (c *Connection) openSQLite(ctx context.Context, path string) (*database, error) {
 	path = c.folders.Path(path)
+	if c.scratch {
+		path = filepath.Join(c.folders.Data, rand.Text()+".db")
+	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if c.settings.Script == "" {
+		if c.settings.Script == "" && len(c.settings.MigrationSets) == 0 && len(c.settings.SeedFiles) == 0 {
 			return nil, fmt.Errorf("there is no database %s; create it, or name a script that does under setup", path)
 		}
 		if err := create(ctx, path, c.settings.Script); err != nil {
-			return nil, fmt.Errorf("cannot create %s from %s: %w", path, strings.Join(c.settings.Setup, " and "), err)
+			return nil, fmt.Errorf("cannot create %s from %s: %w", path, cmp.Or(strings.Join(c.settings.Setup, " and "), "its migrations"), err)
 		}
 	}
-	db := &database{reader: sqlitePool(path, "query_only(1)"), writer: sqlitePool(path, "foreign_keys(1)"), bind: bindByName, explain: explainSQLite}
-	db.writer.SetMaxOpenConns(1)
+	db := &database{
+		dialect: sqliteDialect, reader: sqlitePool(path, "query_only(1)"), writer: sqlitePool(path, "foreign_keys(1)"),
+		// SQLite changes a table by making it anew, and dropping the old one must not cascade.
+		migrator: sqlitePool(path, "foreign_keys(0)"),
+	}
 	db.reader.SetMaxOpenConns(4)
+	db.writer.SetMaxOpenConns(1)
+	db.migrator.SetMaxIdleConns(0)
 	return db, nil
 }
 
 func sqlitePool(path, pragma string) *sql.DB {
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {"busy_timeout(5000)", pragma}}
-	db, _ := sql.Open("sqlite", "file:"+(&url.URL{Path: path}).EscapedPath()+"?"+options.Encode()) // fails only without the driver
+	db, _ := sql.Open("sqlite", "file:"+(&url.URL{Path: path}).EscapedPath()+"?"+options.Encode()) // It fails only without the driver.
 	return db
 }
 
@@ -66,42 +82,45 @@ var (
 	orderingAfter  = regexp.MustCompile(`^\s*(>|<[^>])`)
 )
 
-// bindByName casts a number that is compared by size. As text, which keeps its digits, 9.5 would be more than 10.
-func bindByName(query string, args value.Object) (string, []any) {
-	var statement strings.Builder
+// bindForSQLite casts a number that is compared by size. As text, which keeps its digits, 9.5 would be more than 10.
+func bindForSQLite(query string, args value.Object) (string, []any) {
 	var parameters []any
-	end, bound := 0, map[string]bool{}
-	for _, p := range plan.Parameters(query) {
-		before, name := query[end:p.Offset], ":"+p.Name
-		end = p.Offset + len(name)
-		if _, isNumber := args[p.Name].(json.Number); isNumber && (orderingBefore.MatchString(before) || orderingAfter.MatchString(query[end:])) {
-			name = "cast(" + name + " as numeric)"
+	bound := map[string]bool{}
+	statement := plan.ReplaceParameters(query, func(p plan.Parameter) string {
+		if !bound[p.Name] {
+			bound[p.Name] = true
+			parameters = append(parameters, sql.Named(p.Name, parameter(args[p.Name])))
 		}
-		if statement.WriteString(before + name); !bound[p.Name] {
-			parameters, bound[p.Name] = append(parameters, sql.Named(p.Name, parameter(args[p.Name]))), true
+		_, isNumber := args[p.Name].(json.Number)
+		if isNumber && (orderingBefore.MatchString(query[:p.Offset]) || orderingAfter.MatchString(query[p.End():])) {
+			return "cast(:" + p.Name + " as numeric)"
 		}
-	}
-	return statement.String() + query[end:], parameters
+		return ":" + p.Name
+	})
+	return statement, parameters
 }
 
-func explainSQLite(err error, tool string) *wire.Failure {
-	return wire.Failf(sqliteKind(err), "%s: %v", tool, err)
+// sqliteKinds is by extended code, or else by primary code. Only what SQLite holds against the
+// values is a refusal. Anything else, such as a missing column, is for a person to mend.
+var sqliteKinds = map[int]wire.Kind{
+	sqlite3.SQLITE_CONSTRAINT: wire.Rejected, sqlite3.SQLITE_MISMATCH: wire.Rejected, sqlite3.SQLITE_TOOBIG: wire.Rejected,
+	sqlite3.SQLITE_CONSTRAINT_UNIQUE: wire.Conflict, sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY: wire.Conflict,
+	sqlite3.SQLITE_BUSY: wire.Unavailable, sqlite3.SQLITE_LOCKED: wire.Unavailable, sqlite3.SQLITE_IOERR: wire.Unavailable,
+	sqlite3.SQLITE_NOMEM: wire.Unavailable, sqlite3.SQLITE_PROTOCOL: wire.Unavailable, sqlite3.SQLITE_INTERRUPT: wire.Unavailable,
 }
 
-func sqliteKind(err error) wire.Kind {
-	failed, ok := errors.AsType[*sqlite.Error](err)
+// sqliteBadValue matches the faults of a value that SQLite gives the same code as a faulty statement.
+var sqliteBadValue = regexp.MustCompile(`malformed JSON|bad JSON path|integer overflow|fts5: syntax error`)
+
+func explainSQLite(err error) *wire.Failure {
+	raised, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
-		return wire.Unavailable
+		return nil
 	}
 	const primaryCode = 0xff
-	switch code := failed.Code(); {
-	case code == sqlite3.SQLITE_CONSTRAINT_UNIQUE || code == sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY:
-		return wire.Conflict
-	case code&primaryCode == sqlite3.SQLITE_BUSY || code&primaryCode == sqlite3.SQLITE_LOCKED || code&primaryCode == sqlite3.SQLITE_IOERR:
-		return wire.Unavailable
-	case code&primaryCode == sqlite3.SQLITE_CANTOPEN || code&primaryCode == sqlite3.SQLITE_FULL:
-		return wire.Forbidden
-	default:
-		return wire.Rejected
+	otherwise := wire.Forbidden
+	if sqliteBadValue.MatchString(raised.Error()) {
+		otherwise = wire.Rejected
 	}
+	return wire.Failf(cmp.Or(sqliteKinds[raised.Code()], sqliteKinds[raised.Code()&primaryCode], otherwise), "%v", raised)
 }

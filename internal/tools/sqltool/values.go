@@ -40,7 +40,7 @@ func rowSchema(tool *plan.Tool) schema.Schema {
 	return tool.Returns.Items()
 }
 
-func collect(ctx context.Context, tx *sql.Tx, statement string, parameters []any, row schema.Schema) ([]any, error) {
+func collect(ctx context.Context, tx *sql.Tx, tool *plan.Tool, statement string, parameters []any) ([]any, error) {
 	rows, err := tx.QueryContext(ctx, statement, parameters...)
 	if err != nil {
 		return nil, err
@@ -53,11 +53,11 @@ func collect(ctx context.Context, tx *sql.Tx, statement string, parameters []any
 	cells, named := make([]any, len(columns)), map[string]bool{}
 	for i, column := range columns {
 		if named[column.Name()] {
-			return nil, wire.Failf(wire.Invalid, "two columns are named %q; rename one with as", column.Name())
+			return nil, wire.Failf(wire.Invalid, "%s: two columns are named %q; rename one with as", tool.Name, column.Name())
 		}
 		cells[i], named[column.Name()] = new(any), true
 	}
-	all, size := []any{}, 0
+	row, all, size := rowSchema(tool), []any{}, 0
 	for rows.Next() {
 		if err := rows.Scan(cells...); err != nil {
 			return nil, err
@@ -68,9 +68,10 @@ func collect(ctx context.Context, tx *sql.Tx, statement string, parameters []any
 			object[column.Name()] = coerce(v, row.Property(column.Name()))
 			size += len(column.Name()) + len(value.Text(v))
 		}
-		if all = append(all, object); size > tools.MaxReply {
-			return nil, wire.Failf(wire.Limit, "its rows are over 32 MB; select fewer")
+		if size > tools.MaxReply {
+			return nil, wire.Failf(wire.Limit, "%s: its rows are over 32 MB; select fewer", tool.Name)
 		}
+		all = append(all, object)
 	}
 	return all, rows.Err()
 }

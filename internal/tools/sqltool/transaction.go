@@ -1,0 +1,112 @@
+package sqltool
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// Call implements tools.Connection, for a tool that is written in SQL.
+func (c *Connection) Call(ctx context.Context, request wire.Request, _ string) (any, *wire.Failure) {
+	return c.transact(ctx, request.Tool, func(db *database, tx *sql.Tx) (any, error) {
+		var rows []any
+		for _, query := range request.Tool.SQL.Query {
+			statement, parameters := db.bind(query, request.Args)
+			var err error
+			rows, err = collect(ctx, tx, request.Tool, statement, parameters)
+			if err != nil {
+				return nil, err
+			}
+		}
+		return shape(request, rows)
+	})
+}
+
+type transactionKey struct{}
+
+// CallGo runs a tool that is written in Go, which finds its transaction with Transaction.
+func (c *Connection) CallGo(ctx context.Context, tool *plan.Tool, do func(context.Context) (any, error)) (any, *wire.Failure) {
+	return c.transact(ctx, tool, func(_ *database, tx *sql.Tx) (any, error) {
+		made, err := do(context.WithValue(ctx, transactionKey{}, tx))
+		if err != nil {
+			return nil, err
+		}
+		var result any
+		err = value.Convert(made, &result)
+		return result, err
+	})
+}
+
+// Transaction returns the transaction that CallGo has begun, if there is one.
+func Transaction(ctx context.Context) (*sql.Tx, bool) {
+	tx, ok := ctx.Value(transactionKey{}).(*sql.Tx)
+	return tx, ok
+}
+
+// A body is what a tool does in its transaction, which is committed if there is no error.
+type body func(db *database, tx *sql.Tx) (any, error)
+
+func (c *Connection) transact(ctx context.Context, tool *plan.Tool, do body) (any, *wire.Failure) {
+	keeper := c.folders.Keeper()
+	address := keeper.Text(c.settings.URL, "connection "+c.name)
+	if failure := keeper.Failure(); failure != nil {
+		return nil, failure
+	}
+	db, failure := c.connect(ctx, address)
+	if failure != nil {
+		return keeper.Hide(nil, failure)
+	}
+	return keeper.Hide(db.transact(ctx, tool, do))
+}
+
+func (d *database) transact(ctx context.Context, tool *plan.Tool, do body) (any, *wire.Failure) {
+	fail := func(err error) *wire.Failure {
+		if ctx.Err() != nil {
+			return wire.Failf(wire.Timeout, "%s did not finish in time", tool.Name)
+		}
+		cause := d.failure(err)
+		return wire.Failf(cause.Kind, "%s: %s", tool.Name, cause.Message)
+	}
+	pool, options := d.writer, sql.TxOptions{}
+	if tool.Effect == plan.Read {
+		pool, options = d.reader, sql.TxOptions{ReadOnly: true, Isolation: d.snapshot}
+	}
+	tx, err := pool.BeginTx(ctx, &options)
+	if err != nil {
+		return nil, fail(err)
+	}
+	defer tx.Rollback()
+
+	result, err := do(d, tx)
+	if failure, ok := errors.AsType[*wire.Failure](err); ok {
+		return nil, failure
+	}
+	if err != nil {
+		// A database that has raised nothing and can still roll back is not the cause.
+		if ctx.Err() == nil && d.explain(err) == nil && tx.Rollback() == nil {
+			return nil, wire.Failf(wire.Invalid, "%s: %v", tool.Name, err)
+		}
+		return nil, fail(err)
+	}
+	if err := tx.Commit(); err != nil {
+		return nil, fail(err).Maybe()
+	}
+	return result, nil
+}
+
+func shape(request wire.Request, rows []any) (any, error) {
+	switch tool := request.Tool; {
+	case tool.SQL.Rows != plan.OneRow:
+		return rows, nil
+	case len(rows) == 0:
+		return nil, wire.Failf(wire.NotFound, "%s found no row for %s", tool.Name, value.Shorten(value.JSON(request.Args), 300))
+	case len(rows) > 1:
+		return nil, wire.Failf(wire.Invalid, "%s found %d rows where it expects one; narrow its query", tool.Name, len(rows))
+	default:
+		return rows[0], nil
+	}
+}
