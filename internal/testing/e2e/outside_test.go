@@ -18,24 +18,37 @@ import (
 const module = "github.com/bridle/bridle"
 
 // tool runs a program of the developer's machine.
-func tool(t *testing.T, dir string, env []string, name string, args ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), name, args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), t.Output()
+func tool(tb testing.TB, dir string, env []string, name string, args ...string) string {
+	tb.Helper()
+	cmd := exec.CommandContext(tb.Context(), name, args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), tb.Output()
 	out, err := cmd.Output()
-	require.NoError(t, err, "%s %v: %s", name, args, out)
+	require.NoError(tb, err, "%s %v: %s", name, args, out)
 	return string(out)
 }
 
-func TestAnotherModuleUsesTheGate(t *testing.T) {
-	s, root := emptySite(t), testkit.Root(t)
-	for _, name := range []string{"go.mod", "go.sum", "examples/refund/main.go", "examples/refund/refund.go", "examples/refund/bridle.yaml", "examples/refund/shop.sql"} {
-		text, err := os.ReadFile(filepath.Join(root, name))
-		require.NoError(t, err)
-		require.NoError(t, os.WriteFile(s.path(filepath.Base(name)), text, 0o600))
+// copyFromCheckout puts files of the checkout into the site, without their folders.
+func (s *site) copyFromCheckout(names ...string) {
+	for _, name := range names {
+		text, err := os.ReadFile(filepath.Join(testkit.Root(s.tb), name))
+		require.NoError(s.tb, err)
+		require.NoError(s.tb, os.WriteFile(s.path(filepath.Base(name)), text, 0o600))
 	}
-	tool(t, s.dir, nil, "go", "mod", "edit", "-module", "example.test/refund", "-require", module+"@v0.0.0", "-replace", module+"="+root)
-	tool(t, s.dir, nil, "go", "build", "-o", "refund", ".")
+}
+
+var refundExample = []string{"examples/refund/main.go", "examples/refund/refund.go", "examples/refund/bridle.yaml", "examples/refund/shop.sql"}
+
+// buildRefund builds the site's Go files as a module of their own, which uses today's Bridle.
+func (s *site) buildRefund() {
+	s.copyFromCheckout("go.mod", "go.sum")
+	tool(s.tb, s.dir, nil, "go", "mod", "edit", "-module", "example.test/refund", "-require", module+"@v0.0.0", "-replace", module+"="+testkit.Root(s.tb))
+	tool(s.tb, s.dir, nil, "go", "build", "-o", "refund", ".")
+}
+
+func TestAnotherModuleUsesTheGate(t *testing.T) {
+	s := emptySite(t)
+	s.copyFromCheckout(refundExample...)
+	s.buildRefund()
 	s.startWorker()
 	refund := func(args ...string) string {
 		return tool(t, s.dir, []string{"MODEL_URL=" + s.model.URL}, s.path("refund"), append([]string{"-temporal", s.temporal}, args...)...)

@@ -14,6 +14,10 @@ import (
 
 func (s *site) as(name string, roles ...string) web.Client {
 	s.addUser(name, roles...)
+	return s.clientOf(name)
+}
+
+func (s *site) clientOf(name string) web.Client {
 	return web.Client{URL: s.api.URL, Token: strings.TrimSpace(s.succeeds("user", "token", name))}
 }
 

@@ -35,6 +35,8 @@ type site struct {
 	env   []string
 	erp   *testkit.ERP
 	model *testkit.Model
+	// binaries is the folder of a release's commands. Without one, the commands are today's.
+	binaries string
 
 	worker   *exec.Cmd
 	temporal string
@@ -72,9 +74,12 @@ func (s *site) edit(file, old, replacement string) {
 }
 
 func (s *site) command(name string, args ...string) *exec.Cmd {
-	self, err := os.Executable()
+	program, err := os.Executable()
 	require.NoError(s.tb, err)
-	cmd := exec.CommandContext(s.tb.Context(), self, args...)
+	if s.binaries != "" {
+		program = filepath.Join(s.binaries, name)
+	}
+	cmd := exec.CommandContext(s.tb.Context(), program, args...)
 	cmd.Args[0], cmd.Dir = name, s.dir
 	cmd.Env = slices.Concat([]string{asCommand + "=" + name, "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}, s.env)
 	return cmd
