@@ -64,9 +64,9 @@ func (a *Activities) read(ctx context.Context, request wire.Request) (wire.Reply
 	return wire.Reply{Result: result, Failure: failure}, ctx.Err()
 }
 
-func (a *Activities) send(ctx context.Context, sending wire.Sending) (wire.Receipt, error) {
+func (a *Activities) send(ctx context.Context, sending wire.Sending) (wire.SendResult, error) {
 	if !a.queue(ctx, sending.Request.Tool) {
-		return wire.Receipt{Throttled: true}, nil
+		return wire.SendResult{Throttled: true}, nil
 	}
 	return ledger.Send(ctx, policedRows{a.store, a.setup.Load().Project, sending.Proposal}, sending.Claim, func(ctx context.Context, idempotencyKey string) (any, *wire.Failure) {
 		return a.call(ctx, sending.Request, idempotencyKey)
@@ -90,7 +90,7 @@ func (a *Activities) Try(ctx context.Context, name string, args map[string]any) 
 		return nil, err
 	case verdict.Denial != nil:
 		return nil, verdict.Denial
-	case len(verdict.Approvals) > 0:
+	case len(verdict.Demands) > 0:
 		return nil, wire.Failf(wire.Denied, "%s needs an approval, which only a run can ask for", name)
 	}
 	reply, err := a.read(ctx, wire.Request{Tool: tool, Args: args, Vars: project.Vars, Calendar: project.Calendar()})

@@ -55,10 +55,10 @@ func judge(project *plan.Project, p wire.Proposal, view store.View) wire.Verdict
 			env = env.With("run", p.Run.Value(view.Now(), calendar))
 		}
 		applies, err := rule.When.Holds(env)
-		var demand wire.Approval
+		var demand wire.Demand
 		if applies && rule.Then == plan.Approve {
 			demand, err = demandOf(rule, env)
-			verdict.Approvals = append(verdict.Approvals, demand)
+			verdict.Demands = append(verdict.Demands, demand)
 		}
 		if err != nil {
 			return wire.Verdict{Denial: wire.Failf(wire.Denied, "%s is denied, since the rule at %s failed: %v", p.Tool, rule.Place, err)}
@@ -68,13 +68,13 @@ func judge(project *plan.Project, p wire.Proposal, view store.View) wire.Verdict
 		matched = matched || applies
 	}
 	if !matched && p.Effect == plan.Write && p.Caller == wire.ByAgent {
-		verdict.Approvals = []wire.Approval{{ID: string(wire.ByAgent), Count: 1, Reason: "An agent wants to make this write."}}
+		verdict.Demands = []wire.Demand{{ID: string(wire.ByAgent), Count: 1, Reason: "An agent wants to make this write."}}
 	}
 	if p.Retried {
-		verdict.Approvals = append(verdict.Approvals, secondLook(wire.RowID{Tool: p.Tool, Key: p.Key}, view.Writes(p.Run))...)
+		verdict.Demands = append(verdict.Demands, secondLook(wire.RowID{Tool: p.Tool, Key: p.Key}, view.Writes(p.Run))...)
 	}
 	// All demands stay while one is open, since an edit voids the votes for the others too.
-	if !slices.ContainsFunc(verdict.Approvals, func(demand wire.Approval) bool { return demand.Lacks(p.Votes) > 0 }) {
+	if !slices.ContainsFunc(verdict.Demands, func(demand wire.Demand) bool { return demand.Lacks(p.Votes) > 0 }) {
 		return wire.Verdict{}
 	}
 	return verdict
@@ -82,17 +82,17 @@ func judge(project *plan.Project, p wire.Proposal, view store.View) wire.Verdict
 
 // secondLook has a person compare a new write of a retried run with one that may be the same.
 // A list can have shifted since, or an argument can have been edited or have come from the clock.
-func secondLook(own wire.RowID, made []wire.Row) []wire.Approval {
+func secondLook(own wire.RowID, made []wire.Row) []wire.Demand {
 	like := slices.IndexFunc(made, func(row wire.Row) bool { return own.Resembles(row.RowID) })
 	if like < 0 || slices.ContainsFunc(made, func(row wire.Row) bool { return row.RowID == own }) {
 		return nil
 	}
 	reason := fmt.Sprintf("This run was retried, and has already made a write like this one: %s. Approve only if both are wanted.", value.Shorten(value.JSON(made[like].Args), 500))
-	return []wire.Approval{{ID: "retried", By: wire.Operator, Count: 1, Reason: reason}}
+	return []wire.Demand{{ID: "retried", By: wire.Operator, Count: 1, Reason: reason}}
 }
 
-func demandOf(rule *plan.Rule, env expr.Env) (wire.Approval, error) {
-	demand := wire.Approval{
+func demandOf(rule *plan.Rule, env expr.Env) (wire.Demand, error) {
+	demand := wire.Demand{
 		ID: value.Hash(rule.By, rule.When)[:8], By: rule.By, Count: max(rule.Approvals, 1), Reason: reasonOf(rule), Expires: rule.Expires,
 	}
 	if e := rule.Escalate; e != nil {

@@ -11,12 +11,13 @@ import (
 
 	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
 )
 
 // prepare turns a call of a hand-written workflow into the start of a run.
-func (a *Activities) prepare(ctx context.Context, c wire.Commission) (wire.Start, error) {
+func (a *Activities) prepare(ctx context.Context, c wire.GoStep) (wire.Start, error) {
 	compiled, err := a.setup.Load().planOf(c)
 	if _, exact := c.Exact.(json.Number); !exact {
 		err = errors.New("the worker's client would round numbers; give it activities.DataConverter")
@@ -30,13 +31,13 @@ func (a *Activities) prepare(ctx context.Context, c wire.Commission) (wire.Start
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return start, err
 	}
-	agents, err := a.store.Runs(ctx, wire.RunFilter{Parent: c.Run.Host, Workflow: wire.GoAgent, Limit: 1})
+	agents, err := a.store.Runs(ctx, api.RunFilter{Parent: c.Run.Host, Workflow: wire.GoAgent, Limit: 1})
 	start.Run.UsedModel = len(agents) > 0
 	return start, err
 }
 
 // planOf compiles a step as part of the project, so that it passes the same check as any other.
-func (s *setup) planOf(c wire.Commission) (*plan.Plan, error) {
+func (s *setup) planOf(c wire.GoStep) (*plan.Plan, error) {
 	if known, ok := s.plans.Load(c.Step); ok {
 		return known.(*plan.Plan), nil
 	}

@@ -6,7 +6,7 @@ import (
 
 	"go.temporal.io/sdk/converter"
 
-	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/storage/store"
 )
 
@@ -17,7 +17,7 @@ func OpenStore(ctx context.Context, address string) (*sql.DB, error) { return st
 // DataConverter is for the client of a worker that Bridle is registered on. It keeps Bridle's
 // numbers exact and its large payloads in the store, and treats yours as Temporal's default does.
 func DataConverter(db *sql.DB) converter.DataConverter {
-	return wire.GuestConverter(lasting{store.New(db)})
+	return codec.GuestConverter(lasting{store.New(db)})
 }
 
 // lasting keeps payloads from the project's retention, since the store cannot tell when a hand-written workflow has ended.

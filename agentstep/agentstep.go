@@ -67,7 +67,7 @@ func (m *Models) step(ctx context.Context, request wire.TurnRequest) (wire.Turn,
 	if err != nil {
 		return wire.Turn{}, err
 	}
-	s := session{Models: m, name: request.Model, model: model, window: m.window(request.Reader), deadline: request.Deadline}
+	s := session{Models: m, name: request.Model, model: model, window: m.window(request.TargetModel), deadline: request.Deadline}
 	var turn wire.Turn
 	if request.Compact {
 		turn, err = s.compact(ctx, t, request.Notes)
@@ -105,7 +105,7 @@ func (s session) turn(ctx context.Context, t transcript, mayCompact bool) (wire.
 	}
 	var err error
 	reply.Text, reply.Calls = reply.message.Text, reply.message.Calls
-	if reply.Transcript, err = s.keep(ctx, wire.Passage{After: t.hash, Messages: []wire.Message{*reply.message}}); err != nil {
+	if reply.Transcript, err = s.keep(ctx, wire.TranscriptPart{After: t.hash, Messages: []wire.Message{*reply.message}}); err != nil {
 		return wire.Turn{}, fmt.Errorf("store the model's reply: %w", err)
 	}
 	return reply.Turn, nil

@@ -67,9 +67,9 @@ func newProvider(t *testing.T, answer recording, settings string) *provider {
 
 func (p *provider) turnAfter(transcript string, messages ...wire.Message) wire.Turn {
 	p.t.Helper()
-	transcript, err := p.keep(p.t.Context(), wire.Passage{After: transcript, Messages: messages})
+	transcript, err := p.keep(p.t.Context(), wire.TranscriptPart{After: transcript, Messages: messages})
 	require.NoError(p.t, err)
-	turn, err := p.step(p.t.Context(), wire.TurnRequest{Reader: wire.Reader{Model: "default"}, Transcript: transcript})
+	turn, err := p.step(p.t.Context(), wire.TurnRequest{TargetModel: wire.TargetModel{Model: "default"}, Transcript: transcript})
 	require.NoError(p.t, err)
 	return turn
 }
@@ -91,8 +91,8 @@ func gist(turn wire.Turn) string {
 		return "compact"
 	case turn.GivesUp != "":
 		return "person: " + turn.GivesUp
-	case turn.Fumble != "":
-		return "again: " + turn.Fumble
+	case turn.Correction != "":
+		return "again: " + turn.Correction
 	case names != nil:
 		return "call " + strings.Join(names, " ")
 	default:

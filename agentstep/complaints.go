@@ -52,7 +52,7 @@ func complaint(response *http.Response, body []byte, who string) (r reply) {
 	case strings.Contains(codes, "content_filter"):
 		r.GivesUp = "The provider's content filter refused the request: " + message
 	case strings.Contains(codes, "tool_use_failed"):
-		r.Fumble, r.Usage.Turns = "Your tool call was not carried out: "+message, 1
+		r.Correction, r.Usage.Turns = "Your tool call was not carried out: "+message, 1
 	case response.StatusCode == http.StatusOK && stated: // gateways pass on an upstream's error so
 		r.Failure = wire.Failf(wire.Unavailable, "%s reported an error: %s", who, message)
 	case response.StatusCode == http.StatusOK:

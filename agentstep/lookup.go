@@ -15,7 +15,7 @@ func (m *Models) lookUp(ctx context.Context, lookup wire.Lookup) (string, error)
 	if err != nil {
 		return "", err
 	}
-	size, from := m.window(lookup.Reader).page()/2, min(max(lookup.Offset, 0), len(text))
+	size, from := m.window(lookup.TargetModel).page()/2, min(max(lookup.Offset, 0), len(text))
 	if lookup.Pattern != "" {
 		return search(text, from, lookup.Pattern, size), nil
 	}

@@ -168,10 +168,10 @@ func (s session) understand(heard said, p prompt) reply {
 		r.GivesUp = "The model refused: " + heard.refusal
 	case heard.cutOff:
 		// Calls that were cut short are not made.
-		r.Fumble = "Your reply was cut off at the length limit, and nothing in it was carried out. Be briefer."
+		r.Correction = "Your reply was cut off at the length limit, and nothing in it was carried out. Be briefer."
 		r.message = &wire.Message{Role: wire.AssistantRole, Text: cmp.Or(value.Shorten(heard.Text, s.window.page()), "…")}
 	case heard.Text == "" && len(heard.Calls) == 0:
-		r.Fumble = "Your reply was empty. Call a tool, or give the answer."
+		r.Correction = "Your reply was empty. Call a tool, or give the answer."
 	default:
 		nameCalls(heard.Calls, p.messages)
 		r.message = &heard.Message

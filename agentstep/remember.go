@@ -21,7 +21,7 @@ func (w window) page() int { return min(w.share(15), 24_000) }
 
 // remember adds a passage to a transcript.
 func (m *Models) remember(ctx context.Context, add wire.Addition) (wire.Remembered, error) {
-	w, aside := m.window(add.Reader), map[string]string{}
+	w, aside := m.window(add.TargetModel), map[string]string{}
 	messages := slices.Clone(add.Messages)
 	var results []string
 	for _, message := range messages {
@@ -53,7 +53,7 @@ func (m *Models) remember(ctx context.Context, add wire.Addition) (wire.Remember
 		return wire.Remembered{}, err
 	}
 	add.Messages = slices.Concat(messages, notes)
-	hash, err := m.keep(ctx, add.Passage)
+	hash, err := m.keep(ctx, add.TranscriptPart)
 	return wire.Remembered{Transcript: hash, Aside: aside}, err
 }
 
@@ -71,7 +71,7 @@ func (m *Models) preview(ctx context.Context, text string, longest int, aside ma
 
 // dataText writes data as JSON, with each text file's contents in the place of its handle, and lists its images.
 func (m *Models) dataText(ctx context.Context, data any) (_ string, images []wire.Image, failure error) {
-	opened := wire.MapFiles(data, func(file wire.File) any {
+	opened := value.MapFiles(data, func(file value.File) any {
 		content, err := m.store.Blob(ctx, file.SHA256)
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			failure = err

@@ -13,16 +13,16 @@ import (
 // A transcript is a chain of passages, read from its end.
 type transcript struct {
 	hash, headHash string
-	head           wire.Passage
+	head           wire.TranscriptPart
 	tail           []wire.Message
 }
 
-func (m *Models) keep(ctx context.Context, passage wire.Passage) (string, error) {
+func (m *Models) keep(ctx context.Context, passage wire.TranscriptPart) (string, error) {
 	return m.store.PutBlob(context.WithoutCancel(ctx), []byte(value.JSON(passage)))
 }
 
 func (m *Models) load(ctx context.Context, hash string) (transcript, error) {
-	passages, err := m.store.Passages(ctx, hash)
+	passages, err := m.store.TranscriptParts(ctx, hash)
 	if err != nil {
 		return transcript{}, fmt.Errorf("load the transcript: %w", err)
 	}
@@ -59,7 +59,7 @@ const (
 	perImage   = 1500 * bytesPerToken
 )
 
-func (m *Models) window(reader wire.Reader) window {
+func (m *Models) window(reader wire.TargetModel) window {
 	tokens := 128_000
 	if model := m.models()[reader.Model]; model != nil {
 		tokens = model.ContextWindow

@@ -74,7 +74,7 @@ func (f frame) openEnded(step *plan.Step) outcome {
 	if e.failure != nil {
 		return failed(e.failure)
 	}
-	f.log(wire.Entry{Event: wire.EventBrief, Args: b.Vars})
+	f.log(wire.Entry{Kind: wire.EntryBrief, Args: b.Vars})
 	if spec.Shortcut != nil {
 		return f.withShortcut(b)
 	}
@@ -116,7 +116,7 @@ func (a agent) advance() (outcome, bool) {
 		end = a.workShift()
 	} else {
 		if a.Talk == nil {
-			a.Talk = a.converse(a.lead(), a.Goal, a.Data)
+			a.Talk = a.beginConversation(a.lead(), a.Goal, a.Data)
 		}
 		end = a.turn(a.lead(), a.Talk)
 	}
@@ -132,8 +132,8 @@ func (a agent) advance() (outcome, bool) {
 
 func (a agent) elapsed() time.Duration { return a.Elapsed + a.now().Sub(a.began) - a.awaitedPeople }
 
-// spent says which limit of the step is reached. Subagents and shifts all draw on these.
-func (a agent) spent() string {
+// limitReached says which limit of the step is reached. Subagents and shifts all draw on these.
+func (a agent) limitReached() string {
 	switch limits, used := a.Spec.Limits, a.Usage; {
 	case used.Turns >= limits.Turns:
 		return fmt.Sprintf("The limit of %d turns is reached.", limits.Turns)

@@ -34,7 +34,7 @@ func (a agent) lead() role {
 
 // A conversation is one context of a model.
 type conversation struct {
-	wire.Reader
+	wire.TargetModel
 	Transcript string         `json:"transcript"`
 	Pending    []wire.Message `json:"pending,omitempty"` // for the model to read next
 	Turns      int            `json:"turns,omitempty"`
@@ -47,10 +47,10 @@ func (c *conversation) tell(text string) {
 	c.Pending = append(c.Pending, wire.Message{Role: wire.UserRole, Text: text})
 }
 
-// converse begins a conversation. What is the same for every run comes first, for providers' caches.
-func (a agent) converse(r role, goal string, data any) *conversation {
-	talk := &conversation{Reader: wire.Reader{Model: r.model}}
-	add := wire.Addition{Data: data, Passage: wire.Passage{Offers: a.offers(r), Answer: r.answer, Messages: []wire.Message{
+// beginConversation begins a conversation. What is the same for every run comes first, for providers' caches.
+func (a agent) beginConversation(r role, goal string, data any) *conversation {
+	talk := &conversation{TargetModel: wire.TargetModel{Model: r.model}}
+	add := wire.Addition{Data: data, TranscriptPart: wire.TranscriptPart{Offers: a.offers(r), Answer: r.answer, Messages: []wire.Message{
 		{Role: wire.SystemRole, Text: a.systemPrompt(r)}, {Role: wire.UserRole, Text: goal},
 	}}}
 	if add.Notes = a.noteKeys(r); add.Notes != nil {
@@ -61,7 +61,7 @@ func (a agent) converse(r role, goal string, data any) *conversation {
 }
 
 func (a agent) remember(r role, talk *conversation, add wire.Addition) {
-	add.Reader, add.After, add.Preview = talk.Reader, talk.Transcript, a.previews(r)
+	add.TargetModel, add.After, add.Preview = talk.TargetModel, talk.Transcript, a.previews(r)
 	remembered := local(a.frame, wire.Remember, add)
 	talk.Transcript = remembered.Transcript
 	for _, handle := range value.Keys(remembered.Aside) {

@@ -9,26 +9,26 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-// remarks is what hooks had to say.
-type remarks struct {
+// hookResults is what hooks had to say.
+type hookResults struct {
 	said    []string
 	refusal string
 	end     *ending
 }
 
-func (r *remarks) add(more remarks) {
+func (r *hookResults) add(more hookResults) {
 	r.said, r.end = append(r.said, more.said...), cmp.Or(r.end, more.end)
 }
 
 // apply tells the model, after any tool results, which must follow their calls directly.
-func (r remarks) apply(talk *conversation) *ending {
+func (r hookResults) apply(talk *conversation) *ending {
 	for _, text := range slices.Compact(r.said) {
 		talk.tell(text)
 	}
 	return r.end
 }
 
-func (a agent) hooks(at plan.Moment, talk *conversation, vars value.Object) (r remarks) {
+func (a agent) hooks(at plan.Moment, talk *conversation, vars value.Object) (r hookResults) {
 	var e *evaluation
 	for i, hook := range a.Spec.Hooks {
 		if hook.At != at || hook.Once && a.Fired[i] {
@@ -43,13 +43,13 @@ func (a agent) hooks(at plan.Moment, talk *conversation, vars value.Object) (r r
 			text = e.text(hook.Say)
 		}
 		if e.failure != nil { // it may have been there to stop something
-			return remarks{end: &ending{givesUp: "A hook at " + string(at) + " failed: " + e.failure.Message}}
+			return hookResults{end: &ending{givesUp: "A hook at " + string(at) + " failed: " + e.failure.Message}}
 		}
 		if !fires {
 			continue
 		}
 		set(&a.Fired, i, true)
-		a.note(wire.EventHook, "%s: %s", cmp.Or(string(hook.Then), "says"), text)
+		a.note(wire.EntryHook, "%s: %s", cmp.Or(string(hook.Then), "says"), text)
 		switch hook.Then {
 		case plan.Refuse:
 			r.refusal = cmp.Or(text, "a hook refuses this call")
@@ -80,12 +80,12 @@ const callsKept = 50
 
 // A madeCall is what is kept of a tool call.
 type madeCall struct {
-	Tool    string       `json:"tool"`
-	Args    value.Object `json:"args,omitempty"`
-	OK      bool         `json:"ok,omitempty"`
-	Excerpt string       `json:"excerpt"`
-	Print   string       `json:"print"`            // of the call with its result
-	Target  string       `json:"target,omitempty"` // what it changed
+	Tool        string       `json:"tool"`
+	Args        value.Object `json:"args,omitempty"`
+	OK          bool         `json:"ok,omitempty"`
+	Excerpt     string       `json:"excerpt"`
+	Fingerprint string       `json:"print"`            // of the call with its result
+	Target      string       `json:"target,omitempty"` // what it changed
 	// Repeats counts this call with this result since anything was changed; Changes counts the writes to its target.
 	Repeats int `json:"repeats"`
 	Changes int `json:"changes,omitempty"`
@@ -95,7 +95,7 @@ func (c madeCall) value() value.Object {
 	return value.Object{"tool": c.Tool, "args": c.Args, "ok": c.OK, "repeats": value.Whole(c.Repeats), "changes": value.Whole(c.Changes)}
 }
 
-func (c *conversation) record(q *request, target string) madeCall {
+func (c *conversation) record(q *toolRequest, target string) madeCall {
 	text := q.text()
 	args, _ := value.MapLeaves(q.args, func(leaf any) any {
 		if s, ok := leaf.(string); ok {
@@ -103,12 +103,12 @@ func (c *conversation) record(q *request, target string) madeCall {
 		}
 		return leaf
 	}).(value.Object)
-	made := madeCall{Tool: q.name(), Args: args, OK: q.Failure == nil, Excerpt: value.Shorten(text, 300), Print: value.Hash(q.Name, q.args, text)[:16], Target: target}
+	made := madeCall{Tool: q.name(), Args: args, OK: q.Failure == nil, Excerpt: value.Shorten(text, 300), Fingerprint: value.Hash(q.Name, q.args, text)[:16], Target: target}
 	c.Calls = append(c.Calls[max(len(c.Calls)-callsKept+1, 0):], made)
 	changedSince := false
 	for i, earlier := range slices.Backward(c.Calls) {
 		changedSince = changedSince || earlier.Target != "" && i < len(c.Calls)-1
-		if earlier.Print == made.Print && !changedSince {
+		if earlier.Fingerprint == made.Fingerprint && !changedSince {
 			made.Repeats++
 		}
 		if target != "" && earlier.Target == target {
@@ -120,7 +120,7 @@ func (c *conversation) record(q *request, target string) madeCall {
 }
 
 // targetOf names what a write changed: its business key, or else its first required argument.
-func (a agent) targetOf(q *request) string {
+func (a agent) targetOf(q *toolRequest) string {
 	if !q.changed {
 		return ""
 	}

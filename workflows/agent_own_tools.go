@@ -81,7 +81,7 @@ func (a agent) lookUp(_ role, talk *conversation, args value.Object) outcome {
 	if !ok {
 		return failed(wire.Failf(wire.NotFound, "no result has the handle %q", asked.Handle))
 	}
-	return outcome{Value: local(a.frame, wire.LookUp, wire.Lookup{Reader: talk.Reader, Blob: blob, Offset: int(wire.Amount(asked.Offset).IntPart()), Pattern: asked.Text})}
+	return outcome{Value: local(a.frame, wire.LookUp, wire.Lookup{TargetModel: talk.TargetModel, Blob: blob, Offset: int(wire.Amount(asked.Offset).IntPart()), Pattern: asked.Text})}
 }
 
 func (a agent) loadSkill(_ role, _ *conversation, args value.Object) outcome {
@@ -125,7 +125,7 @@ func (a agent) delegate(_ role, _ *conversation, args value.Object) outcome {
 	name := args["to"].(string)
 	spec, helper := a.Spec.Subagents[name], a.Helpers[name]
 	r := role{label: " as " + name, model: helper.Model, tools: spec.Tools, turns: spec.Turns, helper: true}
-	talk := a.converse(r, helper.Goal+"\n\nYour task: "+args["task"].(string), nil)
+	talk := a.beginConversation(r, helper.Goal+"\n\nYour task: "+args["task"].(string), nil)
 	var end *ending
 	for end == nil {
 		end = a.turn(r, talk)

@@ -100,7 +100,7 @@ func (a agent) beginShift(r role, orders string) *ending {
 			return &ending{givesUp: fmt.Sprintf("After %d shifts, item %q still does not pass.", shifts.Max, item.ID)}
 		}
 		data["your_item"] = *item
-		a.note(wire.EventShift, "shift %d takes %s: %s", a.Shifts.Worked+1, item.ID, item.Task)
+		a.note(wire.EntryShift, "shift %d takes %s: %s", a.Shifts.Worked+1, item.ID, item.Task)
 	}
 	if shifts.Start != nil && !r.final {
 		started := a.at("start").index(a.Shifts.Worked+min(len(a.Shifts.Items), 1)).invoke(*shifts.Start, a.Retry)
@@ -109,7 +109,7 @@ func (a agent) beginShift(r role, orders string) *ending {
 		}
 		data["start"] = started.Value
 	}
-	a.Talk = a.converse(r, a.Goal+"\n\n"+orders, data)
+	a.Talk = a.beginConversation(r, a.Goal+"\n\n"+orders, data)
 	return nil
 }
 
@@ -121,7 +121,7 @@ func (a agent) adoptChecklist(answer any) {
 			a.Shifts.Items = append(a.Shifts.Items, item)
 		}
 	}
-	a.log(wire.Entry{Event: wire.EventShift, Text: "the checklist", Result: a.Shifts.Items})
+	a.log(wire.Entry{Kind: wire.EntryShift, Text: "the checklist", Result: a.Shifts.Items})
 }
 
 func (a agent) endShift(item *checkItem, end *ending) *wire.Failure {
@@ -149,13 +149,13 @@ func (a agent) endShift(item *checkItem, end *ending) *wire.Failure {
 
 func (a agent) examine(item *checkItem) bool {
 	passes := a.Spec.Shifts.Passes
-	miss := a.with("item", item.value()).demand(passes.Invocation, passes.Holds, wire.VerifyFailed)
+	miss := a.with("item", item.value()).checkCondition(passes.Invocation, passes.Holds, wire.VerifyFailed)
 	item.Passes, item.Failing = miss == nil, ""
 	if miss != nil {
 		item.Failing = miss.Message
-		a.log(wire.Entry{Event: wire.EventShift, Text: item.ID + " does not pass", Error: miss})
+		a.log(wire.Entry{Kind: wire.EntryShift, Text: item.ID + " does not pass", Error: miss})
 	} else {
-		a.note(wire.EventShift, "%s passes", item.ID)
+		a.note(wire.EntryShift, "%s passes", item.ID)
 	}
 	return item.Passes
 }

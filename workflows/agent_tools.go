@@ -17,8 +17,8 @@ const (
 	alreadyDone = "This is already done, and was not done again. "
 )
 
-// A request is one tool call of a model, and what came of it.
-type request struct {
+// A toolRequest is one tool call of a model, and what came of it.
+type toolRequest struct {
 	wire.ToolCall
 	tool *plan.Tool // of the project; or
 	own  *ownTool   // of the harness
@@ -30,21 +30,21 @@ type request struct {
 	changed bool   // a write was made
 }
 
-func (q *request) name() string {
+func (q *toolRequest) name() string {
 	if q.tool != nil {
 		return q.tool.Name
 	}
 	return value.Shorten(q.Name, 64)
 }
 
-func (q *request) refuse(kind wire.Kind, format string, args ...any) {
+func (q *toolRequest) refuse(kind wire.Kind, format string, args ...any) {
 	q.answered, q.Failure = true, wire.Failf(kind, format, args...)
 }
 
-func (q *request) isRead() bool { return q.answered || q.tool != nil && q.tool.Effect == plan.Read }
+func (q *toolRequest) isRead() bool { return q.answered || q.tool != nil && q.tool.Effect == plan.Read }
 
 // text is what the model is told.
-func (q *request) text() string {
+func (q *toolRequest) text() string {
 	if q.Failure != nil {
 		return fmt.Sprintf("%sError (%s): %s", q.remark, q.Failure.Kind, q.Failure.Message)
 	}
@@ -53,34 +53,34 @@ func (q *request) text() string {
 
 // useTools answers every call of a reply, in order. Reads that follow each other run at once.
 func (a agent) useTools(r role, talk *conversation, calls []wire.ToolCall) *ending {
-	requests := make([]*request, len(calls))
+	requests := make([]*toolRequest, len(calls))
 	for i, call := range calls {
 		if requests[i] = a.parse(r, call); i >= maxCallsPerTurn {
 			requests[i].refuse(wire.Limit, "one reply can make at most %d calls", maxCallsPerTurn)
 		}
 	}
-	var remarks remarks
-	for len(requests) > 0 && remarks.end == nil {
+	var hooked hookResults
+	for len(requests) > 0 && hooked.end == nil {
 		size := 1
 		for a.Spec.Has(plan.ParallelReads) && size < len(requests) && requests[0].isRead() && requests[size].isRead() {
 			size++
 		}
-		a.useTogether(r, talk, requests[:size], &remarks)
+		a.useTogether(r, talk, requests[:size], &hooked)
 		requests = requests[size:]
 	}
-	return remarks.apply(talk)
+	return hooked.apply(talk)
 }
 
-func (a agent) useTogether(r role, talk *conversation, requests []*request, remarks *remarks) {
+func (a agent) useTogether(r role, talk *conversation, requests []*toolRequest, hooked *hookResults) {
 	for _, q := range requests {
 		if !q.answered {
 			before := a.hooks(plan.BeforeTool, talk, value.Object{"call": value.Object{"tool": q.name(), "args": q.args}})
-			if remarks.add(before); before.refusal != "" {
+			if hooked.add(before); before.refusal != "" {
 				q.refuse(wire.Denied, "%s", before.refusal)
 			}
 		}
 	}
-	if remarks.end != nil {
+	if hooked.end != nil {
 		return
 	}
 	a.fanOut(len(requests), parallelReads, func(f frame, i int) outcome {
@@ -92,13 +92,13 @@ func (a agent) useTogether(r role, talk *conversation, requests []*request, rema
 	for _, q := range requests {
 		talk.Pending = append(talk.Pending, wire.Message{Role: wire.ToolRole, CallID: q.ID, Text: q.text()})
 		made := talk.record(q, a.targetOf(q))
-		remarks.add(a.hooks(plan.AfterTool, talk, value.Object{"call": made.value(), "result": q.Value}))
+		hooked.add(a.hooks(plan.AfterTool, talk, value.Object{"call": made.value(), "result": q.Value}))
 	}
 }
 
 // parse checks a call against what the role was given, whatever the model believes it has.
-func (a agent) parse(r role, call wire.ToolCall) *request {
-	q := &request{ToolCall: call}
+func (a agent) parse(r role, call wire.ToolCall) *toolRequest {
+	q := &toolRequest{ToolCall: call}
 	own := a.ownTools(r)
 	if i := slices.IndexFunc(r.tools, func(name string) bool { return plan.ModelName(name) == plan.ModelName(call.Name) }); i >= 0 {
 		q.tool = a.Plan.Tools[r.tools[i]]
@@ -133,13 +133,13 @@ func (a agent) parse(r role, call wire.ToolCall) *request {
 	return q
 }
 
-func (a agent) carryOut(r role, talk *conversation, q *request) {
+func (a agent) carryOut(r role, talk *conversation, q *toolRequest) {
 	switch {
 	case q.answered:
-		a.log(wire.Entry{Event: wire.EventCall, Tool: q.name(), Args: q.args, Error: q.Failure})
+		a.log(wire.Entry{Kind: wire.EntryCall, Tool: q.name(), Args: q.args, Error: q.Failure})
 	case q.own != nil:
 		q.outcome = q.own.do(a, r, talk, q.args)
-		a.log(wire.Entry{Event: wire.EventCall, Tool: q.name(), Args: q.args, Result: value.Shorten(value.Text(q.Value), 500), Error: q.Failure})
+		a.log(wire.Entry{Kind: wire.EntryCall, Tool: q.name(), Args: q.args, Result: value.Shorten(value.Text(q.Value), 500), Error: q.Failure})
 	case q.tool.Effect == plan.Read:
 		q.outcome = a.call(a.agentCall(q))
 	default:
@@ -147,22 +147,22 @@ func (a agent) carryOut(r role, talk *conversation, q *request) {
 	}
 }
 
-func (a agent) agentCall(q *request) *call {
+func (a agent) agentCall(q *toolRequest) *call {
 	return &call{tool: q.tool, args: q.args, fixed: a.Fixed[q.tool.Name], caller: wire.ByAgent, retry: a.Retry}
 }
 
 // agentWrite spares people a second task for a write that was made or declined before.
-func (a agent) agentWrite(q *request) {
+func (a agent) agentWrite(q *toolRequest) {
 	asked := value.Hash(q.tool.Name, q.args)
-	if said := cmp.Or(a.Settled[asked], a.Settled[a.occasion(q.tool, q.args)]); said != "" {
+	if said := cmp.Or(a.Settled[asked], a.Settled[a.writeID(q.tool, q.args)]); said != "" {
 		q.Value = said
-		a.log(wire.Entry{Event: wire.EventCall, Tool: q.name(), Args: q.args, Result: said})
+		a.log(wire.Entry{Kind: wire.EntryCall, Tool: q.name(), Args: q.args, Result: said})
 		return
 	}
 
 	c := a.agentCall(q)
 	if q.tool.Repeatable {
-		c.key = fmt.Sprintf("%s/%d/%s/%s", a.Run.ID, a.Round, a.path, a.occasion(q.tool, q.args)[:16])
+		c.key = fmt.Sprintf("%s/%d/%s/%s", a.Run.ID, a.Round, a.path, a.writeID(q.tool, q.args)[:16])
 	}
 	q.outcome = a.call(c)
 	if !value.Equal(c.args, q.args) {
@@ -172,18 +172,18 @@ func (a agent) agentWrite(q *request) {
 	case q.Failure == nil:
 		q.changed = true
 		said := alreadyDone + value.Shorten(q.text(), 1000)
-		set(&a.Settled, a.occasion(q.tool, q.args), said)
-		set(&a.Settled, a.occasion(q.tool, c.args), said)
+		set(&a.Settled, a.writeID(q.tool, q.args), said)
+		set(&a.Settled, a.writeID(q.tool, c.args), said)
 	case q.Failure.Kind == wire.Declined:
 		set(&a.Settled, asked, "This was already declined, and nobody was asked again: "+q.Failure.Message)
 	}
 	if q.Failure != nil {
-		a.log(wire.Entry{Event: wire.EventCall, Tool: q.name(), Args: c.args, Error: q.Failure})
+		a.log(wire.Entry{Kind: wire.EntryCall, Tool: q.name(), Args: c.args, Error: q.Failure})
 	}
 }
 
-// occasion identifies a write. One that is repeatable counts as new after any other.
-func (a agent) occasion(tool *plan.Tool, args value.Object) string {
+// writeID identifies a write. One that is repeatable counts as new after any other.
+func (a agent) writeID(tool *plan.Tool, args value.Object) string {
 	if tool.Repeatable {
 		return value.Hash(tool.Name, args, len(a.Effects))
 	}

@@ -38,8 +38,8 @@ func (a agent) turn(r role, talk *conversation) *ending {
 		return endIn(failure)
 	}
 	switch {
-	case a.spent() != "":
-		return &ending{givesUp: a.spent()}
+	case a.limitReached() != "":
+		return &ending{givesUp: a.limitReached()}
 	case r.turns > 0 && talk.Turns >= r.turns:
 		return &ending{givesUp: fmt.Sprintf("Its %d turns are used up.", r.turns), stuck: true}
 	case talk.Misses >= maxMisses:
@@ -48,39 +48,39 @@ func (a agent) turn(r role, talk *conversation) *ending {
 	if end := a.hooks(plan.BeforeModel, talk, nil).apply(talk); end != nil {
 		return end
 	}
-	reply, end := a.consult(r, talk)
+	reply, end := a.nextReply(r, talk)
 	if end != nil {
 		return end
 	}
 	talk.Turns, talk.LastWords = talk.Turns+1, value.Shorten(cmp.Or(reply.Text, talk.LastWords), 2000)
-	if reply.Fumble != "" {
-		a.miss(talk, reply.Fumble)
+	if reply.Correction != "" {
+		a.miss(talk, reply.Correction)
 		return nil
 	}
-	remarks := a.hooks(plan.AfterModel, talk, value.Object{"text": reply.Text})
+	hooked := a.hooks(plan.AfterModel, talk, value.Object{"text": reply.Text})
 	switch {
-	case remarks.end != nil:
-		return remarks.end
+	case hooked.end != nil:
+		return hooked.end
 	case len(reply.Calls) > 0:
 		talk.Misses = 0
-		return cmp.Or(a.useTools(r, talk, reply.Calls), remarks.apply(talk))
-	case len(remarks.said) > 0:
-		return remarks.apply(talk)
+		return cmp.Or(a.useTools(r, talk, reply.Calls), hooked.apply(talk))
+	case len(hooked.said) > 0:
+		return hooked.apply(talk)
 	default:
-		return a.judge(r, talk, reply.Text)
+		return a.checkAnswer(r, talk, reply.Text)
 	}
 }
 
 func (a agent) miss(talk *conversation, complaint string) {
-	a.note(wire.EventNote, "told the model: %s", complaint)
+	a.note(wire.EntryNote, "told the model: %s", complaint)
 	talk.Misses++
 	talk.tell(complaint)
 }
 
-// consult gets the model's next reply, compacting first if the window demands it.
-func (a agent) consult(r role, talk *conversation) (wire.Turn, *ending) {
+// nextReply gets the model's next reply, compacting first if the window demands it.
+func (a agent) nextReply(r role, talk *conversation) (wire.Turn, *ending) {
 	if len(talk.Pending) > 0 {
-		a.remember(r, talk, wire.Addition{Passage: wire.Passage{Messages: talk.Pending}})
+		a.remember(r, talk, wire.Addition{TranscriptPart: wire.TranscriptPart{Messages: talk.Pending}})
 		talk.Pending = nil
 	}
 	mayCompact := a.Spec.Has(plan.Compaction)
@@ -107,12 +107,12 @@ func (a agent) consult(r role, talk *conversation) (wire.Turn, *ending) {
 
 // callModel runs AgentStep, with the step's retry gate and the model's fallbacks.
 func (a agent) callModel(r role, talk *conversation, request wire.TurnRequest) (wire.Turn, *ending) {
-	tries := a.tries(a.Retry, "model "+talk.Model)
+	attempts := a.attempts(a.Retry, "model "+talk.Model)
 	for {
-		if spent := a.spent(); spent != "" {
+		if spent := a.limitReached(); spent != "" {
 			return wire.Turn{}, &ending{givesUp: spent}
 		}
-		request.Reader, request.Transcript = talk.Reader, talk.Transcript
+		request.TargetModel, request.Transcript = talk.TargetModel, talk.Transcript
 		if limit := a.Spec.Limits.Time; limit > 0 {
 			request.Deadline = limit.Std() - a.elapsed()
 		}
@@ -120,28 +120,28 @@ func (a agent) callModel(r role, talk *conversation, request wire.TurnRequest) (
 		if err != nil {
 			return reply, endIn(cmp.Or(a.stopped(), wire.Failf(wire.Unavailable, "the model's turn broke off: %v", err)))
 		}
-		a.account(r, talk, request, reply, tries.attempt)
-		tries.unattended = reply.Fallback != ""
+		a.recordTurn(r, talk, request, reply, attempts.count)
+		attempts.unattended = reply.Fallback != ""
 		switch {
 		case reply.GivesUp != "":
 			return reply, &ending{givesUp: reply.GivesUp}
 		case reply.Failure == nil:
 			return reply, nil
-		case a.spent() != "" || tries.again(reply.Failure):
+		case a.limitReached() != "" || attempts.again(reply.Failure):
 		case reply.Fallback != "" && a.stopped() == nil:
-			a.note(wire.EventRetry, "model %s takes over from %s", reply.Fallback, talk.Model)
-			talk.Reader, tries = wire.Reader{Model: reply.Fallback}, a.tries(a.Retry, "model "+reply.Fallback)
+			a.note(wire.EntryRetry, "model %s takes over from %s", reply.Fallback, talk.Model)
+			talk.TargetModel, attempts = wire.TargetModel{Model: reply.Fallback}, a.attempts(a.Retry, "model "+reply.Fallback)
 		default:
 			return reply, endIn(cmp.Or(a.stopped(), reply.Failure))
 		}
 	}
 }
 
-func (a agent) account(r role, talk *conversation, request wire.TurnRequest, reply wire.Turn, attempt int) {
+func (a agent) recordTurn(r role, talk *conversation, request wire.TurnRequest, reply wire.Turn, attempt int) {
 	talk.Transcript, talk.Window = cmp.Or(reply.Transcript, talk.Transcript), cmp.Or(reply.Window, talk.Window)
 	a.Usage = a.Usage.Plus(reply.Usage)
 	a.Run.UsedModel = a.Run.UsedModel || reply.Transcript != ""
-	entry := wire.Entry{Event: wire.EventTurn, By: talk.Model + r.label, Text: value.Shorten(reply.Text, 2000), Usage: &reply.Usage, Transcript: reply.Transcript}
+	entry := wire.Entry{Kind: wire.EntryTurn, By: talk.Model + r.label, Text: value.Shorten(reply.Text, 2000), Usage: &reply.Usage, Transcript: reply.Transcript}
 	for _, call := range reply.Calls {
 		entry.Text = strings.TrimSpace(entry.Text + " → " + value.Shorten(call.Name, 64))
 	}
@@ -149,19 +149,19 @@ func (a agent) account(r role, talk *conversation, request wire.TurnRequest, rep
 	case reply.Failure != nil:
 		entry.Error, entry.Attempt, entry.Usage = reply.Failure, attempt, nil
 	case reply.Window > 0:
-		entry.Event, entry.Text, entry.Usage = wire.EventCompact, fmt.Sprintf("the window overflowed; now assuming %d tokens", reply.Window), nil
+		entry.Kind, entry.Text, entry.Usage = wire.EntryCompact, fmt.Sprintf("the window overflowed; now assuming %d tokens", reply.Window), nil
 	case reply.Usage.Turns == 0 && reply.Transcript == "":
 		return
 	case request.Compact:
-		entry.Event = wire.EventCompact
+		entry.Kind = wire.EntryCompact
 	}
 	a.log(entry)
 }
 
 var codeFence = regexp.MustCompile("(?s)```(?i:json)?\\s*(.*)```")
 
-// judge ends the conversation with an answer that fits, or sends it back.
-func (a agent) judge(r role, talk *conversation, text string) *ending {
+// checkAnswer ends the conversation with an answer that fits, or sends it back.
+func (a agent) checkAnswer(r role, talk *conversation, text string) *ending {
 	if r.answer == nil {
 		return &ending{outcome: outcome{Value: text}}
 	}
@@ -181,8 +181,8 @@ func (a agent) judge(r role, talk *conversation, text string) *ending {
 	if !r.final {
 		return &ending{outcome: outcome{Value: answer}}
 	}
-	if remarks := a.hooks(plan.BeforeFinish, talk, value.Object{"result": answer}); remarks.end != nil || len(remarks.said) > 0 {
-		return remarks.apply(talk)
+	if hooked := a.hooks(plan.BeforeFinish, talk, value.Object{"result": answer}); hooked.end != nil || len(hooked.said) > 0 {
+		return hooked.apply(talk)
 	}
 	out := a.verified(a.Verify, outcome{Value: answer, By: wire.ByModel})
 	if out.Failure != nil && out.Failure.Kind == wire.VerifyFailed {

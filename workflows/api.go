@@ -21,7 +21,7 @@ import (
 // A failure wraps a *temporal.ApplicationError whose Type is the kind, such as not_found or declined.
 func Call(ctx workflow.Context, step, tool string, args, result any) error {
 	definition := value.Object{"id": "step", "call": tool, "with": "${input.data}"}
-	return commission(ctx, wire.GoCall, step, definition, "", args, result)
+	return runGoStep(ctx, wire.GoCall, step, definition, "", args, result)
 }
 
 // Brief says what an agent is to do.
@@ -54,18 +54,18 @@ func Agent(ctx workflow.Context, step string, brief Brief, result any) error {
 	if brief.MaxTurns != 0 {
 		agent["limits"] = value.Object{"turns": brief.MaxTurns}
 	}
-	return commission(ctx, wire.GoAgent, step, value.Object{"id": "step", "agent": agent}, brief.Goal, brief.Data, result)
+	return runGoStep(ctx, wire.GoAgent, step, value.Object{"id": "step", "agent": agent}, brief.Goal, brief.Data, result)
 }
 
-// commission does a step as a run of its own, which people see, decide and audit like any other.
-func commission(ctx workflow.Context, kind, step string, definition value.Object, goal string, data, result any) error {
+// runGoStep does a step as a run of its own, which people see, decide and audit like any other.
+func runGoStep(ctx workflow.Context, kind, step string, definition value.Object, goal string, data, result any) error {
 	var given value.Object
 	if err := value.Convert(data, &given); err != nil {
 		return temporal.NewNonRetryableApplicationError("step "+step+" takes a struct or a map", string(wire.Invalid), err)
 	}
 	info := workflow.GetInfo(ctx)
 	host := value.Shorten(info.WorkflowExecution.ID, 100) + ":" + value.Hash(info.FirstRunID)[:12]
-	c := wire.Commission{
+	c := wire.GoStep{
 		Run:  wire.RunFacts{ID: host + ":" + step, Workflow: kind, Host: host, StartedBy: "(" + info.WorkflowType.Name + ")", StartedAt: workflow.Now(ctx).UTC()},
 		Step: value.JSON(definition), Input: value.Object{"goal": goal, "data": value.Merge(given, nil)}, Exact: value.Whole(1),
 	}

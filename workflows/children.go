@@ -44,7 +44,7 @@ func (f frame) child(name string, job any) outcome {
 	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{WaitForCancellation: true, StaticSummary: f.summary(), TypedSearchAttributes: f.Run.Attributes(f.searchable())})
 	future := workflow.ExecuteChildWorkflow(ctx, name, p, job)
 	if !f.await(wait{until: future.IsReady}) {
-		f.hold(future.GetChildWorkflowExecution().IsReady)
+		f.awaitWork(future.GetChildWorkflowExecution().IsReady)
 		markBusy()
 		cancel()
 		f.uncancellable().await(wait{until: future.IsReady})
@@ -105,7 +105,7 @@ func (f frame) detach(name, id string, input value.Object) outcome {
 			TypedSearchAttributes: facts.Attributes(f.searchable()),
 		})
 		execution := workflow.ExecuteChildWorkflow(ctx, wire.RunWorkflow, start).GetChildWorkflowExecution()
-		f.hold(execution.IsReady)
+		f.awaitWork(execution.IsReady)
 		err := execution.Get(ctx, nil)
 		if started = err == nil; !started && !temporal.IsWorkflowExecutionAlreadyStartedError(err) {
 			return failed(wire.Failf(wire.Unavailable, "Temporal did not start run %s: %v", id, err))

@@ -29,7 +29,7 @@ type part struct {
 // An execution is one Temporal workflow execution: a run, or a part of one.
 type execution struct {
 	part
-	books
+	outbox
 	background workflow.Context // outlives cancellation
 
 	busy     int // activities in flight, and branches about to start
@@ -54,7 +54,7 @@ func begin(ctx workflow.Context, p part) frame {
 		x.Asked = map[string]int{}
 	}
 	x.acceptDecisions(ctx)
-	workflow.Go(x.background, x.keepBooks)
+	workflow.Go(x.background, x.sendOutbox)
 
 	// Whoever signals or cancels an execution has marked it busy, so it must say again where it stands.
 	workflow.Go(x.background, func(background workflow.Context) {
@@ -82,8 +82,8 @@ type wait struct {
 	wakeAt time.Time
 }
 
-// briefly is the longest wait that counts as running.
-const briefly = time.Minute
+// longestRunningWait is the longest wait that counts as running.
+const longestRunningWait = time.Minute
 
 // await blocks until w.until holds, w times out or f is cancelled, and reports whether the first happened.
 func (f frame) await(w wait) bool {
@@ -118,7 +118,7 @@ func (x *execution) standing() wire.Part {
 	}
 	idle := wire.Part{Name: x.Name, Idle: true}
 	for _, w := range x.waits {
-		if w.over() || w.timeout > 0 && w.timeout <= briefly && !w.onPerson {
+		if w.over() || w.timeout > 0 && w.timeout <= longestRunningWait && !w.onPerson {
 			return working
 		}
 		if w.timeout > 0 && (idle.WakeAt.IsZero() || w.wakeAt.Before(idle.WakeAt)) {
@@ -128,8 +128,8 @@ func (x *execution) standing() wire.Part {
 	return idle
 }
 
-// hold waits for something that is sure to happen soon.
-func (f frame) hold(until func() bool) {
+// awaitWork waits for something that is sure to happen soon.
+func (f frame) awaitWork(until func() bool) {
 	f.busy++
 	_ = workflow.Await(f.uncancellable().ctx, until) // cannot fail
 	f.busy--
@@ -137,5 +137,5 @@ func (f frame) hold(until func() bool) {
 
 // close waits for what must not be cut off by the end of the execution.
 func (f frame) close() {
-	f.hold(func() bool { return workflow.AllHandlersFinished(f.ctx) })
+	f.awaitWork(func() bool { return workflow.AllHandlersFinished(f.ctx) })
 }

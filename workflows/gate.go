@@ -78,13 +78,13 @@ func (f frame) authorize(c *call) wire.Verdict { return local(f, wire.Authorize,
 func (f frame) permit(c *call) *wire.Failure {
 	for {
 		verdict := f.authorize(c)
-		if len(verdict.Approvals) == 0 {
+		if len(verdict.Demands) == 0 {
 			return verdict.Denial
 		}
 		if f.proxy.inShadow() {
 			return wire.Failf(wire.Denied, "%s needs an approval, and a shadow asks nobody", c.tool.Name)
 		}
-		task, failure := f.approval(c, verdict.Approvals)
+		task, failure := f.approval(c, verdict.Demands)
 		switch {
 		case failure != nil:
 			return failure
@@ -97,7 +97,7 @@ func (f frame) permit(c *call) *wire.Failure {
 	}
 }
 
-func (f frame) approval(c *call, demands []wire.Approval) (wire.Task, *wire.Failure) {
+func (f frame) approval(c *call, demands []wire.Demand) (wire.Task, *wire.Failure) {
 	task := wire.Task{
 		Kind: wire.ApprovalTask, Title: "Approve " + c.tool.Title(), Tool: c.tool.Name, Args: c.args, Show: c.show, ByModel: c.caller == wire.ByAgent,
 		Schema: c.tool.Input, Actions: []wire.Action{wire.Approve, wire.Reject}, Fixed: value.Keys(c.fixed), Demands: demands, Votes: c.votes,
@@ -135,35 +135,35 @@ func (f frame) request(tool *plan.Tool, args value.Object) wire.Request {
 const overhead = wire.MaxQueueing + 5*time.Second
 
 func (f frame) read(c *call) outcome {
-	tries := f.tries(c.retry, c.tool.Name)
-	tries.unattended = f.checking || f.proxy != nil
+	attempts := f.attempts(c.retry, c.tool.Name)
+	attempts.unattended = f.checking || f.proxy != nil
 	for f.stopped() == nil {
 		reply := localFor(f, c.tool.Timeout.Std()+overhead, wire.Read, wire.Reading{Request: f.request(c.tool, c.args), Proposal: f.proposal(c)})
 		if reply.Barred {
 			return failed(unpermitted())
 		} else if reply.Throttled {
-			tries.yield()
+			attempts.yield()
 			continue
 		}
-		f.log(wire.Entry{Event: wire.EventRead, Tool: c.tool.Name, Args: c.args, Attempt: tries.attempt, Result: reply.Result, Error: reply.Failure, By: string(c.caller)})
-		if reply.Failure == nil || !tries.again(reply.Failure) && f.stopped() == nil {
+		f.log(wire.Entry{Kind: wire.EntryRead, Tool: c.tool.Name, Args: c.args, Attempt: attempts.count, Result: reply.Result, Error: reply.Failure, By: string(c.caller)})
+		if reply.Failure == nil || !attempts.again(reply.Failure) && f.stopped() == nil {
 			return outcome{Value: reply.Result, Failure: reply.Failure}
 		}
 	}
 	return failed(f.stopped())
 }
 
-// look makes a read on the engine's own account: a check, a guard or a read-back.
-func (f frame) look(read plan.Invocation) outcome {
+// internalRead makes a read on the engine's own account: a check, a guard or a read-back.
+func (f frame) internalRead(read plan.Invocation) outcome {
 	e := f.evaluate()
-	c := &call{tool: f.Plan.Tools[read.Call], args: e.object(read.With), caller: wire.ByCheck, retry: lookRetry}
+	c := &call{tool: f.Plan.Tools[read.Call], args: e.object(read.With), caller: wire.ByCheck, retry: internalReadRetry}
 	if e.failure != nil {
 		return failed(e.failure)
 	}
 	return f.call(c)
 }
 
-var lookRetry = &plan.Retry{
+var internalReadRetry = &plan.Retry{
 	When:       plan.DefaultRetry().When,
 	Backoff:    value.Duration(500 * time.Millisecond),
 	MaxBackoff: value.Duration(time.Minute),

@@ -26,7 +26,7 @@ func (r *rig) runFile(workflow, content string) wire.Run {
 	require.NoError(r.t, err)
 	hash, err := store.New(db).PutBlob(r.t.Context(), []byte(content))
 	require.NoError(r.t, errors.Join(err, db.Close()))
-	return r.runWith(workflow, value.JSON(value.Object{"file": wire.File{Name: "file", Size: len(content), SHA256: hash}}))
+	return r.runWith(workflow, value.JSON(value.Object{"file": value.File{Name: "file", Size: len(content), SHA256: hash}}))
 }
 
 // check returns the outcome of an invoice.

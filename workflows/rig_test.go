@@ -27,6 +27,7 @@ import (
 	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/internal/testing/testkit"
@@ -115,7 +116,7 @@ func (r *rig) prepare() *plan.Project {
 	r.runs++
 	r.store, r.env, r.id = store.New(db), suite.NewTestWorkflowEnvironment(), "run-"+string(value.Whole(r.runs))
 	r.env.SetStartWorkflowOptions(client.StartWorkflowOptions{ID: r.id})
-	r.env.SetDataConverter(wire.Converter(r.store)).SetTestTimeout(time.Minute).SetStartTime(r.start)
+	r.env.SetDataConverter(codec.Converter(r.store)).SetTestTimeout(time.Minute).SetStartTime(r.start)
 	r.env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute})
 	r.env.SetOnActivityCompletedListener(func(*activity.Info, converter.EncodedValue, error) { r.react() })
 	workflows.Register(r.env)
@@ -177,10 +178,10 @@ func (r *rig) decide(task wire.Task, action wire.Action, input string) {
 }
 
 func (r *rig) send(event, key string, data any) {
-	sleepers, err := r.store.AddEvent(r.t.Context(), wire.Notice{ID: value.Hash(event, key, data), Name: event, Key: key, Data: data})
+	waiters, err := r.store.AddEvent(r.t.Context(), wire.Event{ID: value.Hash(event, key, data), Name: event, Key: key, Data: data})
 	assert.NoError(r.t, err)
-	for _, sleeper := range sleepers {
-		assert.NoError(r.t, r.env.SignalWorkflowByID(sleeper.Execution, wire.EventSignal, nil))
+	for _, waiter := range waiters {
+		assert.NoError(r.t, r.env.SignalWorkflowByID(waiter.Execution, wire.EventSignal, nil))
 	}
 }
 
@@ -205,10 +206,10 @@ func failed(t *testing.T, run wire.Run, kind wire.Kind, message string) {
 }
 
 // events lists those of the timeline that are of the given kinds.
-func events(run wire.Run, kinds ...wire.Event) (found []wire.Event) {
+func events(run wire.Run, kinds ...wire.EntryKind) (found []wire.EntryKind) {
 	for _, entry := range run.Timeline {
-		if slices.Contains(kinds, entry.Event) {
-			found = append(found, entry.Event)
+		if slices.Contains(kinds, entry.Kind) {
+			found = append(found, entry.Kind)
 		}
 	}
 	return found

@@ -14,7 +14,7 @@ import (
 func run(ctx workflow.Context, start wire.Start) (any, error) {
 	f := begin(ctx, part{Run: start.Run, Round: start.Round, Plan: start.Plan})
 	f.pending.State, f.pending.Outline = new(start.Record()), start.Plan.Outline(start.Run.Workflow)
-	f.log(wire.Entry{Event: wire.EventStarted, By: start.Run.StartedBy, Args: start.Input, Attempt: start.Round + 1})
+	f.log(wire.Entry{Kind: wire.EntryStarted, By: start.Run.StartedBy, Args: start.Input, Attempt: start.Round + 1})
 
 	if start.Run.Host != "" {
 		f.sync() // a policy's totals find the host's writes through this run's row
@@ -26,7 +26,7 @@ func run(ctx workflow.Context, start wire.Start) (any, error) {
 	}
 	ended := start.Record()
 	ended.Status, ended.Result, ended.Error, ended.EndedAt = wire.StatusAfter(out.Failure), out.Value, out.Failure, f.now()
-	f.log(wire.Entry{Event: wire.EventEnded, Text: string(ended.Status), Result: out.Value, Error: out.Failure})
+	f.log(wire.Entry{Kind: wire.EntryEnded, Text: string(ended.Status), Result: out.Value, Error: out.Failure})
 	f.pending.State = &ended
 	f.commit()
 	f.close()

@@ -45,7 +45,7 @@ func (f frame) tried(trial wire.Trial, failure *wire.Failure) {
 	if failure != nil {
 		trial = wire.Missed
 	}
-	f.log(wire.Entry{Event: wire.EventShortcut, Text: string(trial), Error: failure})
+	f.log(wire.Entry{Kind: wire.EntryShortcut, Text: string(trial), Error: failure})
 }
 
 // recognise does as much of a shortcut as its condition needs.
@@ -105,7 +105,7 @@ func (f frame) shadowed(b brief, inside frame) outcome {
 	} else if out.Failure == nil {
 		inside.proxy.Seen = f.effectsWithin(f.path)
 		own := inside.answer(shortcut.Steps[shortcut.Reading:])
-		entry := wire.Entry{Event: wire.EventShortcut, Text: string(wire.Agreed), Result: own.Value}
+		entry := wire.Entry{Kind: wire.EntryShortcut, Text: string(wire.Agreed), Result: own.Value}
 		if difference := inside.proxy.difference(own, out); difference != "" {
 			entry.Text = fmt.Sprintf("%s: %s", wire.Disagreed, difference)
 		}
@@ -149,14 +149,14 @@ func (f frame) callByProxy(c *call) outcome {
 	case before.refusal != "":
 		return failed(wire.Failf(wire.Denied, "%s", before.refusal))
 	case c.tool.Effect == plan.Write && f.proxy.inShadow():
-		return f.rehearse(c)
+		return f.simulateWrite(c)
 	default:
 		return f.call(c)
 	}
 }
 
-// rehearse writes nothing. It ticks off the same write of the agent, and takes that one's result.
-func (f frame) rehearse(c *call) outcome {
+// simulateWrite writes nothing. It ticks off the same write of the agent, and takes that one's result.
+func (f frame) simulateWrite(c *call) outcome {
 	p := f.proxy
 	i := slices.IndexFunc(p.Seen, func(effect wire.Effect) bool { return effect.Tool == c.tool.Name && value.Equal(effect.Args, c.args) })
 	if i < 0 {

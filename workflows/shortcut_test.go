@@ -32,7 +32,7 @@ result: ${steps.work.summary}`)
 
 func trial(run wire.Run) string {
 	for _, entry := range run.Timeline {
-		if entry.Event == wire.EventShortcut {
+		if entry.Kind == wire.EntryShortcut {
 			return entry.Text
 		}
 	}

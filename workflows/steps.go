@@ -46,7 +46,7 @@ func (f frame) step(step *plan.Step) (out outcome, skipped bool) {
 	case e.failure != nil:
 		out = failed(e.failure)
 	case !wanted:
-		f.log(wire.Entry{Event: wire.EventSkipped})
+		f.log(wire.Entry{Kind: wire.EntrySkipped})
 		return out, true
 	case step.Kind == plan.CallStep:
 		out = f.callStep(step)
@@ -55,7 +55,7 @@ func (f frame) step(step *plan.Step) (out outcome, skipped bool) {
 	}
 	logged := step.Kind == plan.CallStep && out.Failure == nil // with the call
 	if out = f.recovered(step.OnError, out); out.Failure == nil {
-		done := wire.Entry{Event: wire.EventDone, By: out.By, Millis: f.now().Sub(began).Milliseconds()}
+		done := wire.Entry{Kind: wire.EntryDone, By: out.By, Millis: f.now().Sub(began).Milliseconds()}
 		if !logged {
 			done.Result = out.Value
 		}
@@ -108,7 +108,7 @@ func (f frame) recovered(fallback *plan.Case, out outcome) outcome {
 	}
 	if out.Failure.Step == "" {
 		out.Failure.Step = f.path
-		f.log(wire.Entry{Event: wire.EventFailed, Error: out.Failure})
+		f.log(wire.Entry{Kind: wire.EntryFailed, Error: out.Failure})
 	}
 	if fallback == nil || out.Failure.Kind == wire.Terminated {
 		return out
@@ -119,7 +119,7 @@ func (f frame) recovered(fallback *plan.Case, out outcome) outcome {
 		return f.block(fallback.Block)
 	}
 	if e.failure != nil {
-		f.log(wire.Entry{Event: wire.EventFailed, Error: e.failure})
+		f.log(wire.Entry{Kind: wire.EntryFailed, Error: e.failure})
 	}
 	return out
 }
@@ -128,7 +128,7 @@ func (f frame) firstCase(cases []*plan.Case) outcome {
 	e := f.evaluate()
 	for i, c := range cases {
 		if e.holds(c.When) {
-			f.note(wire.EventCase, "%d", i+1)
+			f.note(wire.EntryCase, "%d", i+1)
 			return f.block(c.Block)
 		}
 		if e.failure != nil {

@@ -73,7 +73,7 @@ func TestFailuresNameTheirStepAndKind(t *testing.T) {
 			run := steps(t, "\nsteps: [{id: outer, switch: [{steps: [{id: inner, "+c.step+"}]}]}]").run()
 			failed(t, run, c.kind, c.message)
 			assert.Equal(t, "outer.inner", run.Error.Step)
-			assert.Len(t, events(run, wire.EventFailed), 1)
+			assert.Len(t, events(run, wire.EntryFailed), 1)
 		})
 	}
 }

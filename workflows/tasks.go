@@ -25,7 +25,7 @@ func (f frame) post(task wire.Task) wire.Task {
 	f.Asked[f.path]++
 	task.ID = wire.TaskID(f.Run.ID, f.Round, f.path, f.Asked[f.path], task.Kind, task.Tool, task.Args)
 	task.Run, task.Step, task.State, task.CreatedAt, task.Due = f.Run.ID, f.path, wire.TaskOpen, f.now(), f.due
-	f.update(task, wire.Entry{Event: wire.EventTask, Text: fmt.Sprintf("%s: %s", task.Kind, task.Title)})
+	f.update(task, wire.Entry{Kind: wire.EntryTask, Text: fmt.Sprintf("%s: %s", task.Kind, task.Title)})
 	return task
 }
 
@@ -50,7 +50,7 @@ func (t *openTask) end(state wire.TaskState, decision *wire.Decision) {
 	f := t.frame
 	t.State, t.Decision = state, decision
 	delete(f.tasks, t.ID)
-	entry := wire.Entry{Event: wire.EventDecision, Text: string(state), Tool: t.Tool, Args: t.Args}
+	entry := wire.Entry{Kind: wire.EntryDecision, Text: string(state), Tool: t.Tool, Args: t.Args}
 	if decision != nil {
 		entry = t.Record(*decision)
 	}
@@ -74,7 +74,7 @@ func (t *openTask) take(d wire.Decision) {
 
 // escalate brings in each demand's second role at its time, unless the task ends before.
 func (t *openTask) escalate(expires time.Duration) {
-	byTime := func(a, b wire.Approval) int { return cmp.Compare(a.EscalateAfter, b.EscalateAfter) }
+	byTime := func(a, b wire.Demand) int { return cmp.Compare(a.EscalateAfter, b.EscalateAfter) }
 	t.Demands = slices.SortedStableFunc(slices.Values(t.Demands), byTime)
 	for i, demand := range t.Demands {
 		if demand.EscalateTo == "" || expires > 0 && demand.EscalateAfter.Std() >= expires {
@@ -87,7 +87,7 @@ func (t *openTask) escalate(expires time.Duration) {
 			t.Demands = slices.Clone(t.Demands) // the bookkeeping may still hold the old ones
 			t.Demands[i].Escalated = true
 			t.Tally()
-			t.frame.update(t.Task, wire.Entry{Event: wire.EventTask, Text: "escalated to " + demand.EscalateTo})
+			t.frame.update(t.Task, wire.Entry{Kind: wire.EntryTask, Text: "escalated to " + demand.EscalateTo})
 		}
 	}
 }

@@ -24,7 +24,7 @@ func (f frame) undo(effects []wire.Effect) {
 	if len(effects) > undosPerExecution {
 		for _, some := range slices.Backward(share(effects, undosPerExecution)) {
 			if out := f.child(undoWorkflow, some); out.Failure != nil {
-				f.log(wire.Entry{Event: wire.EventUndo, Text: fmt.Sprintf("up to %d writes were not undone", len(some)), Error: out.Failure})
+				f.log(wire.Entry{Kind: wire.EntryUndo, Text: fmt.Sprintf("up to %d writes were not undone", len(some)), Error: out.Failure})
 			}
 		}
 		return
@@ -38,22 +38,22 @@ func (f frame) undo(effects []wire.Effect) {
 func (f frame) undoOne(effect wire.Effect) {
 	tool := f.Plan.Tools[effect.Tool]
 	if tool.Undo == nil {
-		f.note(wire.EventUndo, "%s has no undo, so it stays", tool.Name)
+		f.note(wire.EntryUndo, "%s has no undo, so it stays", tool.Name)
 		return
 	}
 	w := f.world(&call{tool: tool, retry: plan.DefaultRetry()}, effect.Key)
 	switch kept, failure := ledger.Undo(w, f.Run.ID, effect.Generation); {
 	case failure != nil:
-		f.log(wire.Entry{Event: wire.EventUndo, Text: tool.Name + " was not undone", Error: failure})
+		f.log(wire.Entry{Kind: wire.EntryUndo, Text: tool.Name + " was not undone", Error: failure})
 	case kept:
-		f.note(wire.EventUndo, "%s stays, since it is not this run's alone", tool.Name)
+		f.note(wire.EntryUndo, "%s stays, since it is not this run's alone", tool.Name)
 		f.post(wire.Task{
 			Kind: wire.BlockedTask, Standalone: true, Roles: roles(wire.Operator), Tool: tool.Name, Args: effect.Args, Actions: []wire.Action{wire.Approve},
 			Title:  fmt.Sprintf("%s was not undone; see whether it should stay, then approve to close this", tool.Name),
 			Reason: "The run did not complete, but another run relies on this write, or it was there before.",
 		})
 	default:
-		f.note(wire.EventUndo, "%s was undone", tool.Name)
+		f.note(wire.EntryUndo, "%s was undone", tool.Name)
 	}
 }
 
@@ -99,7 +99,7 @@ func (f frame) redoUndone() *wire.Failure {
 	for _, i := range local(f, wire.FindUndone, effects) {
 		effect := effects[i]
 		f.path = effect.Step
-		f.note(wire.EventLedger, "%s was undone meanwhile, and is made again", effect.Tool)
+		f.note(wire.EntryLedger, "%s was undone meanwhile, and is made again", effect.Tool)
 		c := &call{tool: f.Plan.Tools[effect.Tool], args: effect.Args, fixed: effect.Args, caller: effect.Caller, retry: plan.DefaultRetry(), key: effect.Key}
 		if failure := f.call(c).Failure; failure != nil {
 			return failure

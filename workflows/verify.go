@@ -17,7 +17,7 @@ func (f frame) verified(verify *plan.Verify, out outcome) outcome {
 	f = f.with("result", out.Value)
 	deadline := f.now().Add(verify.Within.Std())
 	for pause := 500 * time.Millisecond; ; pause = min(2*pause, time.Hour) {
-		miss := f.demand(verify.Invocation, verify.Holds, wire.VerifyFailed)
+		miss := f.checkCondition(verify.Invocation, verify.Holds, wire.VerifyFailed)
 		left := deadline.Sub(f.now())
 		switch {
 		case miss == nil:
@@ -33,10 +33,10 @@ func (f frame) verified(verify *plan.Verify, out outcome) outcome {
 	}
 }
 
-// demand returns a failure of the kind unless a condition holds. If there is a read, result is what it gives.
-func (f frame) demand(read plan.Invocation, condition expr.Expr, kind wire.Kind) *wire.Failure {
+// checkCondition returns a failure of the kind unless a condition holds. If there is a read, result is what it gives.
+func (f frame) checkCondition(read plan.Invocation, condition expr.Expr, kind wire.Kind) *wire.Failure {
 	if read.Call != "" {
-		seen := f.look(read)
+		seen := f.internalRead(read)
 		if seen.Failure != nil {
 			return seen.Failure
 		}

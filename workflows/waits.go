@@ -30,7 +30,7 @@ func (f frame) sleep(sleep *plan.Sleep) outcome {
 
 // announce shows a wait to people and to senders of events, until its result is called.
 func (f frame) announce(w wire.Wait) (withdraw func()) {
-	f.log(wire.Entry{Event: wire.EventWait, Text: w.Describe(f.Plan.Calendar.Location())})
+	f.log(wire.Entry{Kind: wire.EntryWait, Text: w.Describe(f.Plan.Calendar.Location())})
 	f.pending.Waits = append(f.pending.Waits, w)
 	return func() { f.pending.Woken = append(f.pending.Woken, w.Step) }
 }
@@ -58,7 +58,7 @@ func (f frame) waitFor(step *plan.Wait) outcome {
 	if !arrival.Received {
 		return outcome{Value: value.Object{"received": false, "data": nil}, Failure: f.stopped()}
 	}
-	f.log(wire.Entry{Event: wire.EventArrival, Args: value.Object{"event": w.Event, "key": w.Key}, Result: arrival.Data})
+	f.log(wire.Entry{Kind: wire.EntryArrival, Args: value.Object{"event": w.Event, "key": w.Key}, Result: arrival.Data})
 	data, err := step.Fit(arrival.Data)
 	if err != nil {
 		return failed(wire.Failf(wire.Invalid, "the data of event %s with key %q does not fit: %v", w.Event, w.Key, err))
@@ -86,16 +86,16 @@ func (f frame) awaitEvent(w wire.Wait) wire.Arrival {
 // send keeps an event, and wakes those who wait for it. Its id makes a retry of the run send no second one.
 func (f frame) send(step *plan.Send) outcome {
 	e := f.evaluate()
-	event := wire.Notice{Name: step.Event, Key: e.text(step.Key), Data: e.value(step.Data)}
+	event := wire.Event{Name: step.Event, Key: e.text(step.Key), Data: e.value(step.Data)}
 	if e.failure != nil {
 		return failed(e.failure)
 	}
 	event.ID = value.Hash(f.Run.ID, f.path, event)
-	for _, sleeper := range local(f, wire.AddEvent, event) {
+	for _, waiter := range local(f, wire.AddEvent, event) {
 		// If this is lost, the worker's sweep wakes the run.
-		signalled := workflow.SignalExternalWorkflow(f.uncancellable().ctx, sleeper.Execution, "", wire.EventSignal, nil)
-		f.hold(signalled.IsReady)
-		f.log(wire.Entry{Event: wire.EventWoke, Text: sleeper.Run})
+		signalled := workflow.SignalExternalWorkflow(f.uncancellable().ctx, waiter.Execution, "", wire.EventSignal, nil)
+		f.awaitWork(signalled.IsReady)
+		f.log(wire.Entry{Kind: wire.EntryWoke, Text: waiter.Run})
 	}
 	return outcome{}
 }

@@ -28,13 +28,13 @@ func (f frame) write(c *call) outcome {
 	if failure != nil {
 		return failed(failure)
 	}
-	event := wire.EventReused
+	event := wire.EntryReused
 	if row.Owner == f.Run.ID && (w.sent || w.settled) && !w.found {
-		event = wire.EventWritten
+		event = wire.EntryWritten
 	}
-	f.log(wire.Entry{Event: event, Tool: row.Tool, Text: "key " + row.Key, Args: row.Args, Result: row.Result, By: string(c.caller)})
+	f.log(wire.Entry{Kind: event, Tool: row.Tool, Text: "key " + row.Key, Args: row.Args, Result: row.Result, By: string(c.caller)})
 	if c.caller != wire.ByUndo {
-		borrowed := event == wire.EventReused && row.Owner == f.Run.ID && !row.Shared && f.Round == 0
+		borrowed := event == wire.EntryReused && row.Owner == f.Run.ID && !row.Shared && f.Round == 0
 		f.Effects = append(f.Effects, wire.Effect{RowID: w.id, Generation: row.Generation, Args: c.args, Step: f.path, Caller: c.caller, Borrowed: borrowed})
 	}
 	return outcome{Value: row.Result}
@@ -56,13 +56,13 @@ func (f frame) keyOf(c *call) (string, *wire.Failure) {
 
 // world is the write protocol's view of one row, as workflow code.
 type world struct {
-	step frame // can be cancelled
-	calm frame // cannot: a write that was begun is always settled
-	call *call
-	id   wire.RowID
+	step          frame // can be cancelled
+	uncancellable frame // cannot: a write that was begun is always settled
+	call          *call
+	id            wire.RowID
 
-	tries *tries
-	sent  bool
+	attempts *attempts
+	sent     bool
 	// settled is set once this step has recorded as made a write that the run sent earlier.
 	settled bool
 	// found is set once it has recorded one that the ledger knew no send of.
@@ -71,35 +71,35 @@ type world struct {
 }
 
 func (f frame) world(c *call, key string) *world {
-	return &world{step: f, calm: f.uncancellable(), call: c, id: wire.RowID{Tool: c.tool.Name, Key: key}, tries: f.tries(c.retry, c.tool.Name)}
+	return &world{step: f, uncancellable: f.uncancellable(), call: c, id: wire.RowID{Tool: c.tool.Name, Key: key}, attempts: f.attempts(c.retry, c.tool.Name)}
 }
 
 // ofTool returns a frame that sees what the tool's own templates see.
 func (w *world) ofTool(args value.Object) frame {
-	f := w.calm
+	f := w.uncancellable
 	f.vars = f.request(w.call.tool, args).Env().Vars
 	return f
 }
 
 func (w *world) Row() wire.Row {
-	row := local(w.calm, wire.ReadRow, w.id)
+	row := local(w.uncancellable, wire.ReadRow, w.id)
 	w.seen = row.State
 	return row
 }
 
-func (w *world) Pause(d time.Duration)  { w.calm.pause(d) }
+func (w *world) Pause(d time.Duration)  { w.uncancellable.pause(d) }
 func (w *world) Stopped() *wire.Failure { return w.step.stopped() }
-func (w *world) Note(text string)       { w.calm.note(wire.EventLedger, "%s", text) }
+func (w *world) Note(text string)       { w.uncancellable.note(wire.EntryLedger, "%s", text) }
 
 func (w *world) Swap(row wire.Row) bool {
-	won := local(w.calm, wire.SwapRow, row)
+	won := local(w.uncancellable, wire.SwapRow, row)
 	if won && row.State == wire.Applied {
 		w.settled, w.found = w.settled || !row.Shared, w.found || row.Shared && w.seen == wire.Free
 	}
 	return won
 }
 
-func (w *world) Retry(failure *wire.Failure) bool { return w.tries.again(failure) }
+func (w *world) Retry(failure *wire.Failure) bool { return w.attempts.again(failure) }
 
 func (w *world) Guard() *wire.Failure {
 	if w.sent { // days may have passed, or the claim's look at the policy has come out otherwise
@@ -108,47 +108,47 @@ func (w *world) Guard() *wire.Failure {
 		}
 	}
 	if guard := w.call.guard; guard != nil {
-		return w.step.with("args", w.call.args).demand(guard.Invocation, guard.Holds, wire.Stale)
+		return w.step.with("args", w.call.args).checkCondition(guard.Invocation, guard.Holds, wire.Stale)
 	}
 	return nil
 }
 
-func (w *world) Send(claim wire.Claim) wire.Receipt {
+func (w *world) Send(claim wire.Claim) wire.SendResult {
 	options := workflow.ActivityOptions{StartToCloseTimeout: claim.Timeout + overhead, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1}}
-	sending := wire.Sending{Request: w.calm.request(w.call.tool, claim.Args), Claim: claim, Proposal: w.calm.proposal(w.call)}
-	receipt, err := remote(w.calm, options, wire.Send, sending)
+	sending := wire.Sending{Request: w.uncancellable.request(w.call.tool, claim.Args), Claim: claim, Proposal: w.uncancellable.proposal(w.call)}
+	result, err := remote(w.uncancellable, options, wire.Send, sending)
 	w.sent = true
 	switch {
-	case receipt.Throttled:
-		w.tries.yield()
-		return receipt
-	case receipt.Outrun:
-		return receipt
+	case result.Throttled:
+		w.attempts.yield()
+		return result
+	case result.Superseded:
+		return result
 	case temporal.IsTimeoutError(err):
-		receipt.Failure = wire.Failf(wire.Timeout, "the worker that was sending %s was lost", w.id.Tool).Maybe()
+		result.Failure = wire.Failf(wire.Timeout, "the worker that was sending %s was lost", w.id.Tool).Maybe()
 	case err != nil:
-		receipt.Failure = wire.Failf(wire.Unavailable, "the send of %s broke off: %v", w.id.Tool, err).Maybe()
+		result.Failure = wire.Failf(wire.Unavailable, "the send of %s broke off: %v", w.id.Tool, err).Maybe()
 	}
-	w.calm.log(wire.Entry{Event: wire.EventSend, Tool: w.id.Tool, Args: claim.Args, Attempt: w.tries.attempt, Error: receipt.Failure})
-	return receipt
+	w.uncancellable.log(wire.Entry{Kind: wire.EntrySend, Tool: w.id.Tool, Args: claim.Args, Attempt: w.attempts.count, Error: result.Failure})
+	return result
 }
 
 func (w *world) Check(args value.Object) ledger.Sighting {
 	seen := w.check(w.ofTool(args))
-	entry := wire.Entry{Event: wire.EventCheck, Tool: w.id.Tool, Text: "not there"}
+	entry := wire.Entry{Kind: wire.EntryCheck, Tool: w.id.Tool, Text: "not there"}
 	if seen.Failure != nil {
 		entry.Text, entry.Error = "cannot tell", seen.Failure
 	} else if seen.Found {
 		entry.Text = "found"
 	}
-	w.calm.log(entry)
+	w.uncancellable.log(entry)
 	return seen
 }
 
 func (w *world) check(f frame) ledger.Sighting {
 	check := w.call.tool.Check
 	f.checking = true
-	seen := f.look(check.Invocation)
+	seen := f.internalRead(check.Invocation)
 	if seen.Failure != nil {
 		if seen.Failure.Kind == wire.NotFound && !check.OfList {
 			return ledger.Sighting{}
@@ -173,7 +173,7 @@ func (w *world) check(f frame) ledger.Sighting {
 }
 
 func (w *world) Ask(row wire.Row, doubt ledger.Doubt, moot func() bool) *wire.Decision {
-	t := w.calm.open(ledger.UnknownWrite(row, w.call.tool.Returns, doubt), nil)
+	t := w.uncancellable.open(ledger.UnknownWrite(row, w.call.tool.Returns, doubt), nil)
 	for pause := 5 * time.Second; !t.await(pause); pause = min(2*pause, 24*time.Hour) {
 		if moot() {
 			t.end(wire.TaskWithdrawn, nil)

@@ -34,7 +34,7 @@ result: ${steps.pay.id}`
 		r.erp.Next(testkit.Pay, testkit.Status(http.StatusUnprocessableEntity))
 		run := r.run()
 		failed(t, run, wire.Rejected, "422")
-		assert.Equal(t, []wire.Event{wire.EventSend, wire.EventCheck}, events(run, wire.EventSend, wire.EventCheck))
+		assert.Equal(t, []wire.EntryKind{wire.EntrySend, wire.EntryCheck}, events(run, wire.EntrySend, wire.EntryCheck))
 	})
 }
 
@@ -51,7 +51,7 @@ func TestAWriteThatIsRefusedAndThenFoundIsNotThisRuns(t *testing.T) {
 	r := steps(t, payOnce)
 	r.erp.Book(testkit.Payment{ID: "by-hand", Reference: "a", Amount: "40"})
 	r.erp.Next(testkit.Pay, testkit.Status(http.StatusUnprocessableEntity))
-	assert.Equal(t, []wire.Event{wire.EventReused}, events(r.run(), wire.EventWritten, wire.EventReused))
+	assert.Equal(t, []wire.EntryKind{wire.EntryReused}, events(r.run(), wire.EntryWritten, wire.EntryReused))
 }
 
 func TestAListThatIsNotFoundSaysNothingOfAWrite(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 type Recording struct {
 	YAML string
 	// Files are the input's, by the paths that YAML gives them.
-	Files map[string]wire.File
+	Files map[string]value.File
 }
 
 // An answer is what a tool gave for some arguments, once or several times in a row.
@@ -52,8 +52,8 @@ func Record(project *plan.Project, run wire.Run, transcript func(hash string) ([
 		}
 	}
 
-	recording := Recording{Files: map[string]wire.File{}}
-	input := wire.MapFiles(run.Input, func(file wire.File) any {
+	recording := Recording{Files: map[string]value.File{}}
+	input := value.MapFiles(run.Input, func(file value.File) any {
 		saved := path.Join("tests", "files", file.SHA256[:8], path.Base(file.Name))
 		recording.Files[saved] = file
 		return saved
@@ -76,29 +76,29 @@ func Record(project *plan.Project, run wire.Run, transcript func(hash string) ([
 }
 
 func (r *recorder) take(run wire.Run, i int, transcript func(string) ([]wire.Message, error)) error {
-	switch e := run.Timeline[i]; e.Event {
-	case wire.EventRead:
+	switch e := run.Timeline[i]; e.Kind {
+	case wire.EntryRead:
 		// A write's check is left to the rehearsal, so that it can also answer under faults.
-		isCheck := slices.ContainsFunc(run.Timeline[i+1:min(i+2, len(run.Timeline))], func(next wire.Entry) bool { return next.Event == wire.EventCheck })
+		isCheck := slices.ContainsFunc(run.Timeline[i+1:min(i+2, len(run.Timeline))], func(next wire.Entry) bool { return next.Kind == wire.EntryCheck })
 		if tool := r.project.Tools[e.Tool]; !isCheck && (tool == nil || tool.Go || tool.Connection != "") {
 			return r.answered(e)
 		}
-	case wire.EventSend:
+	case wire.EntrySend:
 		if e.Error != nil && !e.Error.Unsure {
 			return r.answered(e)
 		}
-	case wire.EventWritten, wire.EventReused:
+	case wire.EntryWritten, wire.EntryReused:
 		err := r.answered(e)
 		r.writes[e.Tool]++
 		r.written++
 		return err
-	case wire.EventTurn:
+	case wire.EntryTurn:
 		return r.turn(e, transcript)
-	case wire.EventTask:
+	case wire.EntryTask:
 		r.opened[e.Task] = e.At
-	case wire.EventDecision:
+	case wire.EntryDecision:
 		r.decision(e)
-	case wire.EventArrival:
+	case wire.EntryArrival:
 		r.events = append(r.events, value.YAML(value.Merge(e.Args, value.Object{"data": e.Result, "after": after(run.StartedAt, e.At)})))
 	default:
 	}

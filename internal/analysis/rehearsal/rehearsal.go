@@ -28,6 +28,7 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/workflows"
@@ -141,7 +142,7 @@ func (p *performance) prepare(db *sql.DB, calendar expr.Calendar) error {
 	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
 	p.env = suite.NewTestWorkflowEnvironment()
 	p.env.SetStartWorkflowOptions(client.StartWorkflowOptions{ID: p.runID()})
-	p.env.SetDataConverter(wire.Converter(p.store)).SetTestTimeout(patience).SetWorkflowRunTimeout(horizon).SetStartTime(start)
+	p.env.SetDataConverter(codec.Converter(p.store)).SetTestTimeout(patience).SetWorkflowRunTimeout(horizon).SetStartTime(start)
 	p.env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute})
 	p.env.SetOnTimerFiredListener(func(string) { p.tick() })
 	p.env.SetOnActivityCompletedListener(func(*activity.Info, converter.EncodedValue, error) { p.attend() })
@@ -177,7 +178,7 @@ func (p *performance) input(s schema.Schema) (value.Object, error) {
 			return nil, fmt.Errorf("the input names the file %s, which is not in the project", name)
 		}
 		hash, err := p.store.PutFile(p.ctx, content)
-		return wire.File{Name: path.Base(name), Size: len(content), SHA256: hash}.Value(), err
+		return value.File{Name: path.Base(name), Size: len(content), SHA256: hash}.Value(), err
 	})
 	if err != nil {
 		return nil, err

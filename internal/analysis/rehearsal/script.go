@@ -121,7 +121,7 @@ func (p *performance) scriptedTurn(step string, request wire.TurnRequest) wire.T
 }
 
 func (p *performance) lastTold(request wire.TurnRequest) string {
-	passages, _ := p.store.Passages(p.ctx, request.Transcript)
+	passages, _ := p.store.TranscriptParts(p.ctx, request.Transcript)
 	if len(passages) < 2 {
 		return ""
 	}
@@ -183,9 +183,9 @@ func (p *performance) decide(task wire.Task, decision wire.Decision) {
 }
 
 func (p *performance) send(event *plan.TestEvent) {
-	sleepers, err := p.store.AddEvent(p.ctx, wire.Notice{ID: rand.Text(), Name: event.Event, Key: event.Key, Data: event.Data})
-	for _, sleeper := range sleepers {
-		err = errors.Join(err, p.env.SignalWorkflowByID(sleeper.Execution, wire.EventSignal, nil))
+	waiters, err := p.store.AddEvent(p.ctx, wire.Event{ID: rand.Text(), Name: event.Event, Key: event.Key, Data: event.Data})
+	for _, waiter := range waiters {
+		err = errors.Join(err, p.env.SignalWorkflowByID(waiter.Execution, wire.EventSignal, nil))
 	}
 	p.script.abort(err)
 }

@@ -42,15 +42,15 @@ func episodesOf(run wire.Run, yield func(path string, e *episode)) {
 	succeeded := run.Status == wire.Completed && !slices.ContainsFunc(run.Timeline, func(e wire.Entry) bool { return edits(e) || e.Action == wire.Reject })
 	open := map[string]*episode{}
 	for _, entry := range run.Timeline {
-		if entry.Event == wire.EventBrief {
+		if entry.Kind == wire.EntryBrief {
 			open[entry.Step] = &episode{run: run.ID, vars: entry.Args, cut: entry.Cut()}
 		}
 		e := open[entry.Step]
 		if e == nil {
 			continue
 		}
-		if e.take(entry); entry.Event == wire.EventDone || entry.Event == wire.EventFailed {
-			e.succeeded = succeeded && entry.Event == wire.EventDone
+		if e.take(entry); entry.Kind == wire.EntryDone || entry.Kind == wire.EntryFailed {
+			e.succeeded = succeeded && entry.Kind == wire.EntryDone
 			// Reads of one turn run side by side, and end in any order.
 			slices.SortStableFunc(e.calls, func(a, b call) int {
 				if a.turn != b.turn || a.write || b.write {
@@ -69,14 +69,14 @@ func (e *episode) take(entry wire.Entry) {
 		e.usage = e.usage.Plus(*entry.Usage)
 	}
 	switch {
-	case entry.Event == wire.EventShortcut:
+	case entry.Kind == wire.EntryShortcut:
 		e.trial = entry.Trial()
-	case entry.Event == wire.EventDone:
+	case entry.Kind == wire.EntryDone:
 		e.answer, _ = entry.Result.(value.Object)
 		e.byModel, e.millis, e.cut = entry.By == wire.ByModel, entry.Millis, e.cut || entry.Cut()
 	case entry.Error != nil:
-	case entry.By == string(wire.ByAgent) || entry.Event == wire.EventCall && entry.Tool == plan.AskPersonTool:
-		write := entry.Event == wire.EventWritten || entry.Event == wire.EventReused
+	case entry.By == string(wire.ByAgent) || entry.Kind == wire.EntryCall && entry.Tool == plan.AskPersonTool:
+		write := entry.Kind == wire.EntryWritten || entry.Kind == wire.EntryReused
 		e.calls = append(e.calls, call{entry.Tool, value.Merge(entry.Args, nil), entry.Result, write, e.usage.Turns})
 		e.cut = e.cut || entry.Cut()
 	}

@@ -109,22 +109,22 @@ func (t *tally) take(e wire.Entry, own bool) {
 	if e.Usage != nil {
 		t.Usage, t.model = t.Usage.Plus(*e.Usage), true
 	}
-	switch e.Event {
-	case wire.EventRetry:
+	switch e.Kind {
+	case wire.EntryRetry:
 		t.Retries += one(e.Attempt > 0)
-	case wire.EventSend:
+	case wire.EntrySend:
 		t.unsure = t.unsure || e.Error != nil && e.Error.Unsure
-	case wire.EventWritten, wire.EventReused:
+	case wire.EntryWritten, wire.EntryReused:
 		t.Recovered, t.unsure = t.Recovered+one(t.unsure), false
-	case wire.EventTask:
+	case wire.EntryTask:
 		t.person, t.trouble = true, t.trouble || !strings.HasPrefix(e.Text, string(wire.ApprovalTask)) && !strings.HasPrefix(e.Text, "escalated")
-	case wire.EventDecision:
+	case wire.EntryDecision:
 		t.Decisions, t.Edited, t.Rejected = t.Decisions+one(e.Action != ""), t.Edited+one(edits(e)), t.Rejected+one(rejects(e))
-	case wire.EventDone:
+	case wire.EntryDone:
 		if own {
 			t.millis, t.Failed, t.shortcut = []int64{e.Millis}, 0, e.By == wire.ByShortcut
 		}
-	case wire.EventFailed:
+	case wire.EntryFailed:
 		t.Failed = 1 // until the step is done all the same
 	default:
 	}
@@ -209,7 +209,7 @@ func (r *Reporter) Add(run wire.Run) {
 func tallies(run wire.Run) (whole *tally, steps map[string]*tally) {
 	whole = &tally{model: run.FromModel}
 	for _, e := range run.Timeline {
-		if whole.take(e, false); e.Event == wire.EventSkipped || e.Event == wire.EventShortcut {
+		if whole.take(e, false); e.Kind == wire.EntrySkipped || e.Kind == wire.EntryShortcut {
 			continue
 		}
 		for path, own := e.Step, true; path != ""; path, own = path[:max(strings.LastIndex(path, "."), 0)], false {

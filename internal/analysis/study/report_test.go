@@ -10,7 +10,7 @@ import (
 
 func TestABlockFailsWithItsStepUnlessItRecovers(t *testing.T) {
 	_, steps := tallies(wire.Run{Timeline: []wire.Entry{
-		{Step: "a.inner", Event: wire.EventFailed}, {Step: "a", Event: wire.EventDone}, {Step: "b[0].inner", Event: wire.EventFailed},
+		{Step: "a.inner", Kind: wire.EntryFailed}, {Step: "a", Kind: wire.EntryDone}, {Step: "b[0].inner", Kind: wire.EntryFailed},
 	}})
 	assert.Equal(t, []int{0, 1}, []int{steps["a"].Failed, steps["b"].Failed})
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bridle/bridle/internal/frontend/web"
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/protocol/api"
 )
 
 func (a *app) auditCommand() *cobra.Command {
@@ -45,7 +45,7 @@ func (a *app) audit(ctx context.Context, client web.Client, since time.Time) err
 	}
 }
 
-func auditRow(r wire.AuditRecord) []string {
+func auditRow(r api.AuditRecord) []string {
 	var args, result, failure string
 	if r.Args != nil {
 		args = value.JSON(r.Args)
@@ -56,7 +56,7 @@ func auditRow(r wire.AuditRecord) []string {
 	if r.Error != nil {
 		failure = fmt.Sprintf("%s: %s", r.Error.Kind, r.Error.Message)
 	}
-	row := []string{r.At.Format(time.RFC3339), string(r.Event), r.By, r.Run, r.Step, r.Task, r.Tool, r.Text, args, result, failure}
+	row := []string{r.At.Format(time.RFC3339), string(r.Kind), r.By, r.Run, r.Step, r.Task, r.Tool, r.Text, args, result, failure}
 	for i, cell := range row {
 		row[i] = value.Cell(printable(cell))
 	}

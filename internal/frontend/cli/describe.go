@@ -18,7 +18,7 @@ func (a *app) describeRun(run wire.Run) string {
 		text += fmt.Sprintf("\n%s: %s", strings.TrimPrefix(fmt.Sprintf("%s, %s", run.Error.Step, run.Error.Kind), ", "), run.Error.Message)
 	case run.Result != nil:
 		text += "\n" + indented(run.Result)
-		if len(wire.FilesIn(run.Result)) > 0 {
+		if len(value.FilesIn(run.Result)) > 0 {
 			text += fmt.Sprintf("\nTo save its files:\n    %s fetch %s", a.invocation(), word(run.ID))
 		}
 	case run.Status == wire.Running:
@@ -111,7 +111,7 @@ func timeline(entries []wire.Entry) string {
 		if date := at.Format(time.DateOnly); date != day {
 			day, rows = date, append(rows, []string{date, "", "", ""})
 		}
-		rows = append(rows, []string{at.Format("15:04:05.000"), entry.Step, string(entry.Event), detail(entry)})
+		rows = append(rows, []string{at.Format("15:04:05.000"), entry.Step, string(entry.Kind), detail(entry)})
 		if entry.Usage != nil {
 			usage = usage.Plus(*entry.Usage)
 		}
@@ -132,7 +132,7 @@ func detail(entry wire.Entry) string {
 	switch {
 	case entry.Usage != nil:
 		parts = append(parts, fmt.Sprintf("[%s; %s]", entry.By, describeUsage(*entry.Usage)))
-	case entry.Event != wire.EventDecision && entry.By != "" && entry.By != string(wire.ByStep):
+	case entry.Kind != wire.EntryDecision && entry.By != "" && entry.By != string(wire.ByStep):
 		parts = append(parts, "by "+entry.By)
 	}
 	parts = append(parts, entry.Task, entry.Tool, value.Shorten(entry.Text, 2*width))

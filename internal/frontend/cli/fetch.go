@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bridle/bridle/internal/frontend/web"
-	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 // fetched is a file that was saved.
 type fetched struct {
-	wire.File
+	value.File
 	Path string `json:"path"`
 }
 
@@ -30,7 +30,7 @@ func (a *app) fetchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			files := wire.FilesIn([]any{run.Input, run.Result})
+			files := value.FilesIn([]any{run.Input, run.Result})
 			if len(files) == 0 {
 				return fmt.Errorf("run %s has no file in its input or result", run.ID)
 			}

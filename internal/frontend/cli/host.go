@@ -57,7 +57,7 @@ func (a *app) connect(ctx context.Context, n need) (web.Client, error) {
 	}
 
 	log := slog.New(slog.NewTextHandler(a.progress, &slog.HandlerOptions{Level: slog.LevelError}))
-	e, err := a.openEngine(ctx, s, &venue{Home: engine.Home{Dir: dir}}, n, log)
+	e, err := a.openEngine(ctx, s, &backend{Home: engine.Home{Dir: dir}}, n, log)
 	if err != nil {
 		return web.Client{}, err
 	}
@@ -95,7 +95,7 @@ func (a *app) hold(ctx context.Context, dir datadir.Dir, patience time.Duration)
 	}
 }
 
-func (a *app) openEngine(ctx context.Context, s site, v *venue, n need, log *slog.Logger) (*engine.Engine, error) {
+func (a *app) openEngine(ctx context.Context, s site, v *backend, n need, log *slog.Logger) (*engine.Engine, error) {
 	e, err := engine.Open(ctx, v.Home, log)
 	if err != nil {
 		return nil, err

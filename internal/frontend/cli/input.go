@@ -18,7 +18,7 @@ import (
 	"github.com/bridle/bridle/internal/frontend/web"
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/protocol/api"
 )
 
 // A jsonFlag takes JSON, or @ and the name of a file that holds it.
@@ -59,13 +59,13 @@ func readFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err == nil {
 		defer file.Close()
-		content, err = io.ReadAll(io.LimitReader(file, wire.MaxFileSize+1))
+		content, err = io.ReadAll(io.LimitReader(file, value.MaxFileSize+1))
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("cannot read %s: %w", path, failed.Err)
 	}
-	if len(content) > wire.MaxFileSize {
-		return nil, fmt.Errorf("%s is over %d MB, the most that a file may have", path, wire.MaxFileSize>>20)
+	if len(content) > value.MaxFileSize {
+		return nil, fmt.Errorf("%s is over %d MB, the most that a file may have", path, value.MaxFileSize>>20)
 	}
 	return content, err
 }
@@ -77,7 +77,7 @@ type form struct {
 	blank  string
 }
 
-func newForm(ctx context.Context, client web.Client, of wire.Offering, input *jsonFlag, withFiles bool) (form, error) {
+func newForm(ctx context.Context, client web.Client, of api.CatalogItem, input *jsonFlag, withFiles bool) (form, error) {
 	f := form{client: client}
 	uploaded, err := f.upload(ctx, of.Input, input.value)
 	if err != nil {

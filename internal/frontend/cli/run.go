@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bridle/bridle/internal/frontend/web"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -49,7 +50,7 @@ func (a *app) run(ctx context.Context, client web.Client, name string, paths []s
 	if err != nil {
 		return err
 	}
-	workflow, err := wire.Find(catalog.Workflows, "workflow", name)
+	workflow, err := api.Find(catalog.Workflows, "workflow", name)
 	if err != nil {
 		return err
 	}
@@ -62,7 +63,7 @@ func (a *app) run(ctx context.Context, client web.Client, name string, paths []s
 		if err != nil {
 			return wire.Run{}, err
 		}
-		run, started, err := client.Start(ctx, wire.Order{Workflow: name, Input: input, ID: o.id})
+		run, started, err := client.Start(ctx, api.StartRequest{Workflow: name, Input: input, ID: o.id})
 		if err == nil && !started {
 			a.say("Run %s exists, so nothing was started.", run.ID)
 		}
@@ -135,7 +136,7 @@ func (a *app) follow(ctx context.Context, client web.Client, run wire.Run) (_ wi
 			told = true
 			if shown, err := client.Show(ctx, run.ID); err == nil && len(shown.Timeline) > 0 {
 				last := shown.Timeline[len(shown.Timeline)-1]
-				a.say("Following run %s, last at %s: %s %s", run.ID, last.Step, last.Event, oneLine(detail(last)))
+				a.say("Following run %s, last at %s: %s %s", run.ID, last.Step, last.Kind, oneLine(detail(last)))
 			}
 		}
 		if run, err = client.Follow(ctx, run.ID, time.Second); err != nil {
@@ -153,13 +154,13 @@ func (a *app) follow(ctx context.Context, client web.Client, run wire.Run) (_ wi
 
 // followOthers follows the runs that one has detached or woken, since with no worker up nothing else would.
 func (a *app) followOthers(ctx context.Context, client web.Client, id string) error {
-	others, err := client.Runs(ctx, wire.RunFilter{Parent: id, Status: wire.Running, Limit: math.MaxInt32})
+	others, err := client.Runs(ctx, api.RunFilter{Parent: id, Status: wire.Running, Limit: math.MaxInt32})
 	if err != nil {
 		return err
 	}
 	run, err := client.Show(ctx, id)
 	for _, entry := range run.Timeline {
-		if entry.Event != wire.EventWoke {
+		if entry.Kind != wire.EntryWoke {
 			continue
 		}
 		if _, seen := a.wakings.LoadOrStore(entry.ID, true); !seen { // runs can wake each other

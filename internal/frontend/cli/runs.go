@@ -7,11 +7,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bridle/bridle/internal/frontend/web"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 func (a *app) listCommand() *cobra.Command {
-	var filter wire.RunFilter
+	var filter api.RunFilter
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the newest runs", Args: takes(0, 0),
 		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, _ []string) error {
@@ -76,7 +77,7 @@ func (a *app) retryCommand() *cobra.Command {
 }
 
 func (a *app) sendCommand() *cobra.Command {
-	var event wire.Notice
+	var event wire.Event
 	data := &jsonFlag{}
 	cmd := &cobra.Command{
 		Use: "send EVENT --key KEY", Short: "Send an event to the runs that wait for it, now or later", Args: takes(1, 1),

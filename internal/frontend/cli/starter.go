@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bridle/bridle/internal/frontend/web"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -48,7 +49,7 @@ func (a *app) withClient(n need, do func(ctx context.Context, client web.Client,
 	}
 }
 
-func (a *app) catalog(ctx context.Context, client web.Client) (wire.Catalog, error) {
+func (a *app) catalog(ctx context.Context, client web.Client) (api.Catalog, error) {
 	catalog, err := client.Catalog(ctx)
 	if catalog.Faults != "" {
 		a.say("The worker keeps to the last good version, since %s", catalog.Faults)
@@ -65,7 +66,7 @@ func (a *app) callCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			tool, err := wire.Find(catalog.Tools, "tool", args[0])
+			tool, err := api.Find(catalog.Tools, "tool", args[0])
 			if err != nil {
 				return err
 			}

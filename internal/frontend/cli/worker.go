@@ -56,7 +56,7 @@ func (a *app) work(ctx context.Context, o workerOptions) error {
 	if err != nil {
 		return err
 	}
-	v, retract, err := a.settle(ctx, s, o)
+	v, retract, err := a.chooseBackend(ctx, s, o)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (a *app) work(ctx context.Context, o workerOptions) error {
 		return err
 	}
 	address := strings.TrimSuffix(cmp.Or(o.url, self.URL), "/")
-	a.serve(listener, web.Site{Engine: e, Token: token, Log: log, Pages: pages.New(e, address, log), Metrics: observer.Metrics(e.Census)})
+	a.serve(listener, web.Site{Engine: e, Token: token, Log: log, Pages: pages.New(e, address, log), Metrics: observer.Metrics(e.Counts)})
 	defer triggers.Start(ctx, e, address, log)()
 	log.InfoContext(ctx, "ready", "url", address, "temporal", self.Temporal, "data", v.Dir, "version", buildVersion())
 	a.greet(ctx, e, address, o.logFormat, log)

@@ -22,7 +22,7 @@ const (
 
 // A document is shown as pictures or as text, and never as itself, so it cannot run script.
 type document struct {
-	wire.File
+	value.File
 	Pages, Hidden int
 	Text          string
 }
@@ -31,7 +31,7 @@ func (v *visit) documents(in any) (all []document) {
 	const most = 3
 	ctx, cancel := context.WithTimeout(v.r.Context(), renderTime)
 	defer cancel()
-	for i, file := range wire.FilesIn(in) {
+	for i, file := range value.FilesIn(in) {
 		d := document{File: file}
 		switch content, err := v.engine.Download(ctx, file.SHA256); {
 		case err != nil || i >= most:

@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
 )
@@ -105,7 +106,7 @@ func (v *visit) explain(err error) (status int, sentence string) {
 	if failure, ok := errors.AsType[*wire.Failure](err); ok {
 		message, _, _ := strings.Cut(failure.Message, "; it should look like") // which is for a terminal
 		message, _, _ = strings.Cut(message, "; `starter")
-		return failure.HTTPStatus(), words(message) + "."
+		return api.HTTPStatus(failure), words(message) + "."
 	}
 	v.log.ErrorContext(v.r.Context(), "a page failed", "route", v.r.Pattern, "error", err)
 	return http.StatusInternalServerError, "Something went wrong, and the worker's log says what. Look at the run before you try again."

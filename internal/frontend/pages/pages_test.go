@@ -127,7 +127,7 @@ func TestMarkupShowsAsText(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)>`
 	o := newOffice(t)
 	o.signIn(password, "")
-	o.waiting("a", markup, "controller", wire.Entry{ID: "1", Event: wire.EventTurn, Text: value.JSON(value.Object{"note": markup})})
+	o.waiting("a", markup, "controller", wire.Entry{ID: "1", Kind: wire.EntryTurn, Text: value.JSON(value.Object{"note": markup})})
 	for _, path := range []string{"/", "/tasks/t-a", "/runs", "/runs/a"} {
 		assert.NotContains(t, o.get(path), "<img src=x", path)
 		assert.Contains(t, o.get(path), "&lt;img src=x", path)
@@ -135,7 +135,7 @@ func TestMarkupShowsAsText(t *testing.T) {
 	assert.Contains(t, o.get("/tasks/t-a"), `model</span> <span class="text">&lt;img`)
 
 	const prose = `Pay "now".`
-	o.waiting("b", prose, "controller", wire.Entry{ID: "2", Event: wire.EventTurn, Text: prose})
+	o.waiting("b", prose, "controller", wire.Entry{ID: "2", Kind: wire.EntryTurn, Text: prose})
 	assert.Contains(t, o.get("/tasks/t-b"), `model</span> <span class="text">Pay &#34;now&#34;.</span></span></dd>`)
 
 	hash, err := o.store.PutBlob(t.Context(), []byte("<html><script>alert(1)</script>"))

@@ -34,24 +34,24 @@ type trail struct {
 func trailOf(run wire.Run, timeline []wire.Entry) trail {
 	t := trail{map[string]string{}, map[string]int{}, map[string]bool{}}
 	for _, entry := range timeline {
-		switch path := plan.WithoutIndexes(entry.Step); entry.Event {
-		case wire.EventStarted:
+		switch path := plan.WithoutIndexes(entry.Step); entry.Kind {
+		case wire.EntryStarted:
 			clear(t.states)
 			clear(t.times)
 			clear(t.cases)
-		case wire.EventSkipped:
+		case wire.EntrySkipped:
 			if t.mark(path, cmp.Or(t.states[path], "skipped")); t.states[path] == "running" {
 				t.states[path] = "skipped"
 			}
-		case wire.EventDone:
+		case wire.EntryDone:
 			t.mark(path, "done")
 			t.times[path]++
-		case wire.EventFailed:
+		case wire.EntryFailed:
 			t.mark(path, "failed")
-		case wire.EventCase:
+		case wire.EntryCase:
 			t.mark(path, "running")
 			t.cases[path+"#"+entry.Text] = true
-		case wire.EventUndo, wire.EventLedger, wire.EventWoke:
+		case wire.EntryUndo, wire.EntryLedger, wire.EntryWoke:
 		default:
 			if t.states[path] != "done" {
 				t.mark(path, "running")

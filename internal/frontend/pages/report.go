@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/analysis/study"
-	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/protocol/api"
 )
 
 // periods are the numbers of days that the report can cover. The first is the default.
@@ -15,7 +15,7 @@ var periods = []string{"30", "7", "90", "365"}
 
 type reportPage struct {
 	Sheets    []reportSheet
-	Workflows []wire.Offering
+	Workflows []api.CatalogItem
 	Periods   []string
 }
 

@@ -6,18 +6,19 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 type runsPage struct {
 	Runs      []wire.Run
 	Statuses  []wire.Status
-	Workflows []wire.Offering
+	Workflows []api.CatalogItem
 	paging
 }
 
 func (v *visit) runs() error {
-	runs, err := v.engine.Runs(v.r.Context(), wire.RunFilter{
+	runs, err := v.engine.Runs(v.r.Context(), api.RunFilter{
 		Status: wire.Status(v.Query("status")), Workflow: v.Query("workflow"), Search: v.Query("search"), Offset: v.offset(), Limit: perPage + 1,
 	})
 	if err != nil {
@@ -66,7 +67,7 @@ func (v *visit) run() error {
 	// The newest lines are on the first page.
 	end := max(len(timeline)-v.offset()/perPage*linesPerPage, 0)
 	for _, entry := range timeline[max(end-linesPerPage, 0):end] {
-		if !slices.Contains([]wire.Event{wire.EventSkipped, wire.EventCase, wire.EventBrief}, entry.Event) {
+		if !slices.Contains([]wire.EntryKind{wire.EntrySkipped, wire.EntryCase, wire.EntryBrief}, entry.Kind) {
 			page.Lines = append(page.Lines, lineOf(entry, voice))
 		}
 	}
@@ -82,7 +83,7 @@ type line struct {
 }
 
 func lineOf(entry wire.Entry, voice voice) line {
-	l := line{Entry: entry, ByModel: entry.Event == wire.EventTurn || entry.Event == wire.EventCompact && entry.Usage != nil}
+	l := line{Entry: entry, ByModel: entry.Kind == wire.EntryTurn || entry.Kind == wire.EntryCompact && entry.Usage != nil}
 	if len(entry.Args) > 0 {
 		l.Args = new(voice.show(entry.Args))
 	}
@@ -97,8 +98,8 @@ func evidence(timeline []wire.Entry, voice voice) (lines []line) {
 	const latest = 40
 	theirs := map[string]bool{}
 	for _, entry := range timeline {
-		theirs[entry.Step] = theirs[entry.Step] || entry.Event == wire.EventTurn
-		if theirs[entry.Step] && slices.Contains([]wire.Event{wire.EventTurn, wire.EventRead, wire.EventCall, wire.EventWritten, wire.EventReused}, entry.Event) {
+		theirs[entry.Step] = theirs[entry.Step] || entry.Kind == wire.EntryTurn
+		if theirs[entry.Step] && slices.Contains([]wire.EntryKind{wire.EntryTurn, wire.EntryRead, wire.EntryCall, wire.EntryWritten, wire.EntryReused}, entry.Kind) {
 			lines = append(lines, lineOf(entry, voice))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -19,7 +20,7 @@ func (v *visit) workflows() error {
 }
 
 type startPage struct {
-	wire.Offering
+	api.CatalogItem
 	Form input
 	// Once makes a form that is sent twice start its runs once.
 	Once    string
@@ -28,8 +29,8 @@ type startPage struct {
 }
 
 func (v *visit) startPage() (startPage, error) {
-	workflow, err := wire.Find(v.engine.Catalog().Workflows, "workflow", v.id())
-	page := startPage{Offering: workflow, Form: formOf("f", "", workflow.Input, nil, true), Once: rand.Text()}
+	workflow, err := api.Find(v.engine.Catalog().Workflows, "workflow", v.id())
+	page := startPage{CatalogItem: workflow, Form: formOf("f", "", workflow.Input, nil, true), Once: rand.Text()}
 	if project, _ := v.engine.Project(); project.Workflows[workflow.Name] != nil {
 		page.Picture = trail{}.draw(project.Plan(workflow.Name).Outline(workflow.Name), "", false)
 	}
@@ -77,7 +78,7 @@ func (v *visit) startRuns(page *startPage) (ids []string, _ error) {
 	inputs, err := v.withFiles(page.Form, given.(value.Object))
 	for i := 0; i < len(inputs) && err == nil; i++ {
 		id := page.Name + "-" + value.Hash(cmp.Or(v.r.PostFormValue("once"), page.Once), i, inputs[i])[:10]
-		_, _, err = v.engine.Start(v.r.Context(), wire.Order{Workflow: page.Name, Input: inputs[i], ID: id}, v.User.Name)
+		_, _, err = v.engine.Start(v.r.Context(), api.StartRequest{Workflow: page.Name, Input: inputs[i], ID: id}, v.User.Name)
 		ids = append(ids, id)
 	}
 	return ids, err
@@ -109,17 +110,17 @@ func (v *visit) withFiles(form input, given value.Object) ([]value.Object, error
 	return inputs, nil
 }
 
-func (v *visit) store(upload *multipart.FileHeader) (wire.File, error) {
-	if upload.Size > wire.MaxFileSize {
-		return wire.File{}, wire.Failf(wire.Limit, "%s is over %d MB, so nothing was started", upload.Filename, wire.MaxFileSize>>20)
+func (v *visit) store(upload *multipart.FileHeader) (value.File, error) {
+	if upload.Size > value.MaxFileSize {
+		return value.File{}, wire.Failf(wire.Limit, "%s is over %d MB, so nothing was started", upload.Filename, value.MaxFileSize>>20)
 	}
 	file, err := upload.Open()
 	if err != nil {
-		return wire.File{}, err
+		return value.File{}, err
 	}
 	content, err := io.ReadAll(file)
 	if err := errors.Join(err, file.Close()); err != nil {
-		return wire.File{}, err
+		return value.File{}, err
 	}
 	return v.engine.Upload(v.r.Context(), value.Shorten(upload.Filename, 255), content)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -43,7 +44,7 @@ type inboxPage struct {
 	Total     int
 	Today     string
 	Kinds     []wire.TaskKind
-	Workflows []wire.Offering
+	Workflows []api.CatalogItem
 	paging
 }
 
@@ -52,7 +53,7 @@ func (v *visit) inbox() (err error) {
 		Today: v.engine.Today(), Workflows: v.engine.Catalog().Workflows,
 		Kinds: []wire.TaskKind{wire.ApprovalTask, wire.QuestionTask, wire.UnknownWriteTask, wire.BlockedTask},
 	}
-	filter := wire.TaskFilter{Kind: wire.TaskKind(v.Query("kind")), Workflow: v.Query("workflow"), Search: v.Query("search"), Offset: v.offset(), Limit: perPage}
+	filter := api.TaskFilter{Kind: wire.TaskKind(v.Query("kind")), Workflow: v.Query("workflow"), Search: v.Query("search"), Offset: v.offset(), Limit: perPage}
 	if v.Query("whose") != "all" {
 		filter.For = &v.User
 	}

@@ -16,7 +16,7 @@ const itemsShown = 200
 type shown struct {
 	Text    string
 	ByModel bool
-	File    *wire.File
+	File    *value.File
 	Fields  []shownField
 	Items   []shown
 	Columns []string
@@ -34,11 +34,11 @@ type voice string
 func voiceOf(timeline []wire.Entry) voice {
 	var said strings.Builder
 	for _, entry := range timeline {
-		if entry.Event == wire.EventTurn {
+		if entry.Kind == wire.EntryTurn {
 			said.WriteString(entry.Text + value.JSON(entry.Text)) // it may be JSON, or prose
 		}
 		// The journal shortens a turn's text, and an answer may spell a character in another way.
-		if entry.Event == wire.EventDone && entry.By == wire.ByModel {
+		if entry.Kind == wire.EntryDone && entry.By == wire.ByModel {
 			said.WriteString(value.JSON(entry.Result))
 		}
 	}
@@ -63,7 +63,7 @@ func (m voice) show(v any) (s shown) {
 	case []any:
 		return m.showList(v)
 	case value.Object:
-		if files := wire.FilesIn(v); len(v) == 3 && len(files) == 1 && v["sha256"] != nil {
+		if files := value.FilesIn(v); len(v) == 3 && len(files) == 1 && v["sha256"] != nil {
 			return shown{File: &files[0]}
 		}
 		for _, name := range value.Keys(v) {

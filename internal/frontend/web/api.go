@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
 	"github.com/bridle/bridle/internal/service/triggers"
@@ -28,7 +29,7 @@ const (
 //go:embed openapi.json
 var openAPI json.RawMessage
 
-type api struct {
+type handlers struct {
 	engine *engine.Engine
 	log    *slog.Logger
 }
@@ -42,7 +43,7 @@ type route struct {
 	handle  handler
 }
 
-func (a api) routes() []route {
+func (a handlers) routes() []route {
 	e, id := a.engine, func(r *http.Request) string { return r.PathValue("id") }
 	return []route{
 		{"GET /openapi.json", looking, func(*http.Request) (any, error) { return openAPI, nil }},
@@ -80,7 +81,7 @@ func (a api) routes() []route {
 	}
 }
 
-func (a api) handler() http.Handler {
+func (a handlers) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", a.serve(func(r *http.Request) (any, error) {
 		return nil, wire.Failf(wire.NotFound, "there is no route %s %s; see %s/openapi.json", r.Method, r.URL.Path, prefix)
@@ -96,7 +97,7 @@ func (a api) handler() http.Handler {
 	return mux
 }
 
-func (a api) hook(r *http.Request) (any, error) {
+func (a handlers) hook(r *http.Request) (any, error) {
 	const maxHookBody = 1 << 20
 	body, err := readBody(r, maxHookBody)
 	if err != nil {
@@ -109,7 +110,7 @@ func (a api) hook(r *http.Request) (any, error) {
 	return woken{runs}, err
 }
 
-func (a api) addUser(r *http.Request) (any, error) {
+func (a handlers) addUser(r *http.Request) (any, error) {
 	var account wire.Account
 	if err := decode(r, &account); err != nil {
 		return nil, err
@@ -118,7 +119,7 @@ func (a api) addUser(r *http.Request) (any, error) {
 	return created{account}, err
 }
 
-func (a api) audit(r *http.Request) (any, error) {
+func (a handlers) audit(r *http.Request) (any, error) {
 	after, err := number(r, "after", 0)
 	if err != nil {
 		return nil, err
@@ -156,8 +157,8 @@ func number(r *http.Request, name string, fallback int) (int, error) {
 	return n, nil
 }
 
-func (a api) upload(r *http.Request) (any, error) {
-	content, err := readBody(r, wire.MaxFileSize)
+func (a handlers) upload(r *http.Request) (any, error) {
+	content, err := readBody(r, value.MaxFileSize)
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +166,7 @@ func (a api) upload(r *http.Request) (any, error) {
 	return created{file}, err
 }
 
-func (a api) call(r *http.Request) (any, error) {
+func (a handlers) call(r *http.Request) (any, error) {
 	var args value.Object
 	if err := decode(r, &args); err != nil {
 		return nil, err
@@ -173,8 +174,8 @@ func (a api) call(r *http.Request) (any, error) {
 	return a.engine.Call(r.Context(), r.PathValue("id"), args)
 }
 
-func (a api) start(r *http.Request) (any, error) {
-	var order wire.Order
+func (a handlers) start(r *http.Request) (any, error) {
+	var order api.StartRequest
 	if err := decode(r, &order); err != nil {
 		return nil, err
 	}
@@ -185,8 +186,8 @@ func (a api) start(r *http.Request) (any, error) {
 	return run, err
 }
 
-func (a api) runs(r *http.Request) (any, error) {
-	filter := wire.RunFilter{Status: wire.Status(r.FormValue("status")), Workflow: r.FormValue("workflow"), Parent: r.FormValue("parent"), Search: r.FormValue("search")}
+func (a handlers) runs(r *http.Request) (any, error) {
+	filter := api.RunFilter{Status: wire.Status(r.FormValue("status")), Workflow: r.FormValue("workflow"), Parent: r.FormValue("parent"), Search: r.FormValue("search")}
 	if filter.Status != "" && !slices.Contains(wire.Statuses, filter.Status) {
 		return nil, wire.Failf(wire.Invalid, "there is no status %q; there are %v", filter.Status, wire.Statuses)
 	}
@@ -200,7 +201,7 @@ func (a api) runs(r *http.Request) (any, error) {
 	return a.engine.Runs(r.Context(), filter)
 }
 
-func (a api) run(r *http.Request) (any, error) {
+func (a handlers) run(r *http.Request) (any, error) {
 	follow, err := value.ParseDuration(cmp.Or(r.FormValue("follow"), "0s"))
 	if err != nil {
 		return nil, wire.Failf(wire.Invalid, "follow: %v", err)
@@ -217,8 +218,8 @@ type woken struct {
 	Runs []string `json:"runs"`
 }
 
-func (a api) send(r *http.Request) (any, error) {
-	var event wire.Notice
+func (a handlers) send(r *http.Request) (any, error) {
+	var event wire.Event
 	if err := decode(r, &event); err != nil {
 		return nil, err
 	}

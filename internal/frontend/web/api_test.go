@@ -26,7 +26,7 @@ func TestOpenAPIHasTheRoutes(t *testing.T) {
 			described = append(described, strings.ToUpper(method)+" "+path)
 		}
 	}
-	for _, route := range (api{}).routes() {
+	for _, route := range (handlers{}).routes() {
 		served = append(served, route.pattern)
 	}
 	assert.ElementsMatch(t, served, described)
@@ -47,7 +47,7 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 	auditor, clerk, revoked := tokenOf("auditor"), tokenOf("clerk", "accounting"), tokenOf("former", wire.Admin)
 	require.NoError(t, e.RevokeTokens(t.Context(), "former", "test"))
 
-	a := api{e, log}
+	a := handlers{e, log}
 	guarded := Site{Engine: e, Token: "the-folder's"}.guard(a.handler())
 	for _, route := range a.routes() {
 		method, path, _ := strings.Cut(strings.ReplaceAll(route.pattern, "{id}", "x"), " ")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bridle/bridle/internal/analysis/study"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -57,18 +58,18 @@ func post[T any](ctx context.Context, c Client, path string, body any) (T, error
 }
 
 // Catalog returns what the worker's project offers.
-func (c Client) Catalog(ctx context.Context) (wire.Catalog, error) {
-	return get[wire.Catalog](ctx, c, "/catalog", nil)
+func (c Client) Catalog(ctx context.Context) (api.Catalog, error) {
+	return get[api.Catalog](ctx, c, "/catalog", nil)
 }
 
 // Upload stores a file.
-func (c Client) Upload(ctx context.Context, name string, content []byte) (wire.File, error) {
-	file, _, err := request[wire.File](ctx, c, http.MethodPost, "/files?name="+url.QueryEscape(name), content)
+func (c Client) Upload(ctx context.Context, name string, content []byte) (value.File, error) {
+	file, _, err := request[value.File](ctx, c, http.MethodPost, "/files?name="+url.QueryEscape(name), content)
 	return file, err
 }
 
 // Download returns a stored file.
-func (c Client) Download(ctx context.Context, file wire.File) ([]byte, error) {
+func (c Client) Download(ctx context.Context, file value.File) ([]byte, error) {
 	return get[[]byte](ctx, c, "/files/"+url.PathEscape(file.SHA256), nil)
 }
 
@@ -78,7 +79,7 @@ func (c Client) Call(ctx context.Context, tool string, args value.Object) (any, 
 }
 
 // Start begins a run, or returns the one that has the order's id.
-func (c Client) Start(ctx context.Context, order wire.Order) (run wire.Run, started bool, err error) {
+func (c Client) Start(ctx context.Context, order api.StartRequest) (run wire.Run, started bool, err error) {
 	run, status, err := request[wire.Run](ctx, c, http.MethodPost, "/runs", []byte(value.JSON(order)))
 	return run, status == http.StatusCreated, err
 }
@@ -94,7 +95,7 @@ func (c Client) Show(ctx context.Context, id string) (wire.Run, error) {
 }
 
 // Runs returns the newest runs that fit, oldest first.
-func (c Client) Runs(ctx context.Context, f wire.RunFilter) ([]wire.Run, error) {
+func (c Client) Runs(ctx context.Context, f api.RunFilter) ([]wire.Run, error) {
 	return get[[]wire.Run](ctx, c, "/runs", url.Values{"status": {string(f.Status)}, "workflow": {f.Workflow}, "parent": {f.Parent}, "search": {f.Search}, "limit": {strconv.Itoa(f.Limit)}})
 }
 
@@ -109,7 +110,7 @@ func (c Client) Retry(ctx context.Context, id string) (wire.Run, error) {
 }
 
 // Send delivers an event, and returns the ids of the runs that it woke.
-func (c Client) Send(ctx context.Context, event wire.Notice) ([]string, error) {
+func (c Client) Send(ctx context.Context, event wire.Event) ([]string, error) {
 	answer, err := post[woken](ctx, c, "/events", event)
 	return answer.Runs, err
 }
@@ -141,8 +142,8 @@ func (c Client) delete(ctx context.Context, path string) error {
 }
 
 // Audit returns the page of the audit trail that follows a record's number.
-func (c Client) Audit(ctx context.Context, after int64, since time.Time) ([]wire.AuditRecord, error) {
-	return get[[]wire.AuditRecord](ctx, c, "/audit", url.Values{"after": {strconv.FormatInt(after, 10)}, "since": {since.Format(time.RFC3339)}})
+func (c Client) Audit(ctx context.Context, after int64, since time.Time) ([]api.AuditRecord, error) {
+	return get[[]api.AuditRecord](ctx, c, "/audit", url.Values{"after": {strconv.FormatInt(after, 10)}, "since": {since.Format(time.RFC3339)}})
 }
 
 // Transcript returns what a model had before it, and what it said.

@@ -16,7 +16,7 @@ type verdict struct {
 	Result  any         `json:"result,omitempty"`
 }
 
-func (a api) decide(action wire.Action) handler {
+func (a handlers) decide(action wire.Action) handler {
 	return func(r *http.Request) (any, error) {
 		var v verdict
 		if err := decode(r, &v); err != nil {

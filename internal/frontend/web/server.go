@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
 	"github.com/bridle/bridle/internal/service/triggers"
@@ -42,7 +43,7 @@ type Site struct {
 func (s Site) Serve(listener net.Listener) (stop func()) {
 	mux, log := http.NewServeMux(), s.Log
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
-	a := api{s.Engine, log}
+	a := handlers{s.Engine, log}
 	mux.Handle("/api/", s.guard(a.handler()))
 	if s.Pages != nil {
 		mux.Handle("POST /hooks/{name}", a.serve(a.hook))
@@ -110,7 +111,7 @@ type created struct{ result any }
 
 type handler func(*http.Request) (any, error)
 
-func (a api) serve(h handler) http.HandlerFunc {
+func (a handlers) serve(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		result, err := h(r)
 		failure, expected := errors.AsType[*wire.Failure](err)
@@ -119,7 +120,7 @@ func (a api) serve(h handler) http.HandlerFunc {
 		case errors.Is(err, triggers.ErrStranger):
 			respond(w, http.StatusUnauthorized, problem{wire.Failf(wire.Forbidden, "%v", err)})
 		case expected:
-			respond(w, failure.HTTPStatus(), problem{failure})
+			respond(w, api.HTTPStatus(failure), problem{failure})
 		case err != nil:
 			if r.Context().Err() == nil {
 				a.log.ErrorContext(r.Context(), "a request failed", "route", r.Pattern, "error", err)

@@ -147,13 +147,13 @@ func (a *applier) hindrance() *wire.Failure {
 }
 
 func (a *applier) send(row wire.Row, owner string, args value.Object) {
-	receipt := a.Send(wire.Claim{RowID: row.RowID, Version: row.Version, Owner: owner, Args: args, Timeout: a.Timeout, Settle: a.Settle})
-	if receipt.Outrun || receipt.Throttled {
+	result := a.Send(wire.Claim{RowID: row.RowID, Version: row.Version, Owner: owner, Args: args, Timeout: a.Timeout, Settle: a.Settle})
+	if result.Superseded || result.Throttled {
 		return
 	}
 	a.sent, a.mustCheck, a.mustRetry, a.pause = true, a.HasCheck, true, firstPause
 	// After a success this counts only if the row is found free all the same.
-	a.failure = cmp.Or(receipt.Failure, wire.Failf(wire.Timeout, "%s was answered, but the ledger no longer held its claim", a.Tool))
+	a.failure = cmp.Or(result.Failure, wire.Failf(wire.Timeout, "%s was answered, but the ledger no longer held its claim", a.Tool))
 }
 
 // settle takes one step towards knowing what became of a claimed row.

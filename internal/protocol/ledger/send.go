@@ -26,7 +26,7 @@ type Deliver func(ctx context.Context, idempotencyKey string) (any, *wire.Failur
 
 // Send claims a row, delivers the write and records what is sure of it.
 // It may be late, twice in flight or cut off anywhere without doing harm.
-func Send(ctx context.Context, rows Rows, claim wire.Claim, deliver Deliver) (wire.Receipt, error) {
+func Send(ctx context.Context, rows Rows, claim wire.Claim, deliver Deliver) (wire.SendResult, error) {
 	// A worker that is stopping lets a write in flight finish.
 	ctx = context.WithoutCancel(ctx)
 	// The timeout starts before the claim, so sending ends before settling begins.
@@ -35,13 +35,13 @@ func Send(ctx context.Context, rows Rows, claim wire.Claim, deliver Deliver) (wi
 
 	row, err := rows.Row(ctx, claim.RowID)
 	if err != nil {
-		return wire.Receipt{}, err
+		return wire.SendResult{}, err
 	}
 	resend := row.State == wire.Claimed
 	row.Version, row.State, row.Owner, row.Args = claim.Version, wire.Claimed, claim.Owner, claim.Args
 	row.SettledAt = row.ReadAt.Add(claim.Timeout + claim.Settle)
 	if won, err := rows.Claim(ctx, row); err != nil || !won {
-		return wire.Receipt{Outrun: true}, err
+		return wire.SendResult{Superseded: true}, err
 	}
 	row.Version++
 
@@ -56,7 +56,7 @@ func Send(ctx context.Context, rows Rows, claim wire.Claim, deliver Deliver) (wi
 	case !failure.Unsure && !resend: // a refused resend says nothing of the first send
 		_, err = rows.Swap(ctx, AsFree(row))
 	}
-	return wire.Receipt{Failure: failure}, err
+	return wire.SendResult{Failure: failure}, err
 }
 
 // IdempotencyKey names a write to its target. It changes only after an undo.

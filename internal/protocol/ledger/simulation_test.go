@@ -221,8 +221,8 @@ func (r *run) Check(value.Object) ledger.Sighting {
 }
 
 // Send gives up on an activity that goes on as a zombie.
-func (r *run) Send(claim wire.Claim) wire.Receipt {
-	done, activity := make(chan wire.Receipt, 1), rows{r.simulation, r.fork(), true}
+func (r *run) Send(claim wire.Claim) wire.SendResult {
+	done, activity := make(chan wire.SendResult, 1), rows{r.simulation, r.fork(), true}
 	r.wg.Go(func() {
 		activity.dawdle()
 		if receipt, err := ledger.Send(context.Background(), activity, claim, activity.deliver); err == nil {
@@ -233,7 +233,7 @@ func (r *run) Send(claim wire.Claim) wire.Receipt {
 	case receipt := <-done:
 		return receipt
 	case <-time.After(r.upTo(3 * timeout)):
-		return wire.Receipt{Failure: wire.Failf(wire.Timeout, "the worker was lost").Maybe()}
+		return wire.SendResult{Failure: wire.Failf(wire.Timeout, "the worker was lost").Maybe()}
 	}
 }
 

@@ -31,7 +31,7 @@ type World interface {
 	// Guard says why the write must not be sent now, if there is a reason.
 	Guard() *wire.Failure
 	// Send has Send run at most once, and may return before it has.
-	Send(claim wire.Claim) wire.Receipt
+	Send(claim wire.Claim) wire.SendResult
 	// Undo makes the write that takes back row's, itself by this protocol.
 	Undo(row wire.Row) *wire.Failure
 

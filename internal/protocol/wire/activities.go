@@ -60,15 +60,15 @@ type None struct{}
 const (
 	Authorize  Activity[Proposal, Verdict]    = "bridle.Authorize"
 	Read       Activity[Reading, Reply]       = "bridle.Read"
-	Send       Activity[Sending, Receipt]     = "bridle.Send"
+	Send       Activity[Sending, SendResult]  = "bridle.Send"
 	ReadRow    Activity[RowID, Row]           = "bridle.ReadRow"
 	SwapRow    Activity[Row, bool]            = "bridle.SwapRow"
 	FindUndone Activity[[]Effect, []int]      = "bridle.FindUndone"
 	Record     Activity[Progress, None]       = "bridle.Record"
 	TakeEvent  Activity[Wait, Arrival]        = "bridle.TakeEvent"
-	AddEvent   Activity[Notice, []Sleeper]    = "bridle.AddEvent"
+	AddEvent   Activity[Event, []Waiter]      = "bridle.AddEvent"
 	RunExists  Activity[string, bool]         = "bridle.RunExists"
-	Prepare    Activity[Commission, Start]    = "bridle.Prepare"
+	Prepare    Activity[GoStep, Start]        = "bridle.Prepare"
 	Fire       Activity[Tick, None]           = "bridle.Fire"
 	Remember   Activity[Addition, Remembered] = "bridle.Remember"
 	LookUp     Activity[Lookup, string]       = "bridle.LookUp"
@@ -128,12 +128,12 @@ func (r RunFacts) Value(now time.Time, calendar expr.Calendar) value.Object {
 
 // Verdict is the policy's answer. With nothing set, the call is allowed.
 type Verdict struct {
-	Denial    *Failure   `json:"denial,omitempty"`
-	Approvals []Approval `json:"approvals,omitempty"`
+	Denial  *Failure `json:"denial,omitempty"`
+	Demands []Demand `json:"approvals,omitempty"`
 }
 
 // Allows reports whether nothing stands in the call's way.
-func (v Verdict) Allows() bool { return v.Denial == nil && len(v.Approvals) == 0 }
+func (v Verdict) Allows() bool { return v.Denial == nil && len(v.Demands) == 0 }
 
 // Request is a call whose arguments fit its tool.
 type Request struct {

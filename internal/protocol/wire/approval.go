@@ -8,8 +8,8 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 )
 
-// Approval is one demand for people's consent.
-type Approval struct {
+// Demand is one demand for people's consent.
+type Demand struct {
 	// ID stays the same while the rule's role and condition do.
 	ID      string         `json:"id"`
 	By      string         `json:"by,omitempty"`
@@ -30,7 +30,7 @@ type Vote struct {
 	At  time.Time `json:"at"`
 }
 
-func (a Approval) voters(votes []Vote) (names []string) {
+func (a Demand) voters(votes []Vote) (names []string) {
 	for _, vote := range votes {
 		if slices.Contains(vote.For, a.ID) && !a.bars(vote.By) && !slices.Contains(names, vote.By) {
 			names = append(names, vote.By)
@@ -40,20 +40,20 @@ func (a Approval) voters(votes []Vote) (names []string) {
 }
 
 // Lacks returns how many more people must agree.
-func (a Approval) Lacks(votes []Vote) int { return max(a.Count-len(a.voters(votes)), 0) }
+func (a Demand) Lacks(votes []Vote) int { return max(a.Count-len(a.voters(votes)), 0) }
 
-func (a Approval) roles() []string {
+func (a Demand) roles() []string {
 	if a.Escalated {
 		return []string{a.By, a.EscalateTo}
 	}
 	return []string{a.By}
 }
 
-func (a Approval) admits(u User) bool {
+func (a Demand) admits(u User) bool {
 	return slices.ContainsFunc(a.roles(), u.Holds) && !a.bars(u.Name)
 }
 
-func (a Approval) bars(name string) bool {
+func (a Demand) bars(name string) bool {
 	return slices.ContainsFunc(a.NotBy, func(barred string) bool { return strings.EqualFold(barred, name) })
 }
 
@@ -90,10 +90,10 @@ func (t *Task) Tally() {
 
 // Admit says why a user cannot decide the task. Having approved, one can still reject or edit.
 func (t Task) Admit(u User, onlyAgrees bool) *Failure {
-	adds := func(a Approval) bool {
+	adds := func(a Demand) bool {
 		return a.admits(u) && a.Lacks(t.Votes) > 0 && !slices.Contains(a.voters(t.Votes), u.Name)
 	}
-	eligible := slices.ContainsFunc(t.Demands, func(a Approval) bool { return a.admits(u) })
+	eligible := slices.ContainsFunc(t.Demands, func(a Demand) bool { return a.admits(u) })
 	switch {
 	case !u.Holds(AnyRole):
 		return Failf(Denied, "%v", u.Needs(AnyRole))
@@ -101,7 +101,7 @@ func (t Task) Admit(u User, onlyAgrees bool) *Failure {
 		return Failf(Conflict, "task %s already has the approval that %s can give; it needs another person's", t.ID, u.Name)
 	case eligible || len(t.Demands) == 0 && (len(t.Roles) == 0 || slices.ContainsFunc(t.Roles, u.Holds)):
 		return nil
-	case slices.ContainsFunc(t.Demands, func(a Approval) bool { return a.bars(u.Name) }):
+	case slices.ContainsFunc(t.Demands, func(a Demand) bool { return a.bars(u.Name) }):
 		return Failf(Denied, "the policy says that task %s is not for %s to decide; ask another person", t.ID, u.Name)
 	default:
 		return Failf(Denied, "task %s is for the role %s, which %s does not hold", t.ID, value.Choices(t.Roles), u.Name)

@@ -1,9 +1,7 @@
 package wire
 
 import (
-	"cmp"
 	"fmt"
-	"net/http"
 
 	"github.com/bridle/bridle/internal/language/value"
 )
@@ -70,12 +68,4 @@ func (f *Failure) Error() string { return f.Message }
 // Value returns f as expressions see it.
 func (f *Failure) Value() value.Object {
 	return value.Object{"kind": string(f.Kind), "status": value.Whole(f.Status), "message": f.Message}
-}
-
-// HTTPStatus is how Bridle's own server answers with a failure.
-func (f *Failure) HTTPStatus() int {
-	statuses := map[Kind]int{
-		Invalid: http.StatusBadRequest, NotFound: http.StatusNotFound, Conflict: http.StatusConflict, Denied: http.StatusForbidden, Limit: http.StatusRequestEntityTooLarge,
-	}
-	return cmp.Or(statuses[f.Kind], http.StatusBadGateway)
 }

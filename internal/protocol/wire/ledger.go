@@ -71,11 +71,11 @@ type Sending struct {
 	Proposal Proposal `json:"proposal"`
 }
 
-// Receipt says how a send went. Whether the write happened is in the row.
-type Receipt struct {
-	Failure   *Failure `json:"failure,omitempty"`
-	Outrun    bool     `json:"outrun,omitempty"` // the row or the policy's answer had changed, and nothing was sent
-	Throttled bool     `json:"throttled,omitempty"`
+// SendResult says how a send went. Whether the write happened is in the row.
+type SendResult struct {
+	Failure    *Failure `json:"failure,omitempty"`
+	Superseded bool     `json:"outrun,omitempty"` // the row or the policy's answer had changed, and nothing was sent
+	Throttled  bool     `json:"throttled,omitempty"`
 }
 
 // Effect is a write that a run relies on.

@@ -55,17 +55,17 @@ type Offer struct {
 	Input       schema.Schema `json:"input"`
 }
 
-// Passage is one link of a transcript, stored under its hash and never changed.
+// TranscriptPart is one link of a transcript, stored under its hash and never changed.
 // The first holds the task, and is all that compaction keeps as it is.
-type Passage struct {
+type TranscriptPart struct {
 	After    string        `json:"after,omitempty"`
 	Offers   []Offer       `json:"offers,omitempty"`
 	Answer   schema.Schema `json:"answer,omitempty"`
 	Messages []Message     `json:"messages"`
 }
 
-// Reader is the model that a transcript is meant for.
-type Reader struct {
+// TargetModel is the model that a transcript is meant for.
+type TargetModel struct {
 	Model string `json:"model"`
 	// Window is set once the model has turned out to take fewer tokens than the project says.
 	Window int `json:"window,omitempty"`
@@ -73,8 +73,8 @@ type Reader struct {
 
 // Addition is what a transcript is to grow by.
 type Addition struct {
-	Reader
-	Passage
+	TargetModel
+	TranscriptPart
 	Data  any      `json:"data,omitempty"`  // shown after the messages, apart from them
 	Notes []string `json:"notes,omitempty"` // the keys of notes to show
 	// Preview lets a long result or long data be set aside, with its beginning shown.
@@ -89,7 +89,7 @@ type Remembered struct {
 
 // Lookup asks for a page of a text that was set aside or, with a pattern, for its matches.
 type Lookup struct {
-	Reader
+	TargetModel
 	Blob    string `json:"blob"`
 	Offset  int    `json:"offset,omitempty"`
 	Pattern string `json:"pattern,omitempty"`
@@ -97,7 +97,7 @@ type Lookup struct {
 
 // TurnRequest asks a model to continue a transcript.
 type TurnRequest struct {
-	Reader
+	TargetModel
 	Transcript string        `json:"transcript"`
 	Deadline   time.Duration `json:"deadline,omitempty"` // what is left of the step's time
 	// MayCompact asks to be told, with Turn.Full, when the window is filling up.
@@ -115,10 +115,10 @@ type Turn struct {
 	Usage      Usage      `json:"usage"`
 
 	// At most one of these is set.
-	Failure *Failure `json:"failure,omitempty"`
-	Fumble  string   `json:"fumble,omitempty"`   // what the model must be told before it tries again
-	GivesUp string   `json:"gives_up,omitempty"` // why a person must take over
-	Full    bool     `json:"full,omitempty"`     // the transcript must be compacted first
+	Failure    *Failure `json:"failure,omitempty"`
+	Correction string   `json:"fumble,omitempty"`   // what the model must be told before it tries again
+	GivesUp    string   `json:"gives_up,omitempty"` // why a person must take over
+	Full       bool     `json:"full,omitempty"`     // the transcript must be compacted first
 
 	Window   int    `json:"window,omitempty"`   // the new Reader.Window
 	Fallback string `json:"fallback,omitempty"` // the model to turn to after Failure

@@ -38,39 +38,39 @@ type Part struct {
 	WakeAt time.Time `json:"wake_at,omitzero"`
 }
 
-// Event is the kind of a journal entry.
-type Event string
+// EntryKind is the kind of a journal entry.
+type EntryKind string
 
 // The events.
 const (
-	EventStarted  Event = "started"
-	EventDone     Event = "done"
-	EventSkipped  Event = "skipped"
-	EventFailed   Event = "failed"
-	EventRead     Event = "read"
-	EventSend     Event = "send"
-	EventWritten  Event = "written"
-	EventReused   Event = "reused" // a write that was already there
-	EventCase     Event = "case"   // its text is the number of the case taken
-	EventAccess   Event = "access" // belongs to no run
-	EventCheck    Event = "check"
-	EventLedger   Event = "ledger"
-	EventRetry    Event = "retry"
-	EventBrief    Event = "brief"    // an open-ended step begins; its arguments are the variables that it reads
-	EventShortcut Event = "shortcut" // its text begins with a Trial
-	EventTurn     Event = "turn"
-	EventCall     Event = "call"
-	EventHook     Event = "hook"
-	EventCompact  Event = "compact"
-	EventShift    Event = "shift"
-	EventTask     Event = "task"
-	EventDecision Event = "decision"
-	EventWait     Event = "wait"
-	EventArrival  Event = "arrival" // of an event; its arguments are the name and the key
-	EventWoke     Event = "woke"    // its text is the id of a run
-	EventUndo     Event = "undo"
-	EventNote     Event = "note"
-	EventEnded    Event = "ended"
+	EntryStarted  EntryKind = "started"
+	EntryDone     EntryKind = "done"
+	EntrySkipped  EntryKind = "skipped"
+	EntryFailed   EntryKind = "failed"
+	EntryRead     EntryKind = "read"
+	EntrySend     EntryKind = "send"
+	EntryWritten  EntryKind = "written"
+	EntryReused   EntryKind = "reused" // a write that was already there
+	EntryCase     EntryKind = "case"   // its text is the number of the case taken
+	EntryAccess   EntryKind = "access" // belongs to no run
+	EntryCheck    EntryKind = "check"
+	EntryLedger   EntryKind = "ledger"
+	EntryRetry    EntryKind = "retry"
+	EntryBrief    EntryKind = "brief"    // an open-ended step begins; its arguments are the variables that it reads
+	EntryShortcut EntryKind = "shortcut" // its text begins with a Trial
+	EntryTurn     EntryKind = "turn"
+	EntryCall     EntryKind = "call"
+	EntryHook     EntryKind = "hook"
+	EntryCompact  EntryKind = "compact"
+	EntryShift    EntryKind = "shift"
+	EntryTask     EntryKind = "task"
+	EntryDecision EntryKind = "decision"
+	EntryWait     EntryKind = "wait"
+	EntryArrival  EntryKind = "arrival" // of an event; its arguments are the name and the key
+	EntryWoke     EntryKind = "woke"    // its text is the id of a run
+	EntryUndo     EntryKind = "undo"
+	EntryNote     EntryKind = "note"
+	EntryEnded    EntryKind = "ended"
 )
 
 // Entry is one line of a run's timeline.
@@ -78,7 +78,7 @@ type Entry struct {
 	ID      string       `json:"id"`
 	At      time.Time    `json:"at"`
 	Step    string       `json:"step,omitempty"`
-	Event   Event        `json:"event"`
+	Kind    EntryKind    `json:"event"`
 	Text    string       `json:"text,omitempty"`
 	Tool    string       `json:"tool,omitempty"`
 	Attempt int          `json:"attempt,omitempty"`
@@ -126,14 +126,4 @@ const MaxLogged = 16 << 10
 func (e Entry) Cut() bool {
 	text, _ := e.Result.(string)
 	return len(text) >= MaxLogged || len(e.Args) == 2 && e.Args["beginning"] != nil && e.Args["sha256"] != nil
-}
-
-// Audited lists the events that make up the audit trail.
-var Audited = []Event{EventDecision, EventSend, EventWritten, EventReused, EventUndo, EventAccess}
-
-// AuditRecord is an entry of the audit trail.
-type AuditRecord struct {
-	Seq int64  `json:"seq"`
-	Run string `json:"run,omitempty"`
-	Entry
 }

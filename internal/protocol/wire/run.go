@@ -133,8 +133,8 @@ type Arrival struct {
 	Data     any  `json:"data"`
 }
 
-// Notice is an event from outside.
-type Notice struct {
+// Event is an event from outside.
+type Event struct {
 	// ID lets a sender repeat itself without making a second event.
 	ID   string `json:"id,omitempty"`
 	Name string `json:"event"`
@@ -142,22 +142,15 @@ type Notice struct {
 	Data any    `json:"data,omitempty"`
 }
 
-// Sleeper is an execution that has an event to take.
-type Sleeper struct {
+// Waiter is an execution that has an event to take.
+type Waiter struct {
 	Run       string `json:"run"`
 	Part      string `json:"part"`
 	Execution string `json:"execution"`
 }
 
-// RunFilter selects runs. An empty field selects all.
-type RunFilter struct {
-	Status                   Status
-	Workflow, Parent, Search string
-	Offset, Limit            int
-}
-
-// A Commission is one call of a hand-written workflow, which becomes a run of one step.
-type Commission struct {
+// A GoStep is one call of a hand-written workflow, which becomes a run of one step.
+type GoStep struct {
 	Run RunFacts `json:"run"`
 	// Step is the step's YAML, which sees Input.
 	Step  string       `json:"step"`

@@ -57,10 +57,10 @@ type Task struct {
 	Roles   []string  `json:"roles,omitempty"`
 	Actions []Action  `json:"actions"`
 
-	Demands []Approval `json:"demands,omitempty"`
-	Votes   []Vote     `json:"votes,omitempty"`
-	Lacking int        `json:"lacking,omitempty"` // the fewest people who must still approve
-	NotBy   []string   `json:"not_by,omitempty"`  // whose approval would add nothing
+	Demands []Demand `json:"demands,omitempty"`
+	Votes   []Vote   `json:"votes,omitempty"`
+	Lacking int      `json:"lacking,omitempty"` // the fewest people who must still approve
+	NotBy   []string `json:"not_by,omitempty"`  // whose approval would add nothing
 
 	// ByModel is set if a model wrote the arguments or, of a question, the title.
 	ByModel  bool         `json:"by_model,omitempty"`
@@ -119,16 +119,7 @@ func (t Task) Edits(d Decision) bool {
 
 // Record returns the journal's entry for a decision.
 func (t Task) Record(d Decision) Entry {
-	return Entry{Event: EventDecision, Step: t.Step, Task: t.ID, Text: d.Describe(), Action: d.Action, By: d.By, Tool: t.Tool, Args: t.Args, Result: d.Input}
-}
-
-// TaskFilter selects open tasks. An empty field selects all.
-type TaskFilter struct {
-	For              *User
-	Kind             TaskKind
-	Workflow, Search string
-	DueBefore        string
-	Offset, Limit    int
+	return Entry{Kind: EntryDecision, Step: t.Step, Task: t.ID, Text: d.Describe(), Action: d.Action, By: d.By, Tool: t.Tool, Args: t.Args, Result: d.Input}
 }
 
 // Describe says who did what, and why: "rejected by anna: wrong account".

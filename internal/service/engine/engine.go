@@ -15,6 +15,8 @@ import (
 
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/agentstep"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/datadir"
 	"github.com/bridle/bridle/internal/storage/store"
@@ -71,12 +73,12 @@ func (e *Engine) Close() error {
 }
 
 // Upload stores a file for use in a run's input.
-func (e *Engine) Upload(ctx context.Context, name string, content []byte) (wire.File, error) {
+func (e *Engine) Upload(ctx context.Context, name string, content []byte) (value.File, error) {
 	hash, err := e.store.PutFile(ctx, content)
 	if err != nil {
-		return wire.File{}, fmt.Errorf("store %s: %w", name, err)
+		return value.File{}, fmt.Errorf("store %s: %w", name, err)
 	}
-	return wire.File{Name: name, Size: len(content), SHA256: hash}, nil
+	return value.File{Name: name, Size: len(content), SHA256: hash}, nil
 }
 
 // Download returns a stored file as it was given.
@@ -90,24 +92,24 @@ func (e *Engine) Download(ctx context.Context, hash string) ([]byte, error) {
 
 // Transcript returns what a model had before it, and what it said.
 func (e *Engine) Transcript(ctx context.Context, hash string) (messages []wire.Message, _ error) {
-	passages, err := e.store.Passages(ctx, hash)
+	parts, err := e.store.TranscriptParts(ctx, hash)
 	if err != nil {
 		return nil, wire.Failf(wire.NotFound, "there is no transcript %q, or the project's retention has ended for it", hash)
 	}
-	for _, passage := range passages {
-		messages = append(messages, passage.Messages...)
+	for _, part := range parts {
+		messages = append(messages, part.Messages...)
 	}
 	return messages, nil
 }
 
 // Audit returns a page of the audit trail.
-func (e *Engine) Audit(ctx context.Context, after int64, since time.Time) ([]wire.AuditRecord, error) {
+func (e *Engine) Audit(ctx context.Context, after int64, since time.Time) ([]api.AuditRecord, error) {
 	const page = 500
 	return e.store.Audit(ctx, after, since, page)
 }
 
-// Census counts runs, tasks and unsettled writes.
-func (e *Engine) Census(ctx context.Context) (store.Census, error) { return e.store.Census(ctx) }
+// Counts counts runs, tasks and unsettled writes.
+func (e *Engine) Counts(ctx context.Context) (store.Counts, error) { return e.store.Counts(ctx) }
 
 // Notes returns agents' notes under a key, or with none, all of them.
 func (e *Engine) Notes(ctx context.Context, key string) ([]wire.Note, error) {

@@ -13,20 +13,20 @@ import (
 )
 
 // Send keeps an event for the runs that wait for it, now or later, and returns the ids of those it woke.
-func (e *Engine) Send(ctx context.Context, event wire.Notice) ([]string, error) {
+func (e *Engine) Send(ctx context.Context, event wire.Event) ([]string, error) {
 	if err := e.vetEvent(ctx, event); err != nil {
 		return nil, err
 	}
 	event.ID = value.Hash(event.Name, event.Key, cmp.Or(event.ID, rand.Text()))
-	sleepers, err := e.store.AddEvent(ctx, event)
+	waiters, err := e.store.AddEvent(ctx, event)
 	if err != nil {
 		return nil, err
 	}
-	return e.wake(ctx, sleepers)
+	return e.wake(ctx, waiters)
 }
 
 // vetEvent refuses what no run would take, or what would fail the one that did.
-func (e *Engine) vetEvent(ctx context.Context, event wire.Notice) error {
+func (e *Engine) vetEvent(ctx context.Context, event wire.Event) error {
 	if event.Key == "" {
 		return wire.Failf(wire.Invalid, "event %s needs a key, which says what it is about", event.Name)
 	}
@@ -50,14 +50,14 @@ func (e *Engine) vetEvent(ctx context.Context, event wire.Notice) error {
 	return err
 }
 
-func (e *Engine) wake(ctx context.Context, sleepers []wire.Sleeper) (_ []string, err error) {
+func (e *Engine) wake(ctx context.Context, waiters []wire.Waiter) (_ []string, err error) {
 	runs := []string{}
-	for _, sleeper := range sleepers {
-		failed := e.temporal.SignalWorkflow(ctx, sleeper.Execution, "", wire.EventSignal, nil)
+	for _, waiter := range waiters {
+		failed := e.temporal.SignalWorkflow(ctx, waiter.Execution, "", wire.EventSignal, nil)
 		if gone(failed) {
-			failed = e.reconcile(ctx, sleeper.Run)
+			failed = e.reconcile(ctx, waiter.Run)
 		}
-		runs, err = append(runs, sleeper.Run), errors.Join(err, failed)
+		runs, err = append(runs, waiter.Run), errors.Join(err, failed)
 	}
 	slices.Sort(runs)
 	return slices.Compact(runs), err

@@ -16,6 +16,7 @@ import (
 	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
 )
@@ -110,29 +111,29 @@ func (e *Engine) adopt(loaded *definitions.Project, err error) {
 func (e *Engine) Path(name string) string { return tools.Folders{Project: e.current.Dir}.Path(name) }
 
 // Catalog returns what the project offers.
-func (e *Engine) Catalog() wire.Catalog {
+func (e *Engine) Catalog() api.Catalog {
 	project, faults := e.Project()
 	catalog := catalogOf(project)
 	catalog.Faults = faults
 	return catalog
 }
 
-func catalogOf(project *plan.Project) wire.Catalog {
-	catalog := wire.Catalog{Workflows: []wire.Offering{}, Tools: []wire.Offering{}}
+func catalogOf(project *plan.Project) api.Catalog {
+	catalog := api.Catalog{Workflows: []api.CatalogItem{}, Tools: []api.CatalogItem{}}
 	for _, name := range value.Keys(project.Workflows) {
 		w := project.Workflows[name]
-		catalog.Workflows = append(catalog.Workflows, wire.Offering{Name: name, Description: w.Description, Input: w.Input})
+		catalog.Workflows = append(catalog.Workflows, api.CatalogItem{Name: name, Description: w.Description, Input: w.Input})
 	}
 	for _, name := range value.Keys(project.Tools) {
 		t := project.Tools[name]
-		catalog.Tools = append(catalog.Tools, wire.Offering{Name: name, Description: t.Description, Input: t.Input, Effect: t.Effect})
+		catalog.Tools = append(catalog.Tools, api.CatalogItem{Name: name, Description: t.Description, Input: t.Input, Effect: t.Effect})
 	}
 	return catalog
 }
 
 // Call tries a read tool.
 func (e *Engine) Call(ctx context.Context, tool string, args value.Object) (any, error) {
-	if _, err := wire.Find(e.Catalog().Tools, "tool", tool); err != nil {
+	if _, err := api.Find(e.Catalog().Tools, "tool", tool); err != nil {
 		return nil, err
 	}
 	result, err := e.activities.Try(ctx, tool, args)

@@ -15,19 +15,20 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
 )
 
 // Start begins a run, unless one with the id exists; then it returns that.
-func (e *Engine) Start(ctx context.Context, order wire.Order, by string) (run wire.Run, started bool, err error) {
-	id := cmp.Or(order.ID, order.Workflow+"-"+strings.ToLower(rand.Text()[:10]))
-	if run, err = e.store.Run(ctx, id); err == nil && run.Workflow != order.Workflow {
+func (e *Engine) Start(ctx context.Context, request api.StartRequest, by string) (run wire.Run, started bool, err error) {
+	id := cmp.Or(request.ID, request.Workflow+"-"+strings.ToLower(rand.Text()[:10]))
+	if run, err = e.store.Run(ctx, id); err == nil && run.Workflow != request.Workflow {
 		return run, false, wire.Failf(wire.Conflict, "the id %s is that of a run of %s; choose another", id, run.Workflow)
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return run, false, err
 	}
-	start, err := e.prepare(wire.RunFacts{ID: id, Workflow: order.Workflow, StartedBy: by, StartedAt: time.Now().UTC()}, order.Input)
+	start, err := e.prepare(wire.RunFacts{ID: id, Workflow: request.Workflow, StartedBy: by, StartedAt: time.Now().UTC()}, request.Input)
 	if err != nil {
 		return run, false, err
 	}
@@ -53,7 +54,7 @@ func (e *Engine) recorded(ctx context.Context, id string) (wire.Run, error) {
 
 func (e *Engine) prepare(facts wire.RunFacts, input value.Object) (wire.Start, error) {
 	project, _ := e.Project()
-	workflow, err := wire.Find(catalogOf(project).Workflows, "workflow", facts.Workflow)
+	workflow, err := api.Find(catalogOf(project).Workflows, "workflow", facts.Workflow)
 	if err != nil {
 		return wire.Start{}, err
 	}
@@ -102,7 +103,7 @@ func (e *Engine) Retry(ctx context.Context, id, by string) (wire.Run, error) {
 	if _, err := e.execute(ctx, start, enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY); err != nil {
 		return run, err
 	}
-	if err := e.store.Note(ctx, id, decided(by, "retried")); err != nil {
+	if err := e.store.AddEntry(ctx, id, decided(by, "retried")); err != nil {
 		return run, err
 	}
 	return e.Run(ctx, id)
@@ -129,7 +130,7 @@ func (e *Engine) AskToStop(ctx context.Context, id, by string) error {
 }
 
 func decided(by, what string) wire.Entry {
-	return wire.Entry{ID: rand.Text(), At: time.Now().UTC(), Event: wire.EventDecision, By: by, Text: what + " by " + by}
+	return wire.Entry{ID: rand.Text(), At: time.Now().UTC(), Kind: wire.EntryDecision, By: by, Text: what + " by " + by}
 }
 
 func (e *Engine) cancel(ctx context.Context, id string) error {
@@ -180,6 +181,6 @@ func (e *Engine) Outline(ctx context.Context, id string) ([]plan.Shape, error) {
 }
 
 // Runs returns the newest runs that fit, oldest first.
-func (e *Engine) Runs(ctx context.Context, filter wire.RunFilter) ([]wire.Run, error) {
+func (e *Engine) Runs(ctx context.Context, filter api.RunFilter) ([]wire.Run, error) {
 	return e.store.Runs(ctx, filter)
 }

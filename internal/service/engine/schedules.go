@@ -13,6 +13,7 @@ import (
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -67,7 +68,7 @@ func (e *Engine) fire(ctx context.Context, tick wire.Tick) (wire.None, error) {
 	}
 	input, err := expr.RenderObject(trigger.With, expr.Env{Vars: value.Object{"vars": project.Vars}, Calendar: project.Calendar()})
 	if err == nil {
-		_, _, err = e.Start(ctx, wire.Order{Workflow: trigger.Workflow, Input: input, ID: trigger.Workflow + "-" + strings.TrimPrefix(tick.ID, schedulePrefix)}, "(schedule)")
+		_, _, err = e.Start(ctx, api.StartRequest{Workflow: trigger.Workflow, Input: input, ID: trigger.Workflow + "-" + strings.TrimPrefix(tick.ID, schedulePrefix)}, "(schedule)")
 	}
 	return wire.None{}, err
 }

@@ -12,6 +12,7 @@ import (
 	"go.temporal.io/sdk/worker"
 
 	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/workflows"
 )
@@ -24,7 +25,7 @@ var limitCache = sync.OnceFunc(func() { worker.SetStickyWorkflowCacheSize(cached
 // Serve connects to Temporal and moves runs on until Close.
 func (e *Engine) Serve(ctx context.Context, options client.Options) (err error) {
 	limitCache()
-	options.DataConverter, options.Logger, options.WorkerHeartbeatInterval = wire.Converter(e.store), log.NewStructuredLogger(e.log), -1
+	options.DataConverter, options.Logger, options.WorkerHeartbeatInterval = codec.Converter(e.store), log.NewStructuredLogger(e.log), -1
 	if e.temporal, err = client.DialContext(ctx, options); err != nil {
 		return fmt.Errorf("cannot reach Temporal at %s: %w", options.HostPort, err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bridle/bridle/internal/analysis/study"
 	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -39,7 +40,7 @@ func (e *Engine) Advise(ctx context.Context, workflow string, since time.Time) (
 }
 
 func (e *Engine) study(ctx context.Context, workflow string, since time.Time, add func(wire.Run)) error {
-	if _, err := wire.Find(e.Catalog().Workflows, "workflow", workflow); err != nil && workflow != "" {
+	if _, err := api.Find(e.Catalog().Workflows, "workflow", workflow); err != nil && workflow != "" {
 		return err
 	}
 	return e.store.Journals(ctx, workflow, since, add)

@@ -41,9 +41,9 @@ func (s *sweeper) sweep(ctx context.Context) {
 }
 
 func (s *sweeper) wakeAgain(ctx context.Context) error {
-	sleepers, err := s.store.Wake(ctx)
+	waiters, err := s.store.Wake(ctx)
 	if err == nil {
-		_, err = s.wake(ctx, sleepers)
+		_, err = s.wake(ctx, waiters)
 	}
 	return err
 }

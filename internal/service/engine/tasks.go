@@ -8,6 +8,7 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/temporal"
 
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
 )
@@ -16,7 +17,7 @@ import (
 func (e *Engine) Inbox(ctx context.Context) ([]wire.Task, error) { return e.store.Inbox(ctx) }
 
 // Tasks returns a page of the open tasks that fit, the soonest due first, and how many there are.
-func (e *Engine) Tasks(ctx context.Context, filter wire.TaskFilter) ([]wire.Task, int, error) {
+func (e *Engine) Tasks(ctx context.Context, filter api.TaskFilter) ([]wire.Task, int, error) {
 	return e.store.Tasks(ctx, filter)
 }
 

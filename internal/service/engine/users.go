@@ -27,7 +27,7 @@ const (
 var userName = regexp.MustCompile(`^[\pL\d][\pL\d._@-]{0,63}$`)
 
 func access(by, format string, args ...any) wire.Entry {
-	return wire.Entry{ID: rand.Text(), At: time.Now().UTC(), Event: wire.EventAccess, By: by, Text: fmt.Sprintf(format, args...)}
+	return wire.Entry{ID: rand.Text(), At: time.Now().UTC(), Kind: wire.EntryAccess, By: by, Text: fmt.Sprintf(format, args...)}
 }
 
 // AddUser makes up a password if the account has none, and only then returns it.

@@ -36,7 +36,7 @@ func (w *watcher) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteAc
 			w.called(ctx, began, given.Request.Tool, reply.Failure)
 		}
 	case wire.Sending:
-		if receipt := result.(wire.Receipt); !receipt.Throttled && !receipt.Outrun {
+		if receipt := result.(wire.SendResult); !receipt.Throttled && !receipt.Superseded {
 			w.called(ctx, began, given.Request.Tool, receipt.Failure)
 		}
 	case wire.TurnRequest:

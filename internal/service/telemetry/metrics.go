@@ -33,7 +33,7 @@ func newMetrics() metrics {
 }
 
 // Metrics answers Prometheus. What it takes from the census is the same on every worker.
-func (o *Observer) Metrics(count func(context.Context) (store.Census, error)) http.Handler {
+func (o *Observer) Metrics(count func(context.Context) (store.Counts, error)) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(o.toolSeconds, o.turnSeconds, o.tokens, o.cost, census(count),
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
@@ -46,7 +46,7 @@ var (
 	unsettled = prometheus.NewDesc("bridle_unsettled_writes", "Writes whose outcome is still unknown after their time to land.", nil, nil)
 )
 
-type census func(context.Context) (store.Census, error)
+type census func(context.Context) (store.Counts, error)
 
 func (census) Describe(all chan<- *prometheus.Desc) {
 	all <- runs

@@ -14,7 +14,7 @@ import (
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/service/engine"
 )
 
@@ -80,8 +80,8 @@ func (f *folders) sweepOne(ctx context.Context, project *plan.Project, trigger *
 
 // take moves a file once its run is durable. The run's id comes from the file, so a crash in between starts no second one.
 func (f *folders) take(ctx context.Context, project *plan.Project, trigger *plan.Trigger, path string, seen sighting) error {
-	if seen.size > wire.MaxFileSize {
-		return f.refuse(ctx, path, fmt.Errorf("it is over %d MB, the most that a file may have", wire.MaxFileSize>>20))
+	if seen.size > value.MaxFileSize {
+		return f.refuse(ctx, path, fmt.Errorf("it is over %d MB, the most that a file may have", value.MaxFileSize>>20))
 	}
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrPermission) {
@@ -101,7 +101,7 @@ func (f *folders) take(ctx context.Context, project *plan.Project, trigger *plan
 		return err
 	}
 	id := trigger.Workflow + "-" + value.Hash(file, seen.modified.UnixNano())[:12]
-	order := wire.Order{Workflow: trigger.Workflow, ID: id, Input: value.Merge(input, value.Object{trigger.FileField: file.Value()})}
+	order := api.StartRequest{Workflow: trigger.Workflow, ID: id, Input: value.Merge(input, value.Object{trigger.FileField: file.Value()})}
 	if _, _, err := f.engine.Start(ctx, order, "(folder)"); err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
 	"github.com/bridle/bridle/internal/tools/secrets"
@@ -52,10 +53,10 @@ func Receive(ctx context.Context, e *engine.Engine, name string, header http.Hea
 
 	delivery := value.Hash(name, header.Get("Webhook-Id"))[:20]
 	if trigger.Event != "" {
-		return e.Send(ctx, wire.Notice{ID: delivery, Name: trigger.Event, Key: key, Data: data})
+		return e.Send(ctx, wire.Event{ID: delivery, Name: trigger.Event, Key: key, Data: data})
 	}
 	input, _ := data.(value.Object)
-	run, _, err := e.Start(ctx, wire.Order{Workflow: trigger.Workflow, ID: trigger.Workflow + "-" + delivery, Input: input}, "(webhook "+name+")")
+	run, _, err := e.Start(ctx, api.StartRequest{Workflow: trigger.Workflow, ID: trigger.Workflow + "-" + delivery, Input: input}, "(webhook "+name+")")
 	return []string{run.ID}, err
 }
 

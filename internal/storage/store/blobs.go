@@ -64,19 +64,19 @@ func (s *Store) Blob(ctx context.Context, hash string) (data []byte, err error) 
 	return data, err
 }
 
-// Passages returns a transcript from its beginning.
-func (s *Store) Passages(ctx context.Context, last string) (passages []wire.Passage, _ error) {
-	for hash := last; hash != "" || len(passages) == 0; hash = passages[len(passages)-1].After {
-		var passage wire.Passage
+// TranscriptParts returns a transcript from its beginning.
+func (s *Store) TranscriptParts(ctx context.Context, last string) (parts []wire.TranscriptPart, _ error) {
+	for hash := last; hash != "" || len(parts) == 0; hash = parts[len(parts)-1].After {
+		var part wire.TranscriptPart
 		data, err := s.Blob(ctx, hash)
 		if err == nil {
-			err = value.Unmarshal(data, &passage)
+			err = value.Unmarshal(data, &part)
 		}
 		if err != nil {
 			return nil, err
 		}
-		passages = append(passages, passage)
+		parts = append(parts, part)
 	}
-	slices.Reverse(passages)
-	return passages, nil
+	slices.Reverse(parts)
+	return parts, nil
 }

@@ -9,13 +9,13 @@ import (
 
 // AddEvent keeps an event for every run that waits for it, now or later, and wakes those that do now.
 // One with an id that is known is not kept again.
-func (s *Store) AddEvent(ctx context.Context, event wire.Notice) (sleepers []wire.Sleeper, err error) {
+func (s *Store) AddEvent(ctx context.Context, event wire.Event) (waiters []wire.Waiter, err error) {
 	err = s.write(ctx, func(t *tx) {
 		t.exec(`insert into events (id, name, key, data, sent_at) values ($1, $2, $3, $4, `+now+`) on conflict do nothing`,
 			event.ID, event.Name, event.Key, value.JSON(event.Data))
-		sleepers = t.wake(` and event = $1 and key = $2`, event.Name, event.Key)
+		waiters = t.wake(` and event = $1 and key = $2`, event.Name, event.Key)
 	})
-	return sleepers, err
+	return waiters, err
 }
 
 // TakeEvent gives a step the oldest event that its run has not had, and the same one if it asks again.
@@ -38,20 +38,20 @@ func (s *Store) TakeEvent(ctx context.Context, w wire.Wait) (arrival wire.Arriva
 }
 
 // Wake marks the executions busy that have an event to take, and returns them to be signalled.
-func (s *Store) Wake(ctx context.Context) (sleepers []wire.Sleeper, err error) {
-	err = s.write(ctx, func(t *tx) { sleepers = t.wake("") })
-	return sleepers, err
+func (s *Store) Wake(ctx context.Context) (waiters []wire.Waiter, err error) {
+	err = s.write(ctx, func(t *tx) { waiters = t.wake("") })
+	return waiters, err
 }
 
-func (t *tx) wake(and string, args ...any) []wire.Sleeper {
-	sleepers := each(t, func(s *wire.Sleeper) []any { return []any{&s.Run, &s.Part, &s.Execution} },
+func (t *tx) wake(and string, args ...any) []wire.Waiter {
+	waiters := each(t, func(s *wire.Waiter) []any { return []any{&s.Run, &s.Part, &s.Execution} },
 		`select distinct run, part, execution from waits where exists (
 			select 1 from events where name = waits.event and events.key = waits.key
 			and not exists (select 1 from deliveries where deliveries.run = waits.run and deliveries.event = seq))`+and, args...)
-	for _, sleeper := range sleepers {
-		t.markBusy(sleeper.Run, sleeper.Part)
+	for _, waiter := range waiters {
+		t.markBusy(waiter.Run, waiter.Part)
 	}
-	return sleepers
+	return waiters
 }
 
 // Awaited reports whether a run waits for an event of this name.

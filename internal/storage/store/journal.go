@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -20,20 +21,20 @@ func (t *tx) timeline(run string) []wire.Entry {
 	return each(t, docColumn[wire.Entry], `select doc from entries where run = $1 order by seq`, run)
 }
 
-// Note adds to a run's journal from outside it.
-func (s *Store) Note(ctx context.Context, run string, entry wire.Entry) error {
+// AddEntry adds to a run's journal from outside it.
+func (s *Store) AddEntry(ctx context.Context, run string, entry wire.Entry) error {
 	return s.write(ctx, func(t *tx) { t.putEntry(run, entry) })
 }
 
 func (t *tx) putEntry(run string, entry wire.Entry) {
 	t.exec(`insert into entries (id, run, audited, at, doc) values ($1, $2, $3, $4, $5) on conflict (id) do update set audited = $3, at = $4, doc = $5`,
-		entry.ID, run, slices.Contains(wire.Audited, entry.Event), millis(entry.At), value.JSON(entry))
+		entry.ID, run, slices.Contains(api.Audited, entry.Kind), millis(entry.At), value.JSON(entry))
 }
 
 // Audit returns, in order, up to limit records that follow the one with the number.
-func (s *Store) Audit(ctx context.Context, after int64, since time.Time, limit int) (records []wire.AuditRecord, err error) {
+func (s *Store) Audit(ctx context.Context, after int64, since time.Time, limit int) (records []api.AuditRecord, err error) {
 	err = s.read(ctx, func(t *tx) {
-		records = each(t, func(r *wire.AuditRecord) []any { return []any{&r.Seq, &r.Run, doc{&r.Entry}} },
+		records = each(t, func(r *api.AuditRecord) []any { return []any{&r.Seq, &r.Run, doc{&r.Entry}} },
 			`select seq, run, doc from entries where audited and seq > $1 and at >= $2 order by seq limit $3`, after, millis(since), limit)
 	})
 	return records, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -41,7 +42,7 @@ func (s *Store) End(ctx context.Context, run wire.Run) error {
 	return s.write(ctx, func(t *tx) {
 		if len(each(t, column[int], `select 1 from runs where id = $1 and round = $2 and status = 'running'`, run.ID, run.Round)) > 0 {
 			t.end(run)
-			t.putEntry(run.ID, wire.Entry{ID: fmt.Sprintf("%s/%d/end", run.ID, run.Round), At: run.EndedAt, Event: wire.EventEnded, Text: string(run.Status), Error: run.Error})
+			t.putEntry(run.ID, wire.Entry{ID: fmt.Sprintf("%s/%d/end", run.ID, run.Round), At: run.EndedAt, Kind: wire.EntryEnded, Text: string(run.Status), Error: run.Error})
 		}
 	})
 }
@@ -96,7 +97,7 @@ func (s *Store) Run(ctx context.Context, id string) (run wire.Run, err error) {
 }
 
 // Runs returns the newest runs that fit, oldest first.
-func (s *Store) Runs(ctx context.Context, filter wire.RunFilter) (runs []wire.Run, err error) {
+func (s *Store) Runs(ctx context.Context, filter api.RunFilter) (runs []wire.Run, err error) {
 	var q query
 	q.and(`status = ?`, string(filter.Status))
 	q.and(`workflow = ?`, filter.Workflow)

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 // words is what a search looks through: the beginning of each value's text, in small letters.
@@ -13,7 +12,7 @@ func words(values ...any) string {
 	var all []string
 	for _, v := range values {
 		var leaves []string
-		value.MapLeaves(wire.MapFiles(v, func(file wire.File) any { return file.Name }), func(leaf any) any {
+		value.MapLeaves(value.MapFiles(v, func(file value.File) any { return file.Name }), func(leaf any) any {
 			if leaf != nil && len(leaves) < 50 {
 				leaves = append(leaves, value.Shorten(value.Text(leaf), 300))
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/internal/testing/testkit"
@@ -108,7 +109,7 @@ func TestARunFromItsStartToItsEnd(t *testing.T) {
 		ctx := t.Context()
 		waiting := wire.Progress{
 			Run: "a", State: running("a"), Part: wire.Part{Idle: true, WakeAt: monday.Add(day)},
-			Entries: []wire.Entry{{ID: "1", Event: wire.EventStarted, At: monday}, {ID: "2", Event: wire.EventWritten, At: monday}},
+			Entries: []wire.Entry{{ID: "1", Kind: wire.EntryStarted, At: monday}, {ID: "2", Kind: wire.EntryWritten, At: monday}},
 			Tasks:   []wire.Task{{ID: "t", Run: "a", Kind: wire.ApprovalTask, State: wire.TaskOpen, Roles: []string{"controller"}}},
 		}
 		for range 2 {
@@ -116,13 +117,13 @@ func TestARunFromItsStartToItsEnd(t *testing.T) {
 		}
 		require.NoError(t, s.Begin(ctx, *running("b")))
 		assert.Len(t, must(s.Timeline(ctx, "a")), 2)
-		assert.Len(t, must(s.Runs(ctx, wire.RunFilter{Status: wire.Waiting, Search: "MÜLLER", Limit: 5})), 1)
+		assert.Len(t, must(s.Runs(ctx, api.RunFilter{Status: wire.Waiting, Search: "MÜLLER", Limit: 5})), 1)
 		for role, want := range map[string]int{"controller": 1, "control": 0, wire.Admin: 1} {
-			_, total, err := s.Tasks(ctx, wire.TaskFilter{For: &wire.User{Name: "anna", Roles: []string{role}}, Limit: 5})
+			_, total, err := s.Tasks(ctx, api.TaskFilter{For: &wire.User{Name: "anna", Roles: []string{role}}, Limit: 5})
 			require.NoError(t, err)
 			assert.Equal(t, want, total, role)
 		}
-		assert.Equal(t, []store.TaskCount{{Kind: "approval", N: 1}}, must(s.Census(ctx)).Tasks)
+		assert.Equal(t, []store.TaskCount{{Kind: "approval", N: 1}}, must(s.Counts(ctx)).Tasks)
 
 		require.NoError(t, s.SetClock(ctx, monday.Add(2*day)))
 		assert.Equal(t, wire.Running, must(s.Run(ctx, "a")).Status, "its timer is due")
@@ -133,7 +134,7 @@ func TestARunFromItsStartToItsEnd(t *testing.T) {
 		ended.Status = wire.RunCancelled
 		require.NoError(t, s.Record(ctx, wire.Progress{Run: "a", State: ended}))
 		assert.Empty(t, must(s.Inbox(ctx)))
-		assert.Equal(t, wire.EventWritten, last(must(s.Audit(ctx, 0, time.Time{}, 5))).Event)
+		assert.Equal(t, wire.EntryWritten, last(must(s.Audit(ctx, 0, time.Time{}, 5))).Kind)
 		var newestFirst []wire.Status
 		require.NoError(t, s.Journals(ctx, "pay", monday, func(run wire.Run) { newestFirst = append(newestFirst, run.Status) }))
 		assert.Equal(t, []wire.Status{wire.Running, wire.RunCancelled}, newestFirst)
@@ -147,7 +148,7 @@ func TestAnEventReachesEachRunOnce(t *testing.T) {
 		ctx, wait := t.Context(), wire.Wait{Run: "a", Step: "first", Event: "goods", Key: "7"}
 		require.NoError(t, s.Record(ctx, wire.Progress{Run: "a", State: running("a"), Waits: []wire.Wait{wait}}))
 		for range 2 {
-			assert.Len(t, must(s.AddEvent(ctx, wire.Notice{ID: "e", Name: "goods", Key: "7", Data: "here"})), 1)
+			assert.Len(t, must(s.AddEvent(ctx, wire.Event{ID: "e", Name: "goods", Key: "7", Data: "here"})), 1)
 		}
 		for range 2 {
 			assert.Equal(t, "here", must(s.TakeEvent(ctx, wait)).Data)

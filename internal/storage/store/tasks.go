@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
@@ -22,7 +23,7 @@ func (t *tx) putTask(task wire.Task, part, execution string) {
 	if !task.ExpiresAt.IsZero() {
 		due = min(due, task.ExpiresAt.Format(time.DateOnly))
 	}
-	escalated := slices.ContainsFunc(task.Demands, func(a wire.Approval) bool { return a.Escalated })
+	escalated := slices.ContainsFunc(task.Demands, func(a wire.Demand) bool { return a.Escalated })
 	t.exec(`insert into tasks (id, run, part, execution, state, standalone, doc, kind, roles, not_by, due, escalated, words)
 		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
 		on conflict (id) do update set part = $3, execution = $4, state = $5, doc = $7, roles = $9, not_by = $10, escalated = $12 where not tasks.standalone`,
@@ -33,7 +34,7 @@ func (t *tx) putTask(task wire.Task, part, execution string) {
 func listed(names ...string) string { return "," + strings.Join(names, ",") + "," }
 
 // Tasks returns a page of the open tasks that fit, the soonest due first, and how many there are.
-func (s *Store) Tasks(ctx context.Context, filter wire.TaskFilter) (tasks []wire.Task, total int, err error) {
+func (s *Store) Tasks(ctx context.Context, filter api.TaskFilter) (tasks []wire.Task, total int, err error) {
 	var q query
 	q.and(`kind = ?`, string(filter.Kind))
 	q.and(`run in (select id from runs where workflow = ?)`, filter.Workflow)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -57,7 +58,7 @@ func BenchmarkWaitingRuns(b *testing.B) {
 		s.startWorker()
 		s.start("dunning", "{}")
 		for found := 0; found < items; time.Sleep(2 * time.Second) {
-			runs, err := s.api.Runs(b.Context(), wire.RunFilter{Status: wire.Waiting, Workflow: "dunning-item", Limit: items})
+			runs, err := s.api.Runs(b.Context(), api.RunFilter{Status: wire.Waiting, Workflow: "dunning-item", Limit: items})
 			require.NoError(b, err)
 			found = len(runs)
 		}

@@ -101,7 +101,7 @@ result: ${size(input.text)}`)
 	require.NoError(t, err)
 
 	s.startWorker()
-	_, err = s.api.Send(t.Context(), wire.Notice{Name: "goods", Key: "a"})
+	_, err = s.api.Send(t.Context(), wire.Event{Name: "goods", Key: "a"})
 	require.NoError(t, err)
 	temporal := s.operator()
 	s.until("the replay to fail", func() bool {
@@ -124,7 +124,7 @@ steps:
 	// An event that is stored but not yet announced makes the run due, as a timer would.
 	db, err := store.Open(t.Context(), s.path(".bridle/bridle.db"))
 	require.NoError(t, err)
-	_, err = store.New(db).AddEvent(t.Context(), wire.Notice{ID: "1", Name: "go", Key: "a"})
+	_, err = store.New(db).AddEvent(t.Context(), wire.Event{ID: "1", Name: "go", Key: "a"})
 	require.NoError(t, errors.Join(err, db.Close()))
 
 	assert.Equal(t, wire.RunCancelled, s.starter("cancel", id).Status)

@@ -38,16 +38,16 @@ func (s *site) paidOnce(id string) {
 	completed(s.tb, run, `"`+payments[0].ID+`"`)
 }
 
-func (s *site) awaitEntry(id string, event wire.Event) {
+func (s *site) awaitEntry(id string, event wire.EntryKind) {
 	s.tb.Helper()
 	s.until("the journal", func() bool { return s.count(id, event) > 0 })
 }
 
-func (s *site) count(id string, event wire.Event) (n int) {
+func (s *site) count(id string, event wire.EntryKind) (n int) {
 	run, err := s.api.Show(s.tb.Context(), id)
 	require.NoError(s.tb, err)
 	for _, entry := range run.Timeline {
-		if entry.Event == event {
+		if entry.Kind == event {
 			n++
 		}
 	}
@@ -81,7 +81,7 @@ func TestAFaultOfTheTargetLeavesOneEffect(t *testing.T) {
 		s.startWorker()
 		up := s.erp.Down(t)
 		id := s.start("main", "{}")
-		s.awaitEntry(id, wire.EventSend)
+		s.awaitEntry(id, wire.EntrySend)
 		up()
 		s.paidOnce(id)
 	})

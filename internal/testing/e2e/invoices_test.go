@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
@@ -72,7 +73,7 @@ func TestFromAnImportToTheHandOver(t *testing.T) {
 
 func TestAFileOverTheLimitIsRefused(t *testing.T) {
 	s := builtInSite(t)
-	require.NoError(t, os.Truncate(s.path("samples/1-clean.xml"), wire.MaxFileSize+1))
+	require.NoError(t, os.Truncate(s.path("samples/1-clean.xml"), value.MaxFileSize+1))
 	assert.Contains(t, s.execute("starter", "call", "invoice.read", "samples/1-clean.xml").progress, "is over 50 MB")
 }
 

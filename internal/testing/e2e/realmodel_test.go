@@ -32,7 +32,7 @@ func TestARealModel(t *testing.T) {
 		run := s.starter("run", c[0], "--input", c[1])
 		t.Log("\n" + s.succeeds("show", run.ID))
 		require.Nil(t, run.Error)
-		assert.Positive(t, s.count(run.ID, wire.EventTurn))
-		assert.Zero(t, s.count(run.ID, wire.EventSend), "nothing is written without approval")
+		assert.Positive(t, s.count(run.ID, wire.EntryTurn))
+		assert.Zero(t, s.count(run.ID, wire.EntrySend), "nothing is written without approval")
 	}
 }

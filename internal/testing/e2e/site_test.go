@@ -20,6 +20,7 @@ import (
 
 	"github.com/bridle/bridle/internal/frontend/web"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/datadir"
 	"github.com/bridle/bridle/internal/testing/testkit"
@@ -175,7 +176,7 @@ func (s *site) operator() client.Client {
 
 func (s *site) start(workflow, input string) string {
 	s.tb.Helper()
-	order := wire.Order{Workflow: workflow}
+	order := api.StartRequest{Workflow: workflow}
 	require.NoError(s.tb, value.Unmarshal([]byte(input), &order.Input))
 	run, _, err := s.api.Start(s.tb.Context(), order)
 	require.NoError(s.tb, err)

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/sdk/client"
 
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
@@ -34,7 +35,7 @@ func triggered(t *testing.T, keys, body string) *site {
 }
 
 func (s *site) runs(status wire.Status) []wire.Run {
-	runs, err := s.api.Runs(s.tb.Context(), wire.RunFilter{Status: status, Limit: 10_000})
+	runs, err := s.api.Runs(s.tb.Context(), api.RunFilter{Status: status, Limit: 10_000})
 	require.NoError(s.tb, err)
 	return runs
 }

@@ -16,7 +16,7 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/workflows"
 )
 
@@ -56,7 +56,7 @@ func (h Histories) Replay(tb testing.TB) {
 	for _, text := range h.Executions {
 		history, err := client.HistoryFromJSON(bytes.NewReader(text), client.HistoryJSONOptions{})
 		require.NoError(tb, err)
-		replayer, err := worker.NewWorkflowReplayerWithOptions(worker.WorkflowReplayerOptions{DataConverter: wire.Converter(h), DisableDeadlockDetection: true})
+		replayer, err := worker.NewWorkflowReplayerWithOptions(worker.WorkflowReplayerOptions{DataConverter: codec.Converter(h), DisableDeadlockDetection: true})
 		require.NoError(tb, err)
 		workflows.Register(replayer)
 		started := history.GetEvents()[0].GetWorkflowExecutionStartedEventAttributes()
@@ -66,10 +66,10 @@ func (h Histories) Replay(tb testing.TB) {
 	}
 }
 
-// PutBlob implements wire.Blobs. A replay reads nothing that it writes.
+// PutBlob implements codec.Blobs. A replay reads nothing that it writes.
 func (Histories) PutBlob(context.Context, []byte) (string, error) { return "replayed", nil }
 
-// Blob implements wire.Blobs.
+// Blob implements codec.Blobs.
 func (h Histories) Blob(_ context.Context, hash string) ([]byte, error) {
 	if data, ok := h.Blobs[hash]; ok {
 		return data, nil

@@ -14,17 +14,17 @@ import (
 	"github.com/bridle/bridle/internal/storage/store"
 )
 
-// A venue is where an engine keeps its store and its runs.
-type venue struct {
+// A backend is where an engine keeps its store and its runs.
+type backend struct {
 	engine.Home
 	// temporal has no address if the server is to be the embedded one.
 	temporal client.Options
 }
 
-// settle decides between a cluster and the embedded server, for which it takes the data folder.
+// chooseBackend decides between a cluster and the embedded server, for which it takes the data folder.
 // A folder serves one or the other for good, since each has its own ledger.
-func (a *app) settle(ctx context.Context, s site, o workerOptions) (v *venue, retract func(), err error) {
-	v = &venue{Home: engine.Home{Database: cmp.Or(o.database, os.Getenv("BRIDLE_DATABASE"))}}
+func (a *app) chooseBackend(ctx context.Context, s site, o workerOptions) (v *backend, retract func(), err error) {
+	v = &backend{Home: engine.Home{Database: cmp.Or(o.database, os.Getenv("BRIDLE_DATABASE"))}}
 	if v.Dir, err = a.dataDir(s); err != nil {
 		return nil, nil, err
 	}
@@ -42,7 +42,7 @@ func (a *app) settle(ctx context.Context, s site, o workerOptions) (v *venue, re
 	}
 }
 
-func (v *venue) join(address string) (err error) {
+func (v *backend) join(address string) (err error) {
 	if v.temporal, err = envconfig.LoadDefaultClientOptions(); err != nil {
 		return fmt.Errorf("cannot use Temporal's configuration (TEMPORAL_… or its temporal.toml): %w", err)
 	}

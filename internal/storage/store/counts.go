@@ -2,8 +2,8 @@ package store
 
 import "context"
 
-// Census counts what the store holds.
-type Census struct {
+// Counts counts what the store holds.
+type Counts struct {
 	Runs []RunCount
 	// Tasks are the open ones.
 	Tasks []TaskCount
@@ -23,8 +23,8 @@ type TaskCount struct {
 	N    int
 }
 
-// Census counts.
-func (s *Store) Census(ctx context.Context) (c Census, err error) {
+// Counts counts.
+func (s *Store) Counts(ctx context.Context) (c Counts, err error) {
 	err = s.read(ctx, func(t *tx) {
 		c.Runs = each(t, func(r *RunCount) []any { return []any{&r.Workflow, &r.Status, &r.N} }, `select workflow, status, count(*) from `+runsAsShown+` group by workflow, status`)
 		c.Tasks = each(t, func(k *TaskCount) []any { return []any{&k.Kind, &k.N} }, `select kind, count(*) from tasks where state = 'open' group by kind`)

@@ -12,9 +12,9 @@ import (
 
 const maxPendingEntries = 50
 
-// books is what an execution has yet to tell the store. One branch does the
+// outbox is what an execution has yet to tell the store. One branch does the
 // telling, so the store hears of things in order, and of several at once.
-type books struct {
+type outbox struct {
 	pending  wire.Progress
 	recorded wire.Part
 	urgent   bool
@@ -25,7 +25,7 @@ type books struct {
 	locals          int // local activities since the last durable write
 }
 
-func (x *execution) keepBooks(ctx workflow.Context) {
+func (x *execution) sendOutbox(ctx workflow.Context) {
 	for {
 		_ = workflow.Await(ctx, func() bool { // cannot fail
 			return x.urgent || len(x.pending.Entries) >= maxPendingEntries || x.standing() != x.recorded
@@ -56,7 +56,7 @@ func (x *execution) publish() {
 func (f frame) sync() {
 	next := f.begun + 1
 	f.urgent = true
-	f.hold(func() bool { return f.finished >= next })
+	f.awaitWork(func() bool { return f.finished >= next })
 }
 
 // commit is sync for what a person will act on. A local activity runs before
@@ -79,6 +79,6 @@ func (f frame) log(entry wire.Entry) {
 	f.pending.Entries = append(f.pending.Entries, entry)
 }
 
-func (f frame) note(event wire.Event, format string, args ...any) {
-	f.log(wire.Entry{Event: event, Text: fmt.Sprintf(format, args...)})
+func (f frame) note(event wire.EntryKind, format string, args ...any) {
+	f.log(wire.Entry{Kind: event, Text: fmt.Sprintf(format, args...)})
 }

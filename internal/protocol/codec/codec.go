@@ -1,4 +1,5 @@
-package wire
+// Package codec turns Bridle's payloads into what Temporal stores, and back.
+package codec
 
 import (
 	"context"
@@ -48,17 +49,19 @@ func GuestConverter(blobs Blobs) converter.DataConverter {
 
 func withBlobs(blobs Blobs, compose func(payloadConverter) converter.DataConverter) converter.DataConverter {
 	json := converter.NewJSONPayloadConverter()
-	return twoFaced{compose(payloadConverter{json, blobs}), compose(payloadConverter{json, parking{blobs}})}
+	return splitConverter{compose(payloadConverter{json, blobs}), compose(payloadConverter{json, parking{blobs}})}
 }
 
-// twoFaced gives workflow code a converter of its own.
-type twoFaced struct {
+// splitConverter gives workflow code a converter of its own.
+type splitConverter struct {
 	converter.DataConverter
 	inWorkflow converter.DataConverter
 }
 
-func (c twoFaced) WithWorkflowContext(workflow.Context) converter.DataConverter { return c.inWorkflow }
-func (c twoFaced) WithContext(context.Context) converter.DataConverter          { return c }
+func (c splitConverter) WithWorkflowContext(workflow.Context) converter.DataConverter {
+	return c.inWorkflow
+}
+func (c splitConverter) WithContext(context.Context) converter.DataConverter { return c }
 
 // parking panics where the store fails, so that Temporal tries the workflow task again. An error would end the run.
 type parking struct{ blobs Blobs }
@@ -94,7 +97,7 @@ func (c guestConverter) FromPayload(payload *commonpb.Payload, into any) error {
 	return c.JSONPayloadConverter.FromPayload(payload, into)
 }
 
-var module = strings.TrimSuffix(reflect.TypeFor[Start]().PkgPath(), "internal/protocol/wire")
+var module = strings.TrimSuffix(reflect.TypeFor[payloadConverter]().PkgPath(), "internal/protocol/codec")
 
 func isOurs(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
@@ -127,7 +130,8 @@ func (c payloadConverter) ToPayload(v any) (*commonpb.Payload, error) {
 func (c payloadConverter) FromPayload(payload *commonpb.Payload, into any) (err error) {
 	data := payload.GetData()
 	if hash, ok := payload.GetMetadata()[blobKey]; ok {
-		if data, err = c.blobs.Blob(context.Background(), string(hash)); err != nil {
+		data, err = c.blobs.Blob(context.Background(), string(hash))
+		if err != nil {
 			return fmt.Errorf("load a large payload: %w", err)
 		}
 	}

@@ -1,10 +1,6 @@
-package wire
+package value
 
-import (
-	"slices"
-
-	"github.com/bridle/bridle/internal/language/value"
-)
+import "slices"
 
 // MaxFileSize bounds a file that a run is given.
 const MaxFileSize = 50 << 20
@@ -17,8 +13,8 @@ type File struct {
 }
 
 // Value returns f as users' JSON.
-func (f File) Value() value.Object {
-	return value.Object{"name": f.Name, "size": value.Whole(f.Size), "sha256": f.SHA256}
+func (f File) Value() Object {
+	return Object{"name": f.Name, "size": Whole(f.Size), "sha256": f.SHA256}
 }
 
 // MapFiles returns a copy of users' JSON with change applied to each handle.
@@ -30,13 +26,13 @@ func MapFiles(v any, change func(File) any) any {
 			list[i] = MapFiles(item, change)
 		}
 		return list
-	case value.Object:
+	case Object:
 		var file File
-		if len(v) == 3 && v["sha256"] != nil && value.Convert(v, &file) == nil && file.Name != "" {
+		if len(v) == 3 && v["sha256"] != nil && Convert(v, &file) == nil && file.Name != "" {
 			return change(file)
 		}
-		object := make(value.Object, len(v))
-		for _, name := range value.Keys(v) {
+		object := make(Object, len(v))
+		for _, name := range Keys(v) {
 			object[name] = MapFiles(v[name], change)
 		}
 		return object

@@ -1,0 +1,31 @@
+// Package api holds the requests and replies of the API that no history holds.
+// Users' programs read them, so they may gain fields and must keep those they have.
+package api
+
+import (
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// StartRequest asks for a run.
+type StartRequest struct {
+	Workflow string       `json:"workflow"`
+	Input    value.Object `json:"input,omitempty"`
+	ID       string       `json:"id,omitempty"`
+}
+
+// RunFilter selects runs. An empty field selects all.
+type RunFilter struct {
+	Status                   wire.Status
+	Workflow, Parent, Search string
+	Offset, Limit            int
+}
+
+// TaskFilter selects open tasks. An empty field selects all.
+type TaskFilter struct {
+	For              *wire.User
+	Kind             wire.TaskKind
+	Workflow, Search string
+	DueBefore        string
+	Offset, Limit    int
+}
