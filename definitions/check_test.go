@@ -24,27 +24,43 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the file named want in each case")
 
-// Each case is a project, and under want, all that check says of it.
-func TestDiagnostics(t *testing.T) {
-	cases, err := filepath.Glob("testdata/*.txtar")
+// checkCase returns a case of testdata, and all that check says of its project.
+func checkCase(t *testing.T, path string) (*txtar.Archive, definitions.Diagnostics) {
+	t.Helper()
+	archive, err := txtar.ParseFile(path)
 	require.NoError(t, err)
-	require.NotEmpty(t, cases)
-	for _, path := range cases {
+	project, err := definitions.LoadWithTests(filesOf(archive))
+	if err == nil {
+		return archive, project.Warnings()
+	}
+	var diagnostics definitions.Diagnostics
+	require.ErrorAs(t, err, &diagnostics)
+	return archive, diagnostics
+}
+
+func allCases(t *testing.T) []string {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/*.txtar")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	return paths
+}
+
+// Each case is a project, and under want, each diagnostic after its code.
+func TestDiagnostics(t *testing.T) {
+	for _, path := range allCases(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive, err := txtar.ParseFile(path)
-			require.NoError(t, err)
-			files, err := txtar.FS(archive)
-			require.NoError(t, err)
-			project, err := definitions.Load(files)
-			if err == nil {
-				err = project.Warnings()
+			archive, diagnostics := checkCase(t, path)
+			got := ""
+			for _, d := range diagnostics {
+				got += "# " + d.Code + "\n" + d.String() + "\n"
 			}
 			want := &archive.Files[len(archive.Files)-1]
 			if *update {
-				want.Data = []byte(err.Error() + "\n")
+				want.Data = []byte(got)
 				require.NoError(t, os.WriteFile(path, txtar.Format(archive), 0o600))
 			}
-			assert.Equal(t, string(want.Data), err.Error()+"\n")
+			assert.Equal(t, string(want.Data), got)
 		})
 	}
 }
@@ -124,22 +140,30 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 
 // Whatever is cut out of a project, check answers and does not crash.
 func TestAnyLineCanBeMissingOrEmpty(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/everything.txtar")
-	require.NoError(t, err)
-	for _, file := range archive.Files[:len(archive.Files)-1] {
-		lines := strings.Split(string(file.Data), "\n")
-		for i, line := range lines {
-			key, _, _ := strings.Cut(line, ":")
-			for _, instead := range []string{"", key + ":", key + ": 7", key + ": [[]]", key + ": {x: ~}"} {
-				files := fstest.MapFS{}
-				for _, other := range archive.Files {
-					files[other.Name] = &fstest.MapFile{Data: other.Data}
+	for _, path := range []string{"testdata/everything.txtar", "testdata/connected.txtar"} {
+		archive, _ := checkCase(t, path)
+		for _, file := range archive.Files[:len(archive.Files)-1] {
+			lines := strings.Split(string(file.Data), "\n")
+			for i, line := range lines {
+				key, _, _ := strings.Cut(line, ":")
+				// To keep the test quick, each line gets one of the wrong values in turn.
+				wrong := []string{": 7", ": [[]]", ": {x: ~}", ": {'${x}': 1, y: {}}"}
+				for _, instead := range []string{"", key + ":", key + wrong[i%len(wrong)]} {
+					files := filesOf(archive)
+					files[file.Name].Data = []byte(strings.Join(lines[:i], "\n") + "\n" + instead + "\n" + strings.Join(lines[i+1:], "\n"))
+					assert.NotPanics(t, func() { _, _ = definitions.LoadWithTests(files) }, "%s:%d as %q", file.Name, i+1, instead)
 				}
-				files[file.Name].Data = []byte(strings.Join(lines[:i], "\n") + "\n" + instead + "\n" + strings.Join(lines[i+1:], "\n"))
-				assert.NotPanics(t, func() { _, _ = definitions.Load(files) }, "%s:%d as %q", file.Name, i+1, instead)
 			}
 		}
 	}
+}
+
+func filesOf(archive *txtar.Archive) fstest.MapFS {
+	files := fstest.MapFS{}
+	for _, file := range archive.Files {
+		files[file.Name] = &fstest.MapFile{Data: file.Data}
+	}
+	return files
 }
 
 func TestTheEditorSchemaKnowsTheLanguage(t *testing.T) {

@@ -1,12 +1,14 @@
 package definitions
 
 import (
-	"cmp"
+	"encoding/json"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/bridle/bridle/internal/language/compiler"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 // Diagnostic is one fault in a project. Line and Column count characters from 1.
@@ -17,6 +19,41 @@ type Diagnostic struct {
 	Message string `json:"message"`
 	Warning bool   `json:"warning,omitempty"`
 	Source  string `json:"source"` // the line's text
+
+	// Code says what kind of fault this is. It keeps its meaning, while Message may be reworded.
+	Code string `json:"code"`
+	// Params are the parts of Message that vary.
+	Params Params `json:"params,omitzero"`
+}
+
+// Params are texts by name. They are not a map, so that diagnostics can be compared with ==.
+type Params struct {
+	encoded string // a JSON object with its keys in order, or empty
+}
+
+func paramsOf(texts map[string]string) Params {
+	if len(texts) == 0 {
+		return Params{}
+	}
+	return Params{value.JSON(texts)}
+}
+
+// Map returns the texts in a new map.
+func (p Params) Map() map[string]string {
+	texts := map[string]string{}
+	_ = json.Unmarshal([]byte(p.encoded), &texts) // It fails only if there are none.
+	return texts
+}
+
+// MarshalJSON writes an object.
+func (p Params) MarshalJSON() ([]byte, error) { return value.Marshal(p.Map()) }
+
+// UnmarshalJSON reads what MarshalJSON has written.
+func (p *Params) UnmarshalJSON(data []byte) error {
+	var texts map[string]string
+	err := json.Unmarshal(data, &texts)
+	*p = paramsOf(texts)
+	return err
 }
 
 var word = regexp.MustCompile(`^[\pL\d_-]+`)
@@ -49,43 +86,13 @@ func (ds Diagnostics) Error() string {
 	return strings.Join(texts, "\n")
 }
 
-func compareDiagnostics(a, b Diagnostic) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
-}
-
-type source struct {
-	name  string
-	lines []string
-}
-
-func (s *source) line(number int) string {
-	if number < 1 || number > len(s.lines) {
-		return ""
+func diagnosticsOf(found []compiler.Diagnostic) Diagnostics {
+	var ds Diagnostics
+	for _, d := range found {
+		ds = append(ds, Diagnostic{
+			File: d.File, Line: d.Line, Column: d.Column, Source: d.Source, Warning: d.Warning,
+			Message: d.Text, Code: string(d.Code), Params: paramsOf(d.Params),
+		})
 	}
-	return s.lines[number-1]
-}
-
-type position struct {
-	file         *source
-	line, column int
-}
-
-func (p position) String() string { return fmt.Sprintf("%s:%d", p.file.name, p.line) }
-
-type reporter struct{ diagnostics Diagnostics }
-
-func (r *reporter) fault(at position, format string, args ...any) {
-	r.report(at, false, fmt.Sprintf(format, args...))
-}
-
-func (r *reporter) warn(at position, format string, args ...any) {
-	r.report(at, true, fmt.Sprintf(format, args...))
-}
-
-// report drops a repeat, as comes from YAML that an alias uses twice.
-func (r *reporter) report(at position, warning bool, message string) {
-	d := Diagnostic{File: at.file.name, Line: at.line, Column: max(at.column, 1), Message: message, Warning: warning, Source: at.file.line(at.line)}
-	if !slices.Contains(r.diagnostics, d) {
-		r.diagnostics = append(r.diagnostics, d)
-	}
+	return ds
 }

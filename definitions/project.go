@@ -4,18 +4,14 @@ package definitions
 
 import (
 	"embed"
-	"errors"
 	"io/fs"
-	"path"
-	"slices"
 
 	"github.com/bridle/bridle/internal/language/compiler"
-	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 )
 
 // ProjectFile is the file that makes a folder a project.
-const ProjectFile = "bridle.yaml"
+const ProjectFile = compiler.ProjectFile
 
 //go:embed backoffice
 var builtIn embed.FS
@@ -50,9 +46,7 @@ type Migrations struct {
 type Project struct {
 	sealed
 	warnings Diagnostics
-
-	files   fs.FS
-	goTools []GoTool
+	input    compiler.Input
 }
 
 // sealed is embedded under this name so that the field is not exported.
@@ -66,179 +60,45 @@ func (p *Project) MarshalJSON() ([]byte, error) { return value.Marshal(compiler.
 
 // Load reads and checks a project. Its error is Diagnostics, with every fault once.
 func Load(files fs.FS, goTools ...GoTool) (*Project, error) {
-	l := &loader{files: files, goTools: goTools}
-	l.load()
-	return l.result()
+	return compile(inputOf(files, goTools, compiler.WithoutTests))
 }
 
 // LoadWithTests is Load with the cases under tests/, whose faults need not stop a worker.
 func LoadWithTests(files fs.FS, goTools ...GoTool) (*Project, error) {
-	l := &loader{files: files, goTools: goTools}
-	if l.load(); !l.root.broken() && !l.incomplete {
-		l.loadTests()
-	}
-	return l.result()
-}
-
-// With loads the project again, as if one of its files had this text.
-func (p *Project) With(file, text string) (*Project, error) {
-	l := &loader{files: p.files, goTools: p.goTools, replaced: map[string]string{file: text}}
-	l.load()
-	return l.result()
+	return compile(inputOf(files, goTools, compiler.WithTests))
 }
 
 // LoadConnections is Load for the connections alone, which is all that it takes to make the lock file.
 func LoadConnections(files fs.FS) (*Project, error) {
-	l := &loader{files: files}
-	l.root = l.read(ProjectFile)
-	if connections := l.root.get("connections"); connections != nil {
-		l.decode(connections, &l.project.Connections, `"connections"`)
-		(&checker{loader: l}).connections()
-	}
-	return l.result()
+	return compile(inputOf(files, nil, compiler.OnlyConnections))
 }
 
-func (l *loader) result() (*Project, error) {
-	slices.SortStableFunc(l.diagnostics, compareDiagnostics)
-	if slices.ContainsFunc(l.diagnostics, func(d Diagnostic) bool { return !d.Warning }) {
-		return nil, l.diagnostics
-	}
-	return &Project{compiler.Seal(l.project.Clone()), l.diagnostics, l.files, l.goTools}, nil
+// With loads the project again, as if one of its files had this text.
+func (p *Project) With(file, text string) (*Project, error) {
+	input := p.input
+	input.Replaced, input.Extent = map[string]string{file: text}, compiler.WithoutTests
+	return compile(input)
 }
 
-// A loader holds a project beside the YAML that each part came from.
-type loader struct {
-	reporter
-	files    fs.FS
-	replaced map[string]string
-	goTools  []GoTool
-	project  plan.Project
+// EditorSchema returns one JSON Schema for every file of a project, from which
+// editors offer completion and descriptions.
+func EditorSchema() ([]byte, error) { return compiler.EditorSchema() }
 
-	root             *node
-	schemas          map[string]*namedSchema
-	tools, workflows map[string]*node
-	skills           map[string]*plan.Skill
-	// incomplete is set if a file could not be read, so a missing name may be in it.
-	incomplete bool
+func inputOf(files fs.FS, goTools []GoTool, extent compiler.Extent) compiler.Input {
+	input := compiler.Input{Files: files, Extent: extent}
+	for _, tool := range goTools {
+		input.GoTools = append(input.GoTools, compiler.GoTool{
+			Name: tool.Name, Declaration: tool.Declaration, Defaults: tool.Defaults, Migrations: (*compiler.Migrations)(tool.Migrations),
+		})
+	}
+	return input
 }
 
-func (l *loader) load() {
-	l.schemas, l.tools, l.workflows = map[string]*namedSchema{}, map[string]*node{}, map[string]*node{}
-	l.root = l.read(ProjectFile)
-	toolFiles, workflowFiles := l.readAll("tools"), l.readAll("workflows")
-	if l.root.broken() {
-		return
+func compile(input compiler.Input) (*Project, error) {
+	project, found := compiler.Compile(input)
+	diagnostics := diagnosticsOf(found)
+	if project == nil {
+		return nil, diagnostics
 	}
-	for _, file := range append([]*node{l.root}, toolFiles...) {
-		l.declareSchemas(file.get("schemas"))
-		l.addDefaults(file.get("tools"))
-	}
-	l.decode(l.root, &l.project, ProjectFile)
-
-	tools := l.project.Tools
-	l.project.Tools, l.project.Workflows = map[string]*plan.Tool{}, map[string]*plan.Workflow{}
-	for _, tool := range l.goTools {
-		if tool.Declaration != "" {
-			l.addGoTool(tool)
-		}
-	}
-	l.addTools(tools, l.root.get("tools"))
-	for _, file := range toolFiles {
-		var decoded plan.ToolFile
-		l.decode(file, &decoded, "a file of tools")
-		l.addTools(decoded.Tools, file.get("tools"))
-	}
-	l.addOfferedTools()
-	for _, file := range workflowFiles {
-		l.addWorkflow(file)
-	}
-	l.readSkills()
-	l.check()
-}
-
-func (l *loader) read(name string) *node {
-	text, ok := l.text(name, position{file: &source{name: name}, line: 1, column: 1})
-	if !ok {
-		return &node{bad: true}
-	}
-	return l.parse(name, text)
-}
-
-// text reads a file of the project that is wanted at a place.
-func (l *loader) text(name string, wanted position) (string, bool) {
-	if text, ok := l.replaced[name]; ok {
-		return text, true
-	}
-	data, err := fs.ReadFile(l.files, name)
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err
-	}
-	if err != nil {
-		l.fault(wanted, "cannot read %s in the project: %v", name, err)
-	}
-	return string(data), err == nil
-}
-
-func (l *loader) readAll(folder string) []*node {
-	names, _ := fs.Glob(l.files, folder+"/[^.]*.y*ml")
-	for name := range l.replaced {
-		if path.Dir(name) == folder && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	deeper, _ := fs.Glob(l.files, folder+"/[^.]*/[^.]*.y*ml")
-	for _, name := range deeper {
-		l.warn(position{file: &source{name: name}, line: 1, column: 1}, "this file is not read; move it to %s/", folder)
-	}
-	var roots []*node
-	for _, name := range names {
-		if ext := path.Ext(name); ext == ".yaml" || ext == ".yml" {
-			root := l.read(name)
-			roots, l.incomplete = append(roots, root), l.incomplete || root.broken()
-		}
-	}
-	return roots
-}
-
-func (l *loader) addGoTool(tool GoTool) {
-	declaration := l.parse("built-in "+tool.Name, tool.Declaration)
-	declaration.builtIn = true
-	var decoded plan.Tool
-	l.decode(declaration, &decoded, "a tool")
-	l.project.Tools[tool.Name], l.tools[tool.Name] = &decoded, declaration
-}
-
-// addDefaults completes the declarations of the Go tools that come with defaults.
-func (l *loader) addDefaults(tools *node) {
-	for _, tool := range l.goTools {
-		declaration := tools.get(tool.Name)
-		if tool.Defaults == "" || declaration.get("go").json() != true {
-			continue
-		}
-		for name, fallback := range l.parse("built-in "+tool.Name, tool.Defaults).entries() {
-			if !declaration.has(name) {
-				declaration.children = append(declaration.children, fallback)
-			}
-		}
-	}
-}
-
-func (l *loader) addTools(tools map[string]*plan.Tool, n *node) {
-	for name, declaration := range n.entries() {
-		if earlier := l.tools[name]; earlier != nil {
-			l.fault(declaration.key, "tool %q is already defined at %s; rename one", name, earlier.at)
-		} else {
-			l.project.Tools[name], l.tools[name] = tools[name], declaration
-		}
-	}
-}
-
-func (l *loader) addWorkflow(file *node) {
-	var workflow plan.Workflow
-	l.decode(file, &workflow, "a workflow")
-	if earlier := l.workflows[workflow.Name]; earlier != nil {
-		l.fault(file.get("name").at, "workflow %q is already defined in %s; rename one", workflow.Name, earlier.at.file.name)
-	} else if workflow.Name != "" {
-		l.project.Workflows[workflow.Name], l.workflows[workflow.Name] = &workflow, file
-	}
+	return &Project{sealed: compiler.Seal(project), warnings: diagnostics, input: input}, nil
 }

@@ -1,4 +1,3 @@
-// Package compiler turns a project's files into the plan that runs are started with.
 package compiler
 
 import "github.com/bridle/bridle/internal/language/plan"

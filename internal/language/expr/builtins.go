@@ -153,7 +153,8 @@ func count(e *evaluation, args []ref.Val) ref.Val {
 	if err != nil {
 		return types.WrapErr(err)
 	}
-	if e.visited += int(max(n, 0)); e.visited > maxVisits {
+	e.visited += int(max(n, 0))
+	if e.visited > maxVisits {
 		return types.WrapErr(errTooManyVisits)
 	}
 	var numbers []ref.Val
@@ -178,7 +179,8 @@ func intToNumber(_ *evaluation, args []ref.Val) ref.Val { return wholeNumber(int
 
 func inOrder(e *evaluation, args []ref.Val) ref.Val {
 	if sized, ok := args[0].(traits.Sizer); ok {
-		if e.visited += int(sized.Size().(types.Int)); e.visited > maxVisits {
+		e.visited += int(sized.Size().(types.Int))
+		if e.visited > maxVisits {
 			return types.WrapErr(errTooManyVisits)
 		}
 	}

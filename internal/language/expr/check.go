@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/google/cel-go/common/types"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // StepsVar is the variable that holds the values of earlier steps.
@@ -18,10 +18,10 @@ const StepsVar = "steps"
 // A Fault is a mistake at an offset, counted in characters.
 type Fault struct {
 	Offset  int
-	Message string
+	Message message.Message
 }
 
-func (f *Fault) Error() string { return f.Message }
+func (f *Fault) Error() string { return f.Message.Text }
 
 // Scope is what an expression may use.
 type Scope struct {
@@ -76,18 +76,19 @@ func (x Expr) offset(line, column int) int {
 	return max(column, 0)
 }
 
-func syntaxAdvice(message string) string {
-	message = strings.TrimPrefix(message, "Syntax error: ")
+// syntaxAdvice rewords an error of CEL's parser, which offers nothing but its text to tell the causes apart.
+func syntaxAdvice(cause string) message.Message {
+	cause = strings.TrimPrefix(cause, "Syntax error: ")
 	switch {
-	case strings.Contains(message, "<EOF>") && !strings.Contains(message, "expecting <EOF>"):
-		return "the expression ends too early"
-	case strings.Contains(message, "invalid int literal"):
-		return "write a whole number of this size with .0 at its end"
-	case strings.Contains(message, "at: '= "), strings.Contains(message, "at: '='"):
-		return "compare with ==, not ="
+	case strings.Contains(cause, "<EOF>") && !strings.Contains(cause, "expecting <EOF>"):
+		return message.New("invalid_expression", "the expression ends too early")
+	case strings.Contains(cause, "invalid int literal"):
+		return message.New("invalid_expression", "write a whole number of this size with .0 at its end")
+	case strings.Contains(cause, "at: '= "), strings.Contains(cause, "at: '='"):
+		return message.New("invalid_expression", "compare with ==, not =")
 	}
-	message, _, _ = strings.Cut(message, " expecting ")
-	return "not valid CEL: " + message
+	cause, _, _ = strings.Cut(cause, " expecting ")
+	return message.New("invalid_expression", "not valid CEL: {cause}", cause)
 }
 
 type checker struct {
@@ -95,9 +96,10 @@ type checker struct {
 	faults []Fault
 }
 
-func (c *checker) fault(at ast.Expr, shift int, format string, args ...any) *Type {
+// fault notes a mistake, shift characters after the place that CEL gives for at.
+func (c *checker) fault(at ast.Expr, shift int, m message.Message) *Type {
 	span, _ := c.info.GetOffsetRange(at.ID())
-	c.faults = append(c.faults, Fault{max(int(span.Start)+shift, 0), fmt.Sprintf(format, args...)})
+	c.faults = append(c.faults, Fault{max(int(span.Start)+shift, 0), m})
 	return Any
 }
 
@@ -125,7 +127,7 @@ func (c *checker) check(e ast.Expr, scope Scope) *Type {
 	case ast.CallKind:
 		return c.call(e, scope)
 	default:
-		return c.fault(e, 0, "there are no message types; write an object as {'name': value}")
+		return c.fault(e, 0, message.New("invalid_expression", "there are no message types; write an object as {'name': value}"))
 	}
 }
 
@@ -138,7 +140,7 @@ func (c *checker) literal(e ast.Expr) *Type {
 	case types.Null:
 		return Null
 	case types.Bytes:
-		return c.fault(e, 0, "there are no bytes; use a string")
+		return c.fault(e, 0, message.New("invalid_expression", "there are no bytes; use a string"))
 	default:
 		return Number
 	}
@@ -147,13 +149,13 @@ func (c *checker) literal(e ast.Expr) *Type {
 func (c *checker) unknownName(e ast.Expr, scope Scope) *Type {
 	name := e.AsIdent()
 	if name == "env" {
-		return c.fault(e, 0, "env exists only under models, connections and notify, and in a webhook's secret, so that secrets stay out of runs; use vars or input")
+		return c.fault(e, 0, message.New("misplaced_env", "env exists only under models, connections and notify, and in a webhook's secret, so that secrets stay out of runs; use vars or input"))
 	}
 	if steps := scope.Vars[StepsVar]; steps != nil && steps.Fields[name] != nil {
-		return c.fault(e, 0, "unknown name %q; write steps.%s", name, name)
+		return c.fault(e, 0, message.New("unknown_name", "unknown name {name:q}; write steps.{name}", name))
 	}
 	names := slices.DeleteFunc(value.Keys(scope.Vars), func(name string) bool { return strings.HasPrefix(name, "@") })
-	return c.fault(e, 0, "unknown name %q; here there are %s", name, value.Choices(names))
+	return c.fault(e, 0, message.New("unknown_name", "unknown name {name:q}; here there are {choices}", name, value.Choices(names)))
 }
 
 func (c *checker) selection(e ast.Expr, scope Scope) *Type {
@@ -164,7 +166,7 @@ func (c *checker) selection(e ast.Expr, scope Scope) *Type {
 		return Bool
 	}
 	if isSteps(operand) && slices.Contains(scope.Skippable, name) {
-		c.fault(e, 1, "step %q may be skipped; test has(steps.%s) first", name, name)
+		c.fault(e, 1, message.New("skipped_step", "step {step:q} may be skipped; test has(steps.{step}) first", name))
 	}
 	return c.field(operand, name, e, 1, scope)
 }
@@ -175,15 +177,15 @@ func (c *checker) field(operand ast.Expr, name string, at ast.Expr, shift int, s
 	case t.open():
 		return wrap(Any)
 	case t.Kind != KindObject:
-		return c.fault(at, shift, "%s is %s and has no field %q", describe(operand), t, name)
+		return c.fault(at, shift, message.New("unknown_field", "{value} is {type} and has no field {field:q}", describe(operand), t, name))
 	case t.Elem != nil:
 		return wrap(t.Elem)
 	case t.Fields[name] != nil:
 		return wrap(t.Fields[name])
 	case isSteps(operand):
-		return c.fault(at, shift, "no step %q comes before this place; there are %s", name, value.Choices(value.Keys(t.Fields)))
+		return c.fault(at, shift, message.New("unknown_step", "no step {step:q} comes before this place; there are {choices}", name, value.Choices(value.Keys(t.Fields))))
 	default:
-		return c.fault(at, shift, "%s has no field %q; it has %s", describe(operand), name, value.Choices(value.Keys(t.Fields)))
+		return c.fault(at, shift, message.New("unknown_field", "{value} has no field {field:q}; it has {choices}", describe(operand), name, value.Choices(value.Keys(t.Fields))))
 	}
 }
 
@@ -213,7 +215,7 @@ func (c *checker) comprehension(loop ast.ComprehensionExpr, scope Scope) *Type {
 	case over.May(KindList):
 		item = over.Element()
 	default:
-		c.fault(loop.IterRange(), 0, "%s is %s, not a list", describe(loop.IterRange()), over)
+		c.fault(loop.IterRange(), 0, message.New("wrong_type", "{value} is {found}, not a list", describe(loop.IterRange()), over))
 	}
 	total := c.check(loop.AccuInit(), scope)
 	total = Union(total, c.check(loop.LoopStep(), scope.With(loop.AccuVar(), total).With(loop.IterVar(), item)))
@@ -222,7 +224,7 @@ func (c *checker) comprehension(loop ast.ComprehensionExpr, scope Scope) *Type {
 
 func (c *checker) expect(e ast.Expr, kind Kind, role string, scope Scope) {
 	if t := c.check(e, scope); !t.May(kind) {
-		c.fault(e, 0, "%s must be %s, but this is %s", role, kind, t)
+		c.fault(e, 0, message.New("wrong_type", "{what} must be {wanted}, but this is {found}", role, kind, t))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/google/cel-go/common/operators"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 var (
@@ -81,7 +82,7 @@ func (c *checker) call(e ast.Expr, scope Scope) *Type {
 			return result
 		}
 		symbol, _ := operators.FindReverse(name)
-		return c.fault(e, 0, "%s does not work on %s; %s", symbol, list(given, " and "), conversionFor(given...))
+		return c.fault(e, 0, message.New("wrong_type", "{operator} does not work on {found}; {advice}", symbol, list(given, " and "), conversionFor(given...)))
 	}
 	return c.function(e, name, given)
 }
@@ -89,10 +90,10 @@ func (c *checker) call(e ast.Expr, scope Scope) *Type {
 func (c *checker) function(e ast.Expr, name string, given []*Type) *Type {
 	overloads, ok := functions[name]
 	if !ok {
-		return c.fault(e, -len(name), "unknown function %q; there are %s", name, strings.Join(functionNames(), ", "))
+		return c.fault(e, -len(name), message.New("unknown_function", "unknown function {function:q}; there are {choices}", name, strings.Join(functionNames(), ", ")))
 	}
 	if overloads[0].own == nil && !e.AsCall().IsMemberFunction() && name != "size" && name != "matches" {
-		return c.fault(e, -len(name), "write %s after its value, as in x.%s(…)", name, name)
+		return c.fault(e, -len(name), message.New("wrong_call", "write {function} after its value, as in x.{function}(…)", name))
 	}
 	if result := resolve(overloads, given); result != nil {
 		return result
@@ -101,7 +102,7 @@ func (c *checker) function(e ast.Expr, name string, given []*Type) *Type {
 	for _, f := range overloads {
 		forms = append(forms, "("+list(f.params, ", ")+")")
 	}
-	return c.fault(e, -len(name), "%s does not take (%s); it takes %s", name, list(given, ", "), strings.Join(forms, " or "))
+	return c.fault(e, -len(name), message.New("wrong_call", "{function} does not take ({found}); it takes {wanted}", name, list(given, ", "), strings.Join(forms, " or ")))
 }
 
 // resolve returns what the matching overloads give, or nil if none matches.
@@ -138,7 +139,7 @@ func (c *checker) membership(e, needle, haystack ast.Expr, scope Scope) *Type {
 	case in.May(KindList):
 		c.comparable(e, item, in.Element())
 	default:
-		c.fault(e, 0, "in needs a list or an object, but this is %s; for text use contains()", in)
+		c.fault(e, 0, message.New("wrong_type", "in needs a list or an object, but this is {found}; for text use contains()", in))
 	}
 	if haystack.Kind() == ast.ListKind {
 		for _, candidate := range haystack.AsList().Elements() {
@@ -150,7 +151,7 @@ func (c *checker) membership(e, needle, haystack ast.Expr, scope Scope) *Type {
 
 func (c *checker) comparable(e ast.Expr, a, b *Type) {
 	if (a.Kind == KindOptional) != (b.Kind == KindOptional) || a.Kind != KindNull && b.Kind != KindNull && !a.open() && !b.May(a.Kind) {
-		c.fault(e, 0, "%s never equals %s; %s", a, b, conversionFor(a, b))
+		c.fault(e, 0, message.New("never_equal", "{left} never equals {right}; {advice}", a, b, conversionFor(a, b)))
 	}
 }
 
@@ -170,7 +171,7 @@ func conversionFor(operands ...*Type) string {
 // possible catches a misspelt value of an enum.
 func (c *checker) possible(t *Type, candidate ast.Expr) {
 	if text, ok := stringLiteral(candidate); ok && len(t.Enum) > 0 && !slices.Contains(t.Enum, text) {
-		c.fault(candidate, 1, "%q is not a possible value; there are %s", text, value.Choices(t.Enum))
+		c.fault(candidate, 1, message.New("never_equal", "{value:q} is not a possible value; there are {choices}", text, value.Choices(t.Enum)))
 	}
 }
 
@@ -187,7 +188,7 @@ func (c *checker) index(e, operand, key ast.Expr, scope Scope) *Type {
 	case t.open():
 		c.check(key, scope)
 	default:
-		return c.fault(e, 0, "%s is %s and cannot be indexed", describe(operand), t)
+		return c.fault(e, 0, message.New("wrong_type", "{value} is {found} and cannot be indexed", describe(operand), t))
 	}
 	return wrap(t.Element())
 }

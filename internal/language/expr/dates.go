@@ -24,18 +24,18 @@ type Calendar struct {
 
 var zones, _ = lru.New[string, *time.Location](64)
 
-// Location returns the time zone, which the loader has checked.
+// Location returns the time zone, which the compiler has checked.
 //
 //workflowcheck:ignore
 func (c Calendar) Location() *time.Location {
-	zone, ok := zones.Get(c.Timezone)
-	if !ok {
-		var err error
-		if zone, err = time.LoadLocation(c.Timezone); err != nil {
-			panic(err)
-		}
-		zones.Add(c.Timezone, zone)
+	if zone, ok := zones.Get(c.Timezone); ok {
+		return zone
 	}
+	zone, err := time.LoadLocation(c.Timezone)
+	if err != nil {
+		panic(err)
+	}
+	zones.Add(c.Timezone, zone)
 	return zone
 }
 
@@ -109,7 +109,8 @@ func advance(from, by ref.Val, counts func(time.Time) bool) ref.Val {
 		step = -1
 	}
 	for days != 0 {
-		if day = day.AddDate(0, 0, int(step)); counts(day) {
+		day = day.AddDate(0, 0, int(step))
+		if counts(day) {
 			days -= step
 		}
 	}

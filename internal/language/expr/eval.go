@@ -100,6 +100,7 @@ func (x Expr) eval(env Env) (any, error) {
 		return nil, errTooManyVisits
 	}
 	if err != nil {
+		// CEL's errors name our functions by their hidden names, and only in their text.
 		return nil, errors.New(strings.ReplaceAll(err.Error(), ownPrefix, ""))
 	}
 	return toJSON(result)

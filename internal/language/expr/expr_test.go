@@ -127,7 +127,7 @@ func TestFaults(t *testing.T) {
 		before, after, _ := strings.Cut(marked, "^")
 		faults := expr.Expr(before + after).Check(scope).Faults
 		if assert.Len(t, faults, 1, marked) {
-			assert.Contains(t, faults[0].Message, want)
+			assert.Contains(t, faults[0].Message.Text, want)
 			assert.Equal(t, len([]rune(before)), faults[0].Offset, marked)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // Text is a string in which ${…} holds CEL, and $${ stands for a plain ${.
@@ -40,10 +41,10 @@ func (t Text) Pieces() ([]Piece, *Fault) {
 		offset := utf8.RuneCountInString(string(t[:len(t)-len(after)]))
 		end := ClosingBrace(after)
 		if end < 0 {
-			return nil, &Fault{offset - 2, "this ${ is never closed; if the expression holds ` #`, quote this expression"}
+			return nil, &Fault{offset - 2, message.New("invalid_template", "this ${ is never closed; if the expression holds ` #`, quote this expression")}
 		}
 		if strings.TrimSpace(after[:end]) == "" {
-			return nil, &Fault{offset - 2, "this ${} is empty; write $${ for a plain ${"}
+			return nil, &Fault{offset - 2, message.New("invalid_template", "this ${} is empty; write $${ for a plain ${")}
 		}
 		pieces, rest = append(pieces, Piece{Expr: Expr(after[:end]), Offset: offset}), after[end+1:]
 	}

@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
@@ -11,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // Dialect is a kind of database. It is also the name of the folder with the SQL files for that kind alone.
@@ -45,7 +46,7 @@ func (f SQLFile) Suits(dialect Dialect) bool { return f.Dialect == "" || f.Diale
 
 // SQLFault is a mistake in a folder of SQL files. Line is zero unless it is in a file's text.
 type SQLFault struct {
-	Message      string
+	Message      message.Message
 	File         SQLFile
 	Line, Column int
 }
@@ -69,14 +70,14 @@ type sqlReader struct {
 	faults []SQLFault
 }
 
-func (r *sqlReader) fault(format string, args ...any) {
-	r.faults = append(r.faults, SQLFault{Message: fmt.Sprintf(format, args...)})
+func (r *sqlReader) fault(m message.Message) {
+	r.faults = append(r.faults, SQLFault{Message: m})
 }
 
 func (r *sqlReader) readFolder(folder string, dialect Dialect) {
 	entries, err := fs.ReadDir(r.files, folder)
 	if err != nil {
-		r.fault("cannot read the folder %s in the project: %v", folder, cmp.Or(errors.Unwrap(err), err))
+		r.fault(message.New("unreadable_file", "cannot read the folder {file} in the project: {cause}", folder, cmp.Or(errors.Unwrap(err), err)))
 	}
 	for _, entry := range entries {
 		name, inner := path.Join(folder, entry.Name()), Dialect(entry.Name())
@@ -85,7 +86,7 @@ func (r *sqlReader) readFolder(folder string, dialect Dialect) {
 		case entry.IsDir() && dialect == "" && (inner == SQLite || inner == Postgres):
 			r.readFolder(name, inner)
 		case entry.IsDir():
-			r.fault("the folder %s would not be read; the files for one database go in %s/ or %s/", name, SQLite, Postgres)
+			r.fault(message.New("invalid_migration", "the folder {folder} would not be read; the files for one database go in {sqlite}/ or {postgres}/", name, SQLite, Postgres))
 		case strings.EqualFold(path.Ext(name), ".sql"):
 			r.readFile(name, dialect)
 		}
@@ -97,12 +98,12 @@ var sqlFileName = regexp.MustCompile(`^0*([1-9]\d{0,13})[_-][\pL\d_-]+\.sql$`)
 func (r *sqlReader) readFile(name string, dialect Dialect) {
 	parts := sqlFileName.FindStringSubmatch(path.Base(name))
 	if parts == nil {
-		r.fault("%s is not named like 001_start.sql: a number from 1, an underscore, and words without dots", name)
+		r.fault(message.New("invalid_migration", "{file} is not named like 001_start.sql: a number from 1, an underscore, and words without dots", name))
 		return
 	}
 	content, err := fs.ReadFile(r.files, name)
 	if err != nil {
-		r.fault("cannot read %s in the project: %v", name, cmp.Or(errors.Unwrap(err), err))
+		r.fault(message.New("unreadable_file", "cannot read {file} in the project: {cause}", name, cmp.Or(errors.Unwrap(err), err)))
 		return
 	}
 	number, _ := strconv.Atoi(parts[1]) // The pattern allows only digits.
@@ -112,7 +113,7 @@ func (r *sqlReader) readFile(name string, dialect Dialect) {
 func (r *sqlReader) checkNumber(file SQLFile, earlier []SQLFile) {
 	for _, other := range earlier {
 		if other.Number == file.Number && (file.Dialect == "" || other.Suits(file.Dialect)) {
-			r.fault("%s and %s have the same number; give the newer one the next free number", other.Path, file.Path)
+			r.fault(message.New("invalid_migration", "{earlier} and {file} have the same number; give the newer one the next free number", other.Path, file.Path))
 		}
 	}
 }
@@ -125,14 +126,14 @@ var (
 )
 
 func (r *sqlReader) checkText(file SQLFile) {
-	report := func(match []int, message string) {
+	report := func(match []int, m message.Message) {
 		if match == nil {
 			return
 		}
 		before := file.Text[:match[2]]
 		column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
-		r.faults = append(r.faults, SQLFault{Message: message, File: file, Line: strings.Count(before, "\n") + 1, Column: column})
+		r.faults = append(r.faults, SQLFault{Message: m, File: file, Line: strings.Count(before, "\n") + 1, Column: column})
 	}
-	report(transactionControl.FindStringSubmatchIndex(sqlCode(file.Text)), "the file already runs in a transaction; remove its begin, commit and rollback")
-	report(downSection.FindStringSubmatchIndex(file.Text), "the whole file is run, so what follows would take the migration back at once; remove it")
+	report(transactionControl.FindStringSubmatchIndex(sqlCode(file.Text)), message.New("invalid_migration", "the file already runs in a transaction; remove its begin, commit and rollback"))
+	report(downSection.FindStringSubmatchIndex(file.Text), message.New("invalid_migration", "the whole file is run, so what follows would take the migration back at once; remove it"))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 )
 
-// An inner block may add to the paths of its steps.
+// An inner is a block inside a step, with what it adds to the paths of its own steps.
 type inner struct {
 	path string
 	*Block
@@ -26,7 +26,8 @@ func (s *Step) blocks() (all []inner) {
 		all = append(all, inner{"", &s.Repeat.Block})
 	}
 	if s.ForEach != nil {
-		if all = append(all, inner{"", &s.ForEach.Block}); s.ForEach.OnError != nil {
+		all = append(all, inner{"", &s.ForEach.Block})
+		if s.ForEach.OnError != nil {
 			all = append(all, inner{OnError, &s.ForEach.OnError.Block})
 		}
 	}
@@ -101,7 +102,7 @@ func (p *Project) paths(prefix string, steps []*Step, yield func(string, *Step) 
 	return true
 }
 
-// Roles lists those that the policy and the steps name.
+// Roles lists the roles that the policy and the steps name.
 func (p *Project) Roles() []string {
 	named := map[string]bool{}
 	for _, rule := range p.Policy {

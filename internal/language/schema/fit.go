@@ -152,7 +152,8 @@ func misfits(err *jsonschema.ValidationError) []string {
 	case *kind.AdditionalProperties:
 		line = "unknown field " + value.Choices(slices.Sorted(slices.Values(fault.Properties)))
 	case *kind.Format:
-		if line = fmt.Sprintf("%s is not a %s", value.Shorten(value.JSON(fault.Got), 60), fault.Want); fault.Want == FormatDate {
+		line = fmt.Sprintf("%s is not a %s", value.Shorten(value.JSON(fault.Got), 60), fault.Want)
+		if fault.Want == FormatDate {
 			line += " like 2026-03-31"
 		}
 	case *kind.Required:

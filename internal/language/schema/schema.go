@@ -50,7 +50,7 @@ func (s Schema) Without(names []string) Schema {
 		properties[name] = s.child("properties")[name]
 	}
 	rest := Object(properties, slices.DeleteFunc(s.Required(), dropped)...)
-	return value.Merge(s, rest) // which keeps what a $ref points to
+	return value.Merge(s, rest) // The other keywords stay, since a $ref may point into them.
 }
 
 // Types lists the JSON types that s allows; none means any.
@@ -123,7 +123,8 @@ func (s Schema) MapPaths(v any, handle func(path string) (any, error)) (_ any, e
 	case value.Object:
 		object := value.Object{}
 		for _, name := range value.Keys(v) {
-			if object[name], err = s.Property(name).MapPaths(v[name], handle); err != nil {
+			object[name], err = s.Property(name).MapPaths(v[name], handle)
+			if err != nil {
 				return nil, err
 			}
 		}

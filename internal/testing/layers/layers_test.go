@@ -1,6 +1,7 @@
 package layers_test
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -19,12 +20,17 @@ var layers = []string{
 	"internal/frontend", "internal/service", "internal/analysis",
 	"agentstep", "activities", "internal/tools", "internal/formats", "internal/storage",
 	"workflows", "definitions", "internal/language/compiler",
-	"internal/protocol", "internal/language",
+	"internal/protocol", "internal/language", "internal/protocol/message",
 }
 
-// layerOf returns the place of the first folder that holds the package, or -1.
+// layerOf returns the place of the innermost folder that holds the package, or -1.
 func layerOf(name string) int {
-	return slices.IndexFunc(layers, func(folder string) bool { return strings.HasPrefix(name+"/", folder+"/") })
+	for ; name != "."; name = path.Dir(name) {
+		if i := slices.Index(layers, name); i >= 0 {
+			return i
+		}
+	}
+	return -1
 }
 
 func TestImportsPointDown(t *testing.T) {

@@ -1,0 +1,61 @@
+package compiler
+
+import (
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/schema"
+	"github.com/bridle/bridle/internal/protocol/message"
+)
+
+// checkModifiers checks the keys that stand beside a step's action, and that its kind has a use for them.
+func checkModifiers(c *compilation) {
+	dateOrNull := schema.Schema{"type": []any{"string", "null"}, "format": schema.FormatDate}
+	for step := range c.stepsOf() {
+		if step.Kind != plan.CallStep {
+			c.forbid(`at this level is for a step with "call"`, &step.Show, &step.Editable)
+		}
+		c.fit(c.node(&step.Due), dateOrNull, `"due"`)
+		if step.Kind != plan.CallStep && step.Kind != plan.WorkflowStep {
+			c.forbid(`at this level is for a step with "call" or "workflow"`, &step.With)
+		}
+		if !canRetry(step.Step) {
+			c.forbid(`is for a step with "call", "model" or "agent"`, &step.Retry)
+		}
+		checkEditable(c, step.Step)
+		checkGuard(c, step.Step)
+		checkVerify(c, step.Step)
+	}
+}
+
+func checkEditable(c *compilation, step *plan.Step) {
+	tool, editable := c.project.Tools[step.Call], c.node(&step.Editable)
+	if tool == nil || !editable.usable() {
+		return
+	}
+	if len(step.Editable) == 0 {
+		c.fault(editable.at, message.New("empty_list", `"editable" needs at least one argument`))
+	}
+	for _, name := range editable.items() {
+		if tool.Input.Closed() && tool.Input.Property(name.text) == nil {
+			c.fault(name.at, unknownArgument(tool.Name, name.text, tool.Input))
+		}
+	}
+}
+
+func checkGuard(c *compilation, step *plan.Step) {
+	switch {
+	case !c.mayWrite(step):
+		c.forbid("is for a step that calls a write", &step.Guard)
+	case step.Guard != nil && !c.given(&step.Guard.Call):
+		c.forbid(`needs "call": the tool that takes it`, &step.Guard.With)
+	}
+}
+
+func checkVerify(c *compilation, step *plan.Step) {
+	if step.Kind == plan.FinishStep || step.Kind == plan.FailStep {
+		c.forbid("is for a step that has a value; this one ends the workflow", &step.Verify)
+	}
+	if verify := step.Verify; verify != nil && !c.given(&verify.Call) {
+		c.forbid(`needs "call": the tool that takes it`, &verify.With)
+		c.forbid(`needs "call": the tool that reads back`, &verify.Within)
+	}
+}

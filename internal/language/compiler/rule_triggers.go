@@ -1,0 +1,54 @@
+package compiler
+
+import (
+	"path"
+	"regexp"
+
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/protocol/message"
+)
+
+var (
+	webhookName   = regexp.MustCompile(`^[\w-]{1,64}$`)
+	projectFolder = regexp.MustCompile(`^(\.|\.bridle|\.git|tools|workflows|tests|skills(/.*)?)$`)
+)
+
+// checkTriggers gives each trigger one source of its own and one target, and each channel of notify one way.
+func checkTriggers(c *compilation) {
+	type source struct{ folder, webhook string }
+	taken := map[source]bool{}
+	for trigger := range usableItems(c, c.project.Triggers) {
+		c.exactlyOne(&trigger.Folder, &trigger.Schedule, &trigger.Webhook)
+		c.exactlyOne(&trigger.Workflow, &trigger.Event)
+		own := source{path.Clean(trigger.Folder), trigger.Webhook}
+		if taken[own] && !c.given(&trigger.Schedule) {
+			c.fault(c.node(trigger).at, message.New("duplicate_trigger", "an earlier trigger has this folder or webhook; give each its own"))
+		}
+		taken[own] = true
+		checkFolder(c, trigger)
+		checkWebhook(c, trigger)
+	}
+	for _, channel := range c.project.Notify {
+		c.exactlyOne(&channel.SMTP, &channel.Webhook)
+	}
+}
+
+func checkFolder(c *compilation, trigger *plan.Trigger) {
+	switch {
+	case !c.given(&trigger.Folder):
+		c.forbid("is for a folder", &trigger.Quiet)
+	case projectFolder.MatchString(path.Clean(trigger.Folder)):
+		c.faultIn(c.node(&trigger.Folder), message.New("invalid_path", "its files are moved away, so this must be a folder of its own"))
+	}
+}
+
+func checkWebhook(c *compilation, trigger *plan.Trigger) {
+	if !c.given(&trigger.Webhook) {
+		c.forbid("is for a webhook", &trigger.Secret, &trigger.Event)
+		return
+	}
+	if !webhookName.MatchString(trigger.Webhook) {
+		c.faultIn(c.node(&trigger.Webhook), message.New("invalid_name", "a webhook's name is up to 64 letters, digits, dashes and underscores"))
+	}
+	c.needs(&trigger.Secret, "what its sender signs with")
+}

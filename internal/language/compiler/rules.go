@@ -1,0 +1,52 @@
+package compiler
+
+// A rule reads a compilation and reports what it finds. It changes nothing, and needs no other rule to have run.
+type rule func(*compilation)
+
+// rules are run in this order, which decides only the order of the diagnostics of one place.
+var rules = []rule{
+	checkExpressions,
+
+	checkSettings,
+	checkModels,
+	checkConnections,
+	checkServers,
+	checkWorkspaces,
+
+	checkToolNames,
+	checkGoTools,
+	checkTransports,
+	checkRequests,
+	checkCommands,
+	checkQueries,
+	checkOutcomes,
+	checkWrites,
+	checkWriteChecks,
+
+	checkPolicy,
+	checkPolicyArguments,
+
+	checkWorkflows,
+	checkReachability,
+	checkActions,
+	checkResults,
+	checkIdentifiers,
+	checkLoops,
+	checkTimes,
+	checkModelChoices,
+	checkAgents,
+	checkModifiers,
+	checkShortcuts,
+
+	checkTriggers,
+	checkSchedules,
+	checkTriggerTargets,
+
+	checkUncheckedWrites,
+	checkCalls,
+	checkArguments,
+	checkChildren,
+
+	checkMocks,
+	checkCases,
+}
