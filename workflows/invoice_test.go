@@ -248,6 +248,18 @@ func TestAPDFWithoutXML(t *testing.T) {
 		assert.Equal(t, "refused", r.check(printed))
 		assert.Contains(t, r.refusals[0], "stays open")
 	})
+	t.Run("a model is not asked to make sums fit, but the person after it is", func(t *testing.T) {
+		r := builtIn(t)
+		slip := strings.Replace(entry, "57.12", "75.12", 1)
+		r.model.Will(testkit.Say(slip))
+		r.onTask(func(task wire.Task) {
+			r.decide(task, wire.Answer, slip)
+			r.env.RegisterDelayedCallback(func() { r.decide(task, wire.Reject, "") }, time.Minute)
+		})
+		assert.Equal(t, "refused", r.check(printed))
+		assert.Len(t, r.model.Requests(), 1)
+		assert.Contains(t, r.refusals[0], "stays open")
+	})
 	t.Run("with no model a person keys it in", func(t *testing.T) {
 		r := builtIn(t)
 		r.withoutModel()

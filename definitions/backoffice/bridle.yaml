@@ -42,7 +42,7 @@ models:
     fallback: default
 
 connections:
-  books: {sql: {url: "sqlite:${data}/books.db", setup: [data/books.sql, data/sample-books.sql]}}
+  books: {sql: {url: "sqlite:${data}/books.db", seed: data/sample-books}}
   shop: {sql: {url: "sqlite:${data}/shop.db", setup: data/shop.sql}}
   repo: {workspace: {dir: "${data}/interfaces", setup: interfaces, protect: [tests]}}
 

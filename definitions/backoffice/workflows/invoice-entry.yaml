@@ -38,11 +38,11 @@ steps:
           optional: true
           description: With freight and rebates, so that they add up to the net total.
           items: {type: object, required: [name, quantity, net], additionalProperties: false, properties: {name: string, article: string, quantity: number, net: number}}
-    # A person hears of a slip while the form is still filled in. A model is not asked to make sums fit.
-    verify: >-
+    # A person hears of a slip while the form is still filled in. A model, which only does the first reading, is not asked to make sums fit.
+    verify: &sums_hold >-
       (result.net_total + result.tax_total - result.gross_total).abs() <= vars.tolerance.rounding
       && (!has(result.lines) || (result.lines.map(line, line.net).sum() - result.net_total).abs() <= vars.tolerance.rounding)
-      || run.used_model
+      || run.used_model && !('reading' in steps)
     on_error: {when: "error.kind in ['rejected', 'unavailable', 'timeout', 'rate_limited']", result: null}
 
   - id: read
@@ -59,9 +59,7 @@ steps:
       by: accounting
       show: {first_reading: "${steps.reading}", doubts: "${has(steps.read) ? steps.read.doubts.map(d, d.text) : ['The model failed.']}"}
       output: *entry
-    verify: >-
-      (result.net_total + result.tax_total - result.gross_total).abs() <= vars.tolerance.rounding
-      && (!has(result.lines) || (result.lines.map(line, line.net).sum() - result.net_total).abs() <= vars.tolerance.rounding)
+    verify: *sums_hold
   - id: entered
     call: invoice.enter
     with: {entry: "${steps.keyed}", text: "${input.text}", tolerance: "${vars.tolerance}"}

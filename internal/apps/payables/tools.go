@@ -1,57 +1,77 @@
-// Package payables is the built-in tools for accounts payable. The engine does
-// not know them; they know no database, and are handed what the books say.
+// Package payables is the built-in application for accounts payable. The engine does not know
+// it: the commands hand it in as tools, and the built-in project's YAML has the steps and the policy.
+//
+// This package only declares the tools. The work is done below it:
+//
+//	invoice     reads electronic invoices
+//	check       holds an invoice against the law, its supplier and its order
+//	books       owns the tables, their migrations and their queries
+//	imports     reads suppliers, orders and receipts from an ERP's exports
+//	export      writes what accounting takes over
+//	identifier  says when two spellings mean the same
+//	field       has the exact numbers and the texts that all of them use
 package payables
 
 import (
 	"context"
-	"fmt"
-	"reflect"
+	"slices"
+	"time"
 
 	"github.com/bridle/bridle/activities"
-	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/apps/payables/books"
+	"github.com/bridle/bridle/internal/apps/payables/check"
+	"github.com/bridle/bridle/internal/language/plan"
 )
 
-// Tools returns the built-in tools.
-func Tools() []activities.GoTool {
+// Tools returns the application's tools.
+func Tools() []activities.GoTool { return slices.Concat(fileTools(), booksTools()) }
+
+// fileTools are in every project. They reach no database.
+func fileTools() []activities.GoTool {
 	return []activities.GoTool{
-		readTool("invoice.read", "Read an invoice as it is stated: XRechnung or Peppol XML, a ZUGFeRD or Factur-X PDF, or the text or pages of any other PDF.",
-			value.Object{"file": "file"}, read),
-		readTool("invoice.enter", "Make an invoice of what was read off a PDF, and compare it with the PDF's text.",
-			value.Object{"entry": "object", "text": maybe("string"), "tolerance": "object"}, pure(enter)),
-		readTool("invoice.check", "Check an invoice against the law, the supplier, earlier invoices and its order.",
-			value.Object{
-				"invoice": "object", "supplier": maybe("object"), "order": maybe("object"), "earlier": "array", "tolerance": "object", "us": maybe("array"), "today": maybe("date"),
-			},
-			pure(func(c Case) (Report, error) { return Check(c), nil })),
-		readTool("invoice.export", "Write posted invoices as plain CSV and, given its settings, as DATEV batches.",
-			value.Object{"invoices": "array", "batch": "string", "created": "string", "datev": maybe("object")}, export),
-		readTool("table.read", "Read suppliers, order lines or goods receipts from a CSV or xlsx file.",
-			value.Object{
-				"file": "file", "kind": maybe("string"), "sheet": maybe("string"), "encoding": maybe("string"), "decimal": maybe("string"), "dates": maybe("string"),
-			}, readTable),
+		fileTool("invoice.read", readInvoice,
+			"Read an invoice as it is stated: XRechnung or Peppol XML, a ZUGFeRD or Factur-X PDF, or the text or pages of any other PDF."),
+		fileTool("invoice.enter", pure(check.Keyed.Document), "Make an invoice of what was read off a PDF, and compare it with the PDF's text."),
+		fileTool("invoice.check", pure(check.Invoice), "Check an invoice against the law, the supplier, earlier invoices and its order."),
+		fileTool("invoice.export", exportBatch, "Write posted invoices as plain CSV and, given its settings, as DATEV batches."),
+		fileTool("table.read", readTable, "Read suppliers, order lines or goods receipts from a CSV or xlsx file."),
 	}
 }
 
-func maybe(jsonType string) value.Object { return value.Object{"type": jsonType, "optional": true} }
+// booksTools exist only where a project declares them with go: true. So a project
+// can have a tool of its own under any of these names, in SQL or for an ERP.
+func booksTools() []activities.GoTool {
+	const (
+		short = 10 * time.Second
+		usual = 30 * time.Second
+		long  = 5 * time.Minute
+	)
+	return []activities.GoTool{
+		booksRead("books.supplier", books.Books.Supplier, usual,
+			"Find a supplier by VAT id or, if the invoice or the books have none, by a name that no other has."),
+		booksRead("books.similar_invoices", books.Books.SimilarInvoices, usual, "List a supplier's invoices with a like number or the same total, drafts included."),
+		booksRead("books.order", books.Books.Order, usual, "Read a purchase order, with what was received and what other invoices have billed."),
+		booksRead("books.correspondence", books.Books.Correspondence, usual, "Read what purchasing has noted about a supplier, such as agreed price changes."),
+		booksRead("books.entry", books.Books.Entry, usual, "Find the entry that a run has made, or one by its id."),
+		booksWrite("books.draft", books.Books.Draft, short, "Enter an invoice as a draft. It is a conflict if its number, or this revision of its order, is taken."),
+		booksWrite("books.release", withoutResult(books.Books.Release), short, "Give up a draft, so that its number and quantities are free again."),
+		booksTool("books.post", plan.Write, post, short, "Post an invoice for payment."),
 
-type function[In, Out any] func(context.Context, activities.Call, In) (Out, error)
+		booksRead("books.import_faults", books.Books.ImportFaults, long, "List the rows of an import that do not fit the books."),
+		booksRead("books.changing_accounts", books.Books.ChangingAccounts, usual, "List the suppliers whose bank accounts an import would change."),
+		booksWrite("books.import", books.Books.Import, long,
+			"Add or update suppliers, orders and receipts, all or none. What a row leaves out stays as it is. It lists the orders whose receipts have changed."),
+		booksWrite("books.begin_export", withoutResult(books.Books.BeginExport), short, "Put the posted invoices that no batch has taken into this one, up to 10,000."),
+		booksWrite("books.cancel_export", withoutResult(books.Books.CancelExport), short, "Leave the invoices of a batch to the next one."),
+		booksRead("books.exported", books.Books.Exported, usual, "List the invoices of a batch."),
 
-func pure[In, Out any](do func(In) (Out, error)) function[In, Out] {
-	return func(_ context.Context, _ activities.Call, in In) (Out, error) { return do(in) }
+		booksRead("books.overdue_items", books.Books.OverdueItems, usual, "List our invoices that are unpaid and were due before a day."),
+		booksRead("books.open_item", books.Books.OpenItem, usual, "Read one of our invoices."),
+		booksRead("books.reminder", books.Books.Reminder, usual, "Find a reminder that was written."),
+		booksWrite("books.remind", books.Books.Remind, short, "Put a payment reminder in the outbox."),
+	}
 }
 
-// readTool declares a function, with the schema of its result taken from its Go type.
-func readTool[In, Out any](name, description string, input value.Object, do function[In, Out]) activities.GoTool {
-	declaration := value.Object{"description": description, "effect": "read", "timeout": "2m", "input": input, "returns": schemaOf(reflect.TypeFor[Out]())}
-	return activities.GoTool{
-		GoTool: definitions.GoTool{Name: name, Declaration: value.JSON(declaration)},
-		Do: func(ctx context.Context, call activities.Call) (any, error) {
-			var in In
-			if err := call.Decode(&in); err != nil {
-				return nil, fmt.Errorf("the arguments do not fit %s: %w", name, err)
-			}
-			return do(ctx, call, in)
-		},
-	}
+func post(ctx context.Context, call activities.Call, b books.Books, posting books.NewPosting) (books.Entry, error) {
+	return b.Post(ctx, posting, time.Now().In(call.Location()))
 }

@@ -23,10 +23,10 @@ const (
 
 // Options settle what a file cannot say for itself.
 type Options struct {
-	Sheet    string `json:"sheet"`
-	Encoding string `json:"encoding"`
-	Decimal  string `json:"decimal"` // comma or point
-	Dates    string `json:"dates"`   // day-first or month-first
+	Sheet    string `json:"sheet,omitempty"`
+	Encoding string `json:"encoding,omitempty"`
+	Decimal  string `json:"decimal,omitempty"` // comma or point
+	Dates    string `json:"dates,omitempty"`   // day-first or month-first
 }
 
 // Layout is a kind of table.

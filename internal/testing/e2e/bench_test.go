@@ -51,7 +51,7 @@ result: ${steps.all.sum()}`)
 func BenchmarkWaitingRuns(b *testing.B) {
 	waiting := func(items int) float64 {
 		s := builtInSite(b)
-		s.edit("data/sample-books.sql", "insert into open_items", fmt.Sprintf(`
+		s.edit("data/sample-books/sqlite/2_open_items.sql", "insert into open_items", fmt.Sprintf(`
 			with recursive numbers (n) as (select 3 union all select n + 1 from numbers where n < %d)
 			insert into open_items (number, customer, amount, due) select 'B-' || n, 'Customer', '100', '2020-01-01' from numbers;
 			insert into open_items`, items))

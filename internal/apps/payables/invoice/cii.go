@@ -3,6 +3,9 @@ package invoice
 import (
 	"cmp"
 	"strings"
+
+	"github.com/bridle/bridle/internal/apps/payables/field"
+	"github.com/bridle/bridle/internal/apps/payables/identifier"
 )
 
 // cii also reads ZUGFeRD 1.0, whose names come second wherever there are two.
@@ -33,14 +36,14 @@ func (r *reader) ciiSettlement(settlement *element, i *Invoice) {
 	i.Corrects = settlement.get("InvoiceReferencedDocument/IssuerAssignedID")
 
 	totals := settlement.at("SpecifiedTradeSettlementHeaderMonetarySummation|SpecifiedTradeSettlementMonetarySummation")
-	total := func(name string) Number { return r.number(inCurrency(totals.all(name), i.Currency)) }
+	total := func(name string) field.Number { return r.number(inCurrency(totals.all(name), i.Currency)) }
 	i.LineTotal, i.AllowanceTotal, i.ChargeTotal = total("LineTotalAmount"), total("AllowanceTotalAmount"), total("ChargeTotalAmount")
 	i.NetTotal, i.TaxTotal, i.GrossTotal = total("TaxBasisTotalAmount"), total("TaxTotalAmount"), total("GrandTotalAmount")
 	i.Prepaid, i.Rounding, i.Payable = total("TotalPrepaidAmount"), total("RoundingAmount"), total("DuePayableAmount")
 
 	for _, means := range settlement.all("SpecifiedTradeSettlementPaymentMeans") {
-		for _, account := range means.all("PayeePartyCreditorFinancialAccount/IBANID|ProprietaryID") {
-			i.addAccount(account.content())
+		for _, account := range means.all("PayeePartyCreditorFinancialAccount") {
+			ciiAccount(account, i)
 		}
 		i.DirectDebit = i.DirectDebit || isDirectDebit(means.get("TypeCode"))
 	}
@@ -57,6 +60,16 @@ func (r *reader) ciiSettlement(settlement *element, i *Invoice) {
 			Base: r.number(tax.at("BasisAmount")), Amount: r.number(tax.at("CalculatedAmount")),
 			Exemption: tax.get("ExemptionReason|ExemptionReasonCode"),
 		})
+	}
+}
+
+// ciiAccount leaves out a domestic account number that stands beside an IBAN, since both name one account.
+func ciiAccount(account *element, i *Invoice) {
+	for _, id := range account.all("IBANID|ProprietaryID") {
+		_, shaped := identifier.IBAN(id.content())
+		if shaped || id.name.Local == "IBANID" || account.get("IBANID") == "" {
+			i.addAccount(id.content())
+		}
 	}
 }
 
@@ -79,7 +92,7 @@ func (r *reader) ciiLine(line *element) Line {
 }
 
 func ciiParty(party *element) Party {
-	p := Party{Name: party.get("Name"), Address: Text(strings.Join(party.joined("PostalTradeAddress/LineOne|PostcodeCode|CityName"), ", "))}
+	p := Party{Name: party.get("Name"), Address: field.Text(strings.Join(party.joined("PostalTradeAddress/LineOne|PostcodeCode|CityName"), ", "))}
 	for _, id := range party.all("SpecifiedTaxRegistration/ID") {
 		if id.attr("schemeID") == "VA" {
 			p.VATID = cmp.Or(p.VATID, id.content())

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/testing/testkit"
@@ -16,21 +17,21 @@ import (
 
 // stated is a line of expected.jsonl.
 type stated struct {
-	File      string         `json:"file"`
-	Syntax    invoice.Text   `json:"syntax"`
-	TypeCode  invoice.Text   `json:"type_code"`
-	Number    invoice.Text   `json:"number"`
-	IssueDate invoice.Text   `json:"issue_date"`
-	Currency  invoice.Text   `json:"currency"`
-	Seller    invoice.Text   `json:"seller_name"`
-	VATID     invoice.Text   `json:"seller_vat_id"`
-	Order     invoice.Text   `json:"order_reference"`
-	Lines     int            `json:"line_count"`
-	Net       invoice.Number `json:"net_total"`
-	Tax       invoice.Number `json:"tax_total"`
-	Gross     invoice.Number `json:"gross_total"`
-	Payable   invoice.Number `json:"payable"`
-	IBAN      string         `json:"iban"`
+	File      string       `json:"file"`
+	Syntax    field.Text   `json:"syntax"`
+	TypeCode  field.Text   `json:"type_code"`
+	Number    field.Text   `json:"number"`
+	IssueDate field.Text   `json:"issue_date"`
+	Currency  field.Text   `json:"currency"`
+	Seller    field.Text   `json:"seller_name"`
+	VATID     field.Text   `json:"seller_vat_id"`
+	Order     field.Text   `json:"order_reference"`
+	Lines     int          `json:"line_count"`
+	Net       field.Number `json:"net_total"`
+	Tax       field.Number `json:"tax_total"`
+	Gross     field.Number `json:"gross_total"`
+	Payable   field.Number `json:"payable"`
+	IBAN      string       `json:"iban"`
 }
 
 func TestPublicInvoices(t *testing.T) {

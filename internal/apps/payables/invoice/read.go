@@ -8,15 +8,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/formats/pdf"
 )
 
 // The syntaxes that are not XML.
 const (
 	// Unread is a PDF without XML, of which only the printout is known.
-	Unread Text = "none"
+	Unread field.Text = "none"
 	// Keyed is what a model or a person has read off such a PDF.
-	Keyed Text = "keyed"
+	Keyed field.Text = "keyed"
 )
 
 const (
@@ -32,8 +33,8 @@ type Printout struct {
 	Images [][]byte
 }
 
-func blank(syntax Text) Invoice {
-	return Invoice{Syntax: syntax, IBANs: []string{}, CashDiscounts: []CashDiscount{}, Taxes: []Tax{}, Lines: []Line{}, Notes: []string{}}
+func blank(syntax field.Text) Invoice {
+	return Invoice{Syntax: syntax, IBANs: []string{}, OtherAccounts: []string{}, CashDiscounts: []CashDiscount{}, Taxes: []Tax{}, Lines: []Line{}, Notes: []string{}}
 }
 
 // Read takes XML or a PDF, whatever the file is called. In a hybrid the XML governs.
@@ -43,7 +44,8 @@ func Read(ctx context.Context, content []byte) (i Invoice, printout Printout, er
 		return i, printout, err
 	}
 	err = pdf.With(ctx, content, func(d pdf.Document) (err error) {
-		if i, err = embedded(d); err == nil && i.Syntax == Unread {
+		i, err = embedded(d)
+		if err == nil && i.Syntax == Unread {
 			printout, err = printoutOf(d)
 		}
 		return err
@@ -88,7 +90,8 @@ func printoutOf(d pdf.Document) (printout Printout, err error) {
 	}
 	pages := make([]string, d.Pages)
 	for page := range pages {
-		if pages[page], err = d.Text(page); err != nil {
+		pages[page], err = d.Text(page)
+		if err != nil {
 			return printout, err
 		}
 	}

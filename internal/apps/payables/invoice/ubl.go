@@ -3,6 +3,8 @@ package invoice
 import (
 	"cmp"
 	"strings"
+
+	"github.com/bridle/bridle/internal/apps/payables/field"
 )
 
 func (r *reader) ubl(root *element, i *Invoice) {
@@ -18,7 +20,7 @@ func (r *reader) ubl(root *element, i *Invoice) {
 	i.Payee, i.Notes = root.get("PayeeParty/PartyName/Name"), root.joined("Note")
 
 	totals := root.at("LegalMonetaryTotal")
-	total := func(name string) Number { return r.number(totals.at(name)) }
+	total := func(name string) field.Number { return r.number(totals.at(name)) }
 	i.LineTotal, i.AllowanceTotal, i.ChargeTotal = total("LineExtensionAmount"), total("AllowanceTotalAmount"), total("ChargeTotalAmount")
 	i.NetTotal, i.GrossTotal = total("TaxExclusiveAmount"), total("TaxInclusiveAmount")
 	i.Prepaid, i.Rounding, i.Payable = total("PrepaidAmount"), total("PayableRoundingAmount"), total("PayableAmount")
@@ -54,7 +56,7 @@ func (r *reader) ublLine(line *element) Line {
 }
 
 func ublParty(party *element) Party {
-	p := Party{Name: party.get("PartyLegalEntity/RegistrationName"), Address: Text(strings.Join(party.joined("PostalAddress/StreetName|PostalZone|CityName"), ", "))}
+	p := Party{Name: party.get("PartyLegalEntity/RegistrationName"), Address: field.Text(strings.Join(party.joined("PostalAddress/StreetName|PostalZone|CityName"), ", "))}
 	for _, scheme := range party.all("PartyTaxScheme") {
 		if strings.EqualFold(string(scheme.get("TaxScheme/ID")), "VAT") {
 			p.VATID = cmp.Or(p.VATID, scheme.get("CompanyID"))

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/language/value"
 )
 
@@ -64,20 +65,22 @@ func parse(data []byte) (*element, error) {
 	}
 	decoder := xml.NewDecoder(bytes.NewReader(data))
 	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") { // its byte-order mark has been followed
+		if strings.HasPrefix(strings.ToLower(label), "utf-16") { // The byte-order mark has already decided the encoding.
 			return input, nil
 		}
 		return charset.NewReaderLabel(label, input)
 	}
 	var open []*element
-	for count := 0; ; {
+	count := 0
+	for {
 		token, err := decoder.Token()
 		if err != nil {
 			return nil, explain(err)
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			if count++; len(open) >= maxDepth || count > maxElements {
+			count++
+			if len(open) >= maxDepth || count > maxElements {
 				return nil, fmt.Errorf("its XML nests over %d levels or has over %d elements, which no invoice does", maxDepth, maxElements)
 			}
 			line, _ := decoder.InputPos()
@@ -88,7 +91,8 @@ func parse(data []byte) (*element, error) {
 			}
 		case xml.EndElement:
 			closed := open[len(open)-1]
-			if open = open[:len(open)-1]; len(open) == 0 {
+			open = open[:len(open)-1]
+			if len(open) == 0 {
 				return closed, nil
 			}
 			open[len(open)-1].children = append(open[len(open)-1].children, closed)
@@ -137,19 +141,19 @@ func (e *element) at(path string) *element {
 	return nil
 }
 
-func (e *element) content() Text {
+func (e *element) content() field.Text {
 	if e == nil {
 		return ""
 	}
-	return Text(bytes.TrimSpace(e.text))
+	return field.Text(bytes.TrimSpace(e.text))
 }
 
-func (e *element) get(path string) Text { return e.at(path).content() }
+func (e *element) get(path string) field.Text { return e.at(path).content() }
 
-func (e *element) attr(name string) Text {
+func (e *element) attr(name string) field.Text {
 	if e != nil {
 		if i := slices.IndexFunc(e.attrs, func(a xml.Attr) bool { return a.Name.Local == name }); i >= 0 {
-			return Text(e.attrs[i].Value)
+			return field.Text(e.attrs[i].Value)
 		}
 	}
 	return ""
@@ -177,7 +181,7 @@ func (r *reader) refuse(e *element, what string) {
 
 var xmlDecimal = regexp.MustCompile(`^[+-]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})$`)
 
-func (r *reader) number(e *element) Number {
+func (r *reader) number(e *element) field.Number {
 	text := string(e.content())
 	if text == "" {
 		return ""
@@ -185,14 +189,14 @@ func (r *reader) number(e *element) Number {
 		r.refuse(e, "a number with a decimal point")
 		return ""
 	}
-	return NumberOf(Number(text).Value())
+	return field.NumberOf(field.Number(text).Decimal())
 }
 
-func (r *reader) date(e *element) Text {
+func (r *reader) date(e *element) field.Text {
 	text := string(e.content())
 	for _, layout := range []string{time.DateOnly, "20060102", "2006-01-02Z07:00"} {
 		if day, err := time.Parse(layout, text); err == nil {
-			return Text(day.Format(time.DateOnly))
+			return field.Text(day.Format(time.DateOnly))
 		}
 	}
 	if text != "" {
@@ -202,7 +206,7 @@ func (r *reader) date(e *element) Text {
 }
 
 // inCurrency picks the amount in the invoice's currency, as opposed to that of the tax return.
-func inCurrency(amounts []*element, currency Text) *element {
+func inCurrency(amounts []*element, currency field.Text) *element {
 	for _, amount := range amounts {
 		if stated := amount.attr("currencyID"); stated == currency || stated == "" {
 			return amount

@@ -1,4 +1,4 @@
-package payables
+package imports
 
 import "github.com/bridle/bridle/internal/formats/sheet"
 

@@ -1,8 +1,9 @@
-package payables
+package check
 
 import (
 	"fmt"
 
+	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
 )
 
@@ -20,14 +21,14 @@ func overviewOf(i invoice.Invoice, findings []Finding) Overview {
 	o := Overview{
 		Findings: []string{}, Lines: []string{},
 		Invoice: fmt.Sprintf("%s of %s, from %s to %s", i.Number, i.IssueDate, i.Seller.Name, i.Buyer.Name),
-		Total:   fmt.Sprintf("%s net + %s tax = %s %s", money(i.Signed(i.NetTotal)), money(i.Signed(i.TaxTotal)), money(i.Signed(i.GrossTotal)), i.Currency),
+		Total:   fmt.Sprintf("%s net + %s tax = %s %s", field.Money(i.Signed(i.NetTotal)), field.Money(i.Signed(i.TaxTotal)), field.Money(i.Signed(i.GrossTotal)), i.Currency),
 	}
 	for _, f := range findings {
 		o.Findings = append(o.Findings, f.Text)
 	}
 	for _, line := range i.Lines[:min(len(i.Lines), linesShown)] {
 		if !line.Informative {
-			o.Lines = append(o.Lines, fmt.Sprintf("%s × %s: %s", i.Signed(line.Quantity), line.Name, money(i.Signed(line.Net))))
+			o.Lines = append(o.Lines, fmt.Sprintf("%s × %s: %s", i.Signed(line.Quantity), line.Name, field.Money(i.Signed(line.Net))))
 		}
 	}
 	if more := len(i.Lines) - linesShown; more > 0 {

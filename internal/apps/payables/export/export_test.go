@@ -1,4 +1,4 @@
-package payables
+package export
 
 import (
 	"strings"
@@ -8,19 +8,21 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/internal/apps/payables/books"
+	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
 )
 
 func batch() Batch {
 	return Batch{
 		Name: "march", Created: time.Date(2026, 4, 1, 8, 0, 0, 0, time.UTC),
-		DATEV: &DATEV{Adviser: 1001, Client: 1, AccountLength: 4, FirstMonth: 1, Currency: "EUR", TaxKeys: map[string]string{"19": "9", "7": "8"}, Automatic: map[string]number{"3400": "19"}},
+		DATEV: &DATEV{Adviser: 1001, Client: 1, AccountLength: 4, FirstMonth: 1, Currency: "EUR", TaxKeys: map[string]string{"19": "9", "7": "8"}, Automatic: map[string]field.Number{"3400": "19"}},
 		Invoices: []Posted{
-			{Entry: 1, Supplier: "70001", SupplierName: `=Müller "Stahl"`, Account: "4900", Note: "a;@b\nc", Stated: invoice.Invoice{
+			{Posting: books.Posting{Entry: 1, Supplier: "70001", SupplierName: `=Müller "Stahl"`, Account: "4900", Note: "a;@b\nc"}, Stated: invoice.Invoice{
 				Number: "-RE 1.5/a", TypeCode: "380", IssueDate: "2026-03-04", Currency: "EUR", GrossTotal: "1297.01",
 				Taxes: []invoice.Tax{{Rate: "19.00", Base: "1000", Amount: "190"}, {Rate: "7", Base: "100", Amount: "7"}},
 			}},
-			{Entry: 2, Supplier: "70002", SupplierName: "Elbtal", Account: "3400", Stated: invoice.Invoice{
+			{Posting: books.Posting{Entry: 2, Supplier: "70002", SupplierName: "Elbtal", Account: "3400"}, Stated: invoice.Invoice{
 				Number: "G-2", TypeCode: "381", IssueDate: "2025-12-31", Currency: "EUR", GrossTotal: "10.7", Taxes: []invoice.Tax{{Rate: "7", Base: "10", Amount: "0.7"}},
 			}},
 		},

@@ -1,4 +1,4 @@
-package payables
+package export
 
 import (
 	"cmp"
@@ -7,11 +7,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/shopspring/decimal"
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
 	"github.com/bridle/bridle/internal/language/value"
 )
@@ -26,7 +26,7 @@ type DATEV struct {
 	// TaxKeys is by rate or, where that is zero, by the category of EN 16931.
 	TaxKeys map[string]string `json:"tax_keys"`
 	// Automatic has the rate of each account that works out the tax itself, and so takes no key.
-	Automatic map[string]number `json:"automatic_accounts"`
+	Automatic map[string]field.Number `json:"automatic_accounts"`
 }
 
 // datev returns a batch in the format EXTF 13 for each fiscal year, since a booking's date has no year.
@@ -37,7 +37,7 @@ func (b Batch) datev() (files map[string][]byte, warnings []string) {
 	}
 	years := map[int][]Posted{}
 	for _, p := range b.Invoices {
-		issued := day(p.Stated.IssueDate)
+		issued := p.Stated.IssueDate.Day()
 		year := issued.AddDate(0, 1-b.DATEV.FirstMonth, 1-issued.Day()).Year()
 		years[year] = append(years[year], p)
 	}
@@ -53,15 +53,10 @@ func (b Batch) datev() (files map[string][]byte, warnings []string) {
 	return files, warnings
 }
 
-func day(date text) time.Time {
-	parsed, _ := time.Parse(time.DateOnly, string(date)) // it was read as one
-	return parsed
-}
-
 func (b Batch) header(year int, invoices []Posted) string {
 	const compact = "20060102"
 	byDate := func(p, q Posted) int { return cmp.Compare(p.Stated.IssueDate, q.Stated.IssueDate) }
-	from, to := day(slices.MinFunc(invoices, byDate).Stated.IssueDate), day(slices.MaxFunc(invoices, byDate).Stated.IssueDate)
+	from, to := slices.MinFunc(invoices, byDate).Stated.IssueDate.Day(), slices.MaxFunc(invoices, byDate).Stated.IssueDate.Day()
 	d := b.DATEV
 	// The 0 before the currency leaves the batch open to corrections; an empty field would lock it.
 	return fmt.Sprintf(`"EXTF";700;21;"Buchungsstapel";13;%s000;;"RE";"Bridle";"";%d;%d;%d%02d01;%d;%s;%s;%s;"";1;0;0;%s;;"";;;"";;;"";""`,
@@ -84,7 +79,7 @@ func (d *DATEV) bookings(p Posted) (rows, warnings []string) {
 			*account = ""
 		}
 	}
-	if hasOtherPayee(i) {
+	if i.HasOtherPayee() {
 		warnings = append(warnings, fmt.Sprintf("The %s is to be paid to %s, which only the plain CSV says.", name, i.Payee))
 	}
 	if string(i.Currency) != d.Currency {
@@ -97,15 +92,16 @@ func (d *DATEV) bookings(p Posted) (rows, warnings []string) {
 	}
 	for n, tax := range taxes {
 		gross := i.Signed(tax.Base).Add(i.Signed(tax.Amount)).Round(2)
-		if n == len(taxes)-1 { // the rows add up to the total, whatever the rounding
+		if n == len(taxes)-1 { // The last row takes the rounding, so that the rows add up to the total.
 			gross = left
 		}
-		if left = left.Sub(gross); gross.IsZero() {
+		left = left.Sub(gross)
+		if gross.IsZero() {
 			continue
 		}
 		key, known := d.taxKey(p.Account, tax)
 		if !known {
-			warnings = append(warnings, fmt.Sprintf("For %s of the %s, the tax (%s) has no key that fits account %s.", money(gross), name, cmp.Or(taxName(tax), "not stated"), p.Account))
+			warnings = append(warnings, fmt.Sprintf("For %s of the %s, the tax (%s) has no key that fits account %s.", field.Money(gross), name, cmp.Or(taxName(tax), "not stated"), p.Account))
 		}
 		rows = append(rows, p.row(gross, key))
 	}
@@ -113,7 +109,7 @@ func (d *DATEV) bookings(p Posted) (rows, warnings []string) {
 }
 
 func taxName(tax invoice.Tax) string {
-	if rate := tax.Rate.Value(); !rate.IsZero() {
+	if rate := tax.Rate.Decimal(); !rate.IsZero() {
 		return rate.String()
 	}
 	return string(tax.Category)
@@ -121,7 +117,7 @@ func taxName(tax invoice.Tax) string {
 
 func (d *DATEV) taxKey(account string, tax invoice.Tax) (key string, known bool) {
 	if rate, automatic := d.Automatic[account]; automatic {
-		return "", rate.Value().Equal(tax.Rate.Value())
+		return "", rate.Decimal().Equal(tax.Rate.Decimal())
 	}
 	key, known = d.TaxKeys[taxName(tax)]
 	return key, known
@@ -145,14 +141,14 @@ func (p Posted) row(gross decimal.Decimal, taxKey string) string {
 	set("Konto", p.Account)
 	set("Gegenkonto (ohne BU-Schlüssel)", p.Supplier)
 	set("BU-Schlüssel", datevText(taxKey, 4))
-	set("Belegdatum", day(i.IssueDate).Format("0201"))
+	set("Belegdatum", i.IssueDate.Day().Format("0201"))
 	set("Belegfeld 1", datevText(notInNumbers.ReplaceAllString(string(i.Number), ""), 36))
 	set("Buchungstext", datevText(p.SupplierName, 60))
-	set("KOST1 - Kostenstelle", datevText(p.CostCentre, 36))
-	set("Auftragsnummer", datevText(p.Order, 30))
+	set("KOST1 - Kostenstelle", datevText(string(p.CostCentre), 36))
+	set("Auftragsnummer", datevText(string(p.Order), 30))
 	set("Festschreibung", "0")
 	if i.DueDate != "" {
-		set("Fälligkeit", day(i.DueDate).Format("02012006"))
+		set("Fälligkeit", i.DueDate.Day().Format("02012006"))
 	}
 	return strings.Join(cells, ";")
 }

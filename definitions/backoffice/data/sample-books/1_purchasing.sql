@@ -1,6 +1,6 @@
 -- Sample books of Sitzwerk Büromöbel, a maker of office furniture. Every company in them is made up.
 
-insert into suppliers values
+insert into suppliers (id, name, vat_id, ibans, expense_account) values
     ('70001', 'Nordrohr Stahl GmbH', 'DE999000101', '["DE46999900010000004100"]', '3400'),
     ('70002', 'Polsterstoffe Elbtal KG', 'DE999000202', '["DE63999900020000005200"]', '3400'),
     ('70003', 'Rollen & Beschläge Südwest GmbH', 'DE999000303', '["DE80999900030000006300"]', '3400'),
@@ -25,11 +25,6 @@ insert into receipts (number, order_number, line, quantity, day) values
     ('GR-502', 'PO-1002', '1', '100', '2026-11-04'), ('GR-503', 'PO-1003', '1', '2000', '2026-11-05'),
     ('GR-504', 'PO-1004', '1', '40', '2026-11-09'), ('GR-505', 'PO-1005', '1', '200', '2026-11-10');
 
-insert into correspondence values
+insert into correspondence (supplier, day, order_number, note) values
     ('70001', '2026-10-12', 'PO-1004', 'Agreed a steel surcharge of up to 8 percent on the desk frames.'),
     ('70002', '2026-09-30', null, 'Refused a price rise; prices stay until the end of the year.');
-
-insert into open_items (number, customer, amount, due) values
-    ('AR-2041', 'Kontorhaus Einrichtungen GmbH', '4165.00', date('now', '-20 days')),
-    ('AR-2057', 'Planwerk Objektmöbel KG', '892.50', date('now', '-5 days')),
-    ('AR-2063', 'Büroinsel Handels GmbH', '12733.00', date('now', '+14 days'));

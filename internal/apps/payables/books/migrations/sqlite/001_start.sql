@@ -1,6 +1,10 @@
--- The books. Amounts and quantities are text, so that they keep their digits.
+-- Format 1: the books as release 1 made them. Its files kept no record of migrations,
+-- so each statement leaves alone what is already there.
+--
+-- Amounts and quantities are text, so that they keep their digits. The generated and the
+-- real columns, the views and the trigger serve only the SQL that release 1's runs carry.
 
-create table suppliers (
+create table if not exists suppliers (
     id              text primary key,          -- the creditor's account
     name            text not null,
     vat_id          text unique,               -- in capitals, without blanks
@@ -8,15 +12,15 @@ create table suppliers (
     expense_account text
 );
 
-create table orders (
+create table if not exists orders (
     number   text primary key collate nocase,
     supplier text not null references suppliers,
     currency text not null,
     roughly  text as (ltrim(replace(replace(replace(replace(upper(number), ' ', ''), '-', ''), '/', ''), '.', ''), '0'))
 );
-create index orders_without_zeros on orders (ltrim(number, '0'));
+create index if not exists orders_without_zeros on orders (ltrim(number, '0'));
 
-create table order_lines (
+create table if not exists order_lines (
     order_number text not null collate nocase references orders,
     line         text not null,
     article      text,
@@ -30,7 +34,7 @@ create table order_lines (
     primary key (order_number, line)
 );
 
-create table receipts (
+create table if not exists receipts (
     number       text not null,
     order_number text not null collate nocase,
     line         text not null,
@@ -41,9 +45,9 @@ create table receipts (
     foreign key (order_number, line) references order_lines
 );
 
-create table correspondence (supplier text not null references suppliers, day text not null, order_number text, note text not null);
+create table if not exists correspondence (supplier text not null references suppliers, day text not null, order_number text, note text not null);
 
-create table invoices (
+create table if not exists invoices (
     id             integer primary key,
     status         text not null default 'draft' check (status in ('draft', 'posted', 'released')),
     run            text not null,
@@ -69,14 +73,14 @@ create table invoices (
     export         text,                       -- the batch that took it to accounting
     unique (order_number, revision)
 );
-create unique index one_entry_per_number on invoices (supplier, number_key, credit) where status <> 'released';
-create unique index one_entry_per_run on invoices (run) where status <> 'released';
-create index invoices_by_rough_number on invoices (supplier, replace(replace(number_key, '-', ''), '0', ''));
-create index invoices_unmatched on invoices (named_roughly) where unmatched > 0;
-create index invoices_by_export on invoices (export);
-create index invoices_by_total on invoices (supplier, cast(total as real));
+create unique index if not exists one_entry_per_number on invoices (supplier, number_key, credit) where status <> 'released';
+create unique index if not exists one_entry_per_run on invoices (run) where status <> 'released';
+create index if not exists invoices_by_rough_number on invoices (supplier, replace(replace(number_key, '-', ''), '0', ''));
+create index if not exists invoices_unmatched on invoices (named_roughly) where unmatched > 0;
+create index if not exists invoices_by_export on invoices (export);
+create index if not exists invoices_by_total on invoices (supplier, cast(total as real));
 
-create table invoice_lines (
+create table if not exists invoice_lines (
     invoice      integer not null references invoices,
     order_number text not null collate nocase,
     line         text not null,
@@ -85,19 +89,19 @@ create table invoice_lines (
     received     real not null,                -- when the invoice was checked
     primary key (order_number, line, invoice)
 );
-create index invoice_lines_by_invoice on invoice_lines (invoice);
+create index if not exists invoice_lines_by_invoice on invoice_lines (invoice);
 
-create view received as
+create view if not exists received as
 select order_number, line, (select round(total(quantity), 6) from receipts r where r.order_number = l.order_number and r.line = l.line) as quantity
 from order_lines l;
 
 -- Drafts count. A credit counts once it is posted, and frees its quantity only if goods went back.
-create view billed as
+create view if not exists billed as
 select l.order_number, l.line, i.run, iif(i.credit and not i.goods_returned, '0', l.quantity) as quantity, l.amount
 from invoice_lines l join invoices i on i.id = l.invoice
 where i.status = 'posted' or i.status = 'draft' and not i.credit;
 
-create trigger no_posting_for_returned_goods before update of status on invoices
+create trigger if not exists no_posting_for_returned_goods before update of status on invoices
 when new.status = 'posted' and not new.credit and exists (
     select 1 from invoice_lines l join received r using (order_number, line)
     where l.invoice = new.id and r.quantity < l.received
@@ -106,9 +110,9 @@ begin
     select raise(abort, 'goods have gone back since the invoice was checked; run it again');
 end;
 
-create table open_items (number text primary key, customer text not null, amount text not null, due text not null, paid boolean not null default false);
+create table if not exists open_items (number text primary key, customer text not null, amount text not null, due text not null, paid boolean not null default false);
 
-create table reminders (
+create table if not exists reminders (
     id       integer primary key,
     item     text not null references open_items,
     level    integer not null,
@@ -116,4 +120,4 @@ create table reminders (
     letter   text not null,
     written  text not null default current_timestamp
 );
-create index reminders_by_item on reminders (item, level);
+create index if not exists reminders_by_item on reminders (item, level);

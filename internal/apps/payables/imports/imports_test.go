@@ -1,4 +1,4 @@
-package payables
+package imports
 
 import (
 	"strings"
@@ -10,17 +10,18 @@ import (
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/bridle/bridle/internal/apps/payables/books"
 	"github.com/bridle/bridle/internal/formats/sheet"
 )
 
-func imported(t *testing.T, content string, options sheet.Options) Import {
+func imported(t *testing.T, content string, options sheet.Options) books.Import {
 	t.Helper()
-	i, err := ReadImport([]byte(content), "", options)
+	i, err := Read([]byte(content), "", options)
 	require.NoError(t, err, content)
 	return i
 }
 
-func receipts(t *testing.T, content string, options sheet.Options) []ReceiptRow {
+func receipts(t *testing.T, content string, options sheet.Options) []books.ReceiptRow {
 	t.Helper()
 	rows := imported(t, content, options).Receipts
 	for i := range rows {
@@ -29,7 +30,10 @@ func receipts(t *testing.T, content string, options sheet.Options) []ReceiptRow 
 	return rows
 }
 
-var twoReceipts = []ReceiptRow{{0, "GR-1", "0047", "10", "1200", "2026-03-04", "", "101", true}, {0, "GR-2", "0047", "20", "-0.5", "2026-03-25", "", "122", true}}
+var twoReceipts = []books.ReceiptRow{
+	{Receipt: "GR-1", Order: "0047", Line: "10", Quantity: "1200", Date: "2026-03-04", Movement: "101", Assumed: true},
+	{Receipt: "GR-2", Order: "0047", Line: "20", Quantity: "-0.5", Date: "2026-03-25", Movement: "122", Assumed: true},
+}
 
 func TestAFileAsPeopleSaveItGivesTheSameValues(t *testing.T) {
 	for _, content := range []string{
@@ -65,15 +69,15 @@ func TestAWorkbook(t *testing.T) {
 
 func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
 	const content = "receipt;order;line;quantity;date\nGR-1;0047;10;1.200;04/03/2026"
-	_, err := ReadImport([]byte(content), "", sheet.Options{})
+	_, err := Read([]byte(content), "", sheet.Options{})
 	assert.Regexp(t, `row 2: quantity is "1.200", .*option decimal.*row 2: date is "04/03/2026", .*option dates`, err)
 	assert.Equal(t, twoReceipts[:1], receipts(t, content, sheet.Options{Decimal: "comma", Dates: "day-first"}))
 
 	windows, _ := charmap.Windows1252.NewEncoder().String("Kreditor;Name;IBAN;Ort\n007;Müller;de46 9999 0001 0000 0041 00\n7;Müller;DE63999900020000005200")
-	_, err = ReadImport([]byte(windows), "", sheet.Options{})
+	_, err = Read([]byte(windows), "", sheet.Options{})
 	require.ErrorContains(t, err, "row 2 is not UTF-8; set the option encoding")
 	suppliers := imported(t, windows, sheet.Options{Encoding: "windows-1252"})
-	assert.Equal(t, []SupplierRow{{Row: 2, ID: "7", Name: "Müller", IBANs: []string{"DE46999900010000004100", "DE63999900020000005200"}}}, suppliers.Suppliers)
+	assert.Equal(t, []books.SupplierRow{{Row: 2, ID: "7", Name: "Müller", IBANs: []string{"DE46999900010000004100", "DE63999900020000005200"}}}, suppliers.Suppliers)
 	assert.Equal(t, []string{"Ort"}, suppliers.UnusedColumns)
 }
 
@@ -88,10 +92,10 @@ func TestOfTwoColumnsTheMoreTellingIsRead(t *testing.T) {
 		"MBLNR;ZEILE;EBELN;EBELP;Menge;gelieferte Menge\n0047;1;A;2;100;40",
 		"receipt,line,order,PO line,quantity,received quantity\n47,1,A,2,100,40",
 	} {
-		assert.Equal(t, []ReceiptRow{{0, "47", "A", "2", "40", "", "", "101", true}}, receipts(t, content, sheet.Options{}))
+		assert.Equal(t, []books.ReceiptRow{{Receipt: "47", Order: "A", Line: "2", Quantity: "40", Movement: "101", Assumed: true}}, receipts(t, content, sheet.Options{}))
 	}
 	assert.Equal(t,
-		[]OrderRow{{Row: 2, Order: "A", Line: "1", Supplier: "7", Currency: "USD", Quantity: "5", Unit: "MTK", Price: "2"}},
+		[]books.OrderRow{{Row: 2, Order: "A", Line: "1", Supplier: "7", Currency: "USD", Quantity: "5", Unit: "MTK", Price: "2"}},
 		imported(t, "order,line,supplier,supplier id,quantity,unit,price,unit price\nA,1,Nordrohr,7,5,m²,10,USD 2", sheet.Options{}).Orders)
 }
 
@@ -108,7 +112,7 @@ func TestAPriceKeepsTheCurrencyOfItsFormat(t *testing.T) {
 	require.NoError(t, book.SetCellStyle("Sheet1", "F2", "F2", francs))
 	content, err := book.WriteToBuffer()
 	require.NoError(t, err)
-	assert.Equal(t, []OrderRow{{Row: 2, Order: "A", Line: "1", Supplier: "7", Currency: "CHF", Quantity: "5", Price: "86", Per: "1"}}, imported(t, content.String(), sheet.Options{}).Orders)
+	assert.Equal(t, []books.OrderRow{{Row: 2, Order: "A", Line: "1", Supplier: "7", Currency: "CHF", Quantity: "5", Price: "86", Per: "1"}}, imported(t, content.String(), sheet.Options{}).Orders)
 }
 
 func TestABadRowIsNamed(t *testing.T) {
@@ -124,6 +128,7 @@ func TestABadRowIsNamed(t *testing.T) {
 		orders + "A,2,7,5,1,\"tube\nA,3,7,5,1,rod":                    "row 3: a quote is not closed",
 		strings.Replace(orders, "price", "cost", 1):                   `has no column named "price" or "Einzelpreis"`,
 		"id,name,iban\n7,Nordrohr,none":                               `row 2: "none" is not an IBAN`,
+		"id,name,iban\n7,Nordrohr,DE46999900010000004101":             "row 2: the IBAN DE46999900010000004101 has a typing error",
 		"number,name\n1,Desk":                                         "set the option kind",
 		orders + "B,1,7,5,$1":                                         `row 3: "$" is not a currency's code`,
 		"order,line,supplier,quantity,price,currency\nA,1,7,5,£1,EUR": "row 2: the price is in GBP, but the currency is EUR",
@@ -131,7 +136,7 @@ func TestABadRowIsNamed(t *testing.T) {
 		"Dear all": "is a header that Bridle knows",
 		orders + strings.Repeat("x\n", sheet.MaxRows+1): "over 100000 rows",
 	} {
-		_, err := ReadImport([]byte(content), "", sheet.Options{})
+		_, err := Read([]byte(content), "", sheet.Options{})
 		assert.ErrorContains(t, err, message)
 	}
 }

@@ -1,4 +1,4 @@
-package payables
+package export
 
 import (
 	"fmt"

@@ -1,8 +1,9 @@
-package payables
+// Package imports reads suppliers, order lines and goods receipts from the tables that an ERP exports.
+// It finds what is wrong with a file in itself; package books finds what does not fit the books.
+package imports
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,98 +12,30 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"github.com/bridle/bridle/activities"
-	"github.com/bridle/bridle/internal/apps/payables/invoice"
+	"github.com/bridle/bridle/internal/apps/payables/books"
+	"github.com/bridle/bridle/internal/apps/payables/field"
+	"github.com/bridle/bridle/internal/apps/payables/identifier"
 	"github.com/bridle/bridle/internal/formats/sheet"
 )
 
-// Import is a file's rows, of one kind. Amounts are text, as the books store them.
-type Import struct {
-	Kind          string        `json:"kind"`
-	Suppliers     []SupplierRow `json:"suppliers"`
-	Orders        []OrderRow    `json:"orders"`
-	Receipts      []ReceiptRow  `json:"receipts"`
-	UnusedColumns []string      `json:"unused_columns"`
-}
-
-// SupplierRow is a supplier with all its accounts.
-type SupplierRow struct {
-	Row     int      `json:"row"`
-	ID      string   `json:"id"`
-	Name    string   `json:"name"`
-	VATID   text     `json:"vat_id"`
-	IBANs   []string `json:"ibans"`
-	Account text     `json:"account"`
-}
-
-// OrderRow is a line of an order.
-type OrderRow struct {
-	Row         int    `json:"row"`
-	Order       string `json:"order"`
-	Line        string `json:"line"`
-	Supplier    string `json:"supplier"`
-	Currency    text   `json:"currency"`
-	Article     text   `json:"article"`
-	Description text   `json:"description"`
-	Quantity    string `json:"quantity"`
-	Unit        text   `json:"unit"`
-	Price       string `json:"price"`
-	Per         text   `json:"per"`
-	TwoWay      *bool  `json:"two_way"`
-	Deleted     *bool  `json:"deleted"`
-}
-
-// ReceiptRow is what one receipt brought for one order line.
-type ReceiptRow struct {
-	Row      int    `json:"row"`
-	Receipt  string `json:"receipt"`
-	Order    string `json:"order"`
-	Line     string `json:"line"`
-	Quantity string `json:"quantity"`
-	Date     text   `json:"date"`
-	Unit     text   `json:"unit"`
-	// Movement keeps a return apart from the receipt whose number it bears.
-	Movement string `json:"movement"`
-	// Assumed is set if the file has no movement, and the quantity's sign stands for it.
-	Assumed bool `json:"assumed"`
-}
-
-type tableArguments struct {
-	File activities.File `json:"file"`
-	Kind string          `json:"kind"`
-	sheet.Options
-}
-
-func readTable(ctx context.Context, call activities.Call, args tableArguments) (Import, error) {
-	content, err := call.ReadFile(ctx, args.File)
-	if err != nil {
-		return Import{}, err
-	}
-	rows, err := ReadImport(content, args.Kind, args.Options)
-	if err != nil {
-		return Import{}, fmt.Errorf("nothing of %s was imported: %w", args.File.Name, err)
-	}
-	return rows, nil
-}
-
-// ReadImport reads a table of the kind or, given none, of the kind that its header shows.
-func ReadImport(content []byte, kind string, options sheet.Options) (Import, error) {
+// Read reads a table of the kind or, given none, of the kind that its header shows.
+func Read(content []byte, kind string, options sheet.Options) (books.Import, error) {
 	wanted := slices.DeleteFunc(slices.Clone(layouts), func(l sheet.Layout) bool { return kind != "" && l.Name != kind })
 	if len(wanted) == 0 {
-		return Import{}, fmt.Errorf("there is no kind %q; there are suppliers, orders and receipts", kind)
+		return books.Import{}, fmt.Errorf("there is no kind %q; there are suppliers, orders and receipts", kind)
 	}
 	table, err := sheet.Read(content, wanted, options)
 	if slices.Contains(table.Fits, "orders") && slices.Contains(table.Fits, "receipts") {
-		return Import{}, errors.New("its columns are those of order lines and of receipts; set the option kind to orders or receipts")
+		return books.Import{}, errors.New("its columns are those of order lines and of receipts; set the option kind to orders or receipts")
 	} else if err != nil {
-		return Import{}, err
+		return books.Import{}, err
 	}
 	// Any list with a number and a name would pass for suppliers.
 	if kind == "" && table.Layout == "suppliers" && !slices.ContainsFunc(table.Rows, func(r sheet.Row) bool { return r.Fields["iban"]+r.Fields["vat_id"] != "" }) {
-		return Import{}, errors.New("it is not a list of order lines or receipts, and has no IBAN or VAT id; if it lists suppliers, set the option kind to suppliers")
+		return books.Import{}, errors.New("it is not a list of order lines or receipts, and has no IBAN or VAT id; if it lists suppliers, set the option kind to suppliers")
 	}
 
-	i := importer{Import: Import{table.Layout, []SupplierRow{}, []OrderRow{}, []ReceiptRow{}, table.Unused}, first: map[string]int{}}
+	i := importer{Import: books.Import{Kind: table.Layout, Suppliers: []books.SupplierRow{}, Orders: []books.OrderRow{}, Receipts: []books.ReceiptRow{}, UnusedColumns: table.Unused}, first: map[string]int{}}
 	for _, row := range table.Rows {
 		switch table.Layout {
 		case "suppliers":
@@ -117,7 +50,7 @@ func ReadImport(content []byte, kind string, options sheet.Options) (Import, err
 }
 
 type importer struct {
-	Import
+	books.Import
 	faults sheet.Faults
 	first  map[string]int // where a key was first seen
 }
@@ -132,15 +65,11 @@ func (i *importer) earlier(here int, key ...string) (int, bool) {
 	return at, seen
 }
 
-// unpadded makes 00010, 10.0 and 10 the same, since a spreadsheet does.
-func unpadded(code string) string {
-	return padded.ReplaceAllString(code, "$1")
-}
-
-var padded = regexp.MustCompile(`^0*(\d+?)(?:[.,]00?)?$`)
-
 func (i *importer) supplier(row int, f map[string]string) {
-	s := SupplierRow{row, unpadded(f["id"]), f["name"], text(bare(f["vat_id"])), []string{}, text(f["account"])}
+	s := books.SupplierRow{
+		Row: row, ID: identifier.Unpadded(f["id"]), Name: f["name"],
+		VATID: field.Text(identifier.Bare(f["vat_id"])), IBANs: []string{}, Account: field.Text(f["account"]),
+	}
 	at, seen := i.earlier(len(i.Suppliers), "supplier", s.ID)
 	if !seen {
 		at, i.Suppliers = len(i.Suppliers), append(i.Suppliers, s)
@@ -151,9 +80,12 @@ func (i *importer) supplier(row int, f map[string]string) {
 		i.faults.Add(row, "the VAT id %s is also that of row %d, so an invoice could be either's; leave it to one", s.VATID, i.Suppliers[other].Row)
 	}
 	for account := range strings.FieldsFuncSeq(f["iban"], func(r rune) bool { return strings.ContainsRune(",;|\n", r) }) {
-		if iban, ok := invoice.IBAN(account); !ok {
+		switch iban, shaped := identifier.IBAN(account); {
+		case !shaped:
 			i.faults.Add(row, "%q is not an IBAN", account)
-		} else if !slices.Contains(i.Suppliers[at].IBANs, iban) {
+		case !identifier.CheckDigitsHold(iban):
+			i.faults.Add(row, "the IBAN %s has a typing error, since its check digits do not hold; correct it", iban)
+		case !slices.Contains(i.Suppliers[at].IBANs, iban):
 			i.Suppliers[at].IBANs = append(i.Suppliers[at].IBANs, iban)
 		}
 	}
@@ -165,7 +97,7 @@ var (
 )
 
 // currency is in its own column, or beside the price.
-func (i *importer) currency(row sheet.Row) text {
+func (i *importer) currency(row sheet.Row) field.Text {
 	named, beside := currencySigns.Replace(strings.ToUpper(row.Fields["currency"])), currencySigns.Replace(row.Currency)
 	code := cmp.Or(named, beside)
 	if !currencyCode.MatchString(code) {
@@ -173,7 +105,7 @@ func (i *importer) currency(row sheet.Row) text {
 	} else if beside != "" && beside != code && currencyCode.MatchString(beside) {
 		i.faults.Add(row.Number, "the price is in %s, but the currency is %s; correct one", beside, code)
 	}
-	return text(code)
+	return field.Text(code)
 }
 
 // flag is nil if the file has no such column.
@@ -184,11 +116,11 @@ func flag(fields map[string]string, name string) *bool {
 	return nil
 }
 
-func (i *importer) order(row int, f map[string]string, currency text) {
-	o := OrderRow{
-		Row: row, Order: f["order"], Line: unpadded(f["line"]), Supplier: unpadded(f["supplier"]),
-		Currency: currency, Article: text(f["article"]), Description: text(f["description"]),
-		Quantity: f["quantity"], Unit: text(unitCode(text(f["unit"]))), Price: f["price"], Per: text(f["per"]),
+func (i *importer) order(row int, f map[string]string, currency field.Text) {
+	o := books.OrderRow{
+		Row: row, Order: f["order"], Line: identifier.Unpadded(f["line"]), Supplier: identifier.Unpadded(f["supplier"]),
+		Currency: currency, Article: field.Text(f["article"]), Description: field.Text(f["description"]),
+		Quantity: f["quantity"], Unit: field.Text(identifier.Unit(f["unit"])), Price: f["price"], Per: field.Text(f["per"]),
 		TwoWay: flag(f, "two_way"), Deleted: flag(f, "deleted"),
 	}
 	if per, given := f["per"]; given && per == "" {
@@ -200,25 +132,26 @@ func (i *importer) order(row int, f map[string]string, currency text) {
 	if other, seen := i.earlier(row, "line", o.Order, o.Line); seen {
 		i.faults.Add(row, "line %s of order %s is also in row %d; remove one", o.Line, o.Order, other)
 	}
-	if o.Per != "" && !number(o.Per).Value().IsPositive() || number(o.Quantity).Value().IsNegative() {
+	if o.Per != "" && !field.Number(o.Per).Decimal().IsPositive() || field.Number(o.Quantity).Decimal().IsNegative() {
 		i.faults.Add(row, "the quantity cannot be negative, and the price unit must be over zero")
 	}
 	i.Orders = append(i.Orders, o)
 }
 
-const goodsReceipt, goodsReturn = "101", "122"
-
 // movements has the sign of each of SAP's movement types, whose quantities carry none. Blocked stock is not yet accepted.
 var movements = map[string]int64{"101": 1, "102": -1, "103": 0, "104": 0, "105": 1, "106": -1, "122": -1, "123": 1, "124": 0, "125": 0}
 
 func (i *importer) receipt(row int, f map[string]string) {
-	r := ReceiptRow{row, unpadded(f["receipt"]), f["order"], unpadded(f["line"]), f["quantity"], text(f["date"]), text(unitCode(text(f["unit"]))), f["movement"], f["movement"] == ""}
-	if r.Movement == "" && number(r.Quantity).Value().IsNegative() {
-		r.Movement = goodsReturn
+	r := books.ReceiptRow{
+		Row: row, Receipt: identifier.Unpadded(f["receipt"]), Order: f["order"], Line: identifier.Unpadded(f["line"]), Quantity: f["quantity"],
+		Date: field.Text(f["date"]), Unit: field.Text(identifier.Unit(f["unit"])), Movement: f["movement"], Assumed: f["movement"] == "",
 	}
-	r.Movement = cmp.Or(r.Movement, goodsReceipt)
+	if r.Movement == "" && field.Number(r.Quantity).Decimal().IsNegative() {
+		r.Movement = books.PlainReturn
+	}
+	r.Movement = cmp.Or(r.Movement, books.PlainReceipt)
 	if sign, known := movements[r.Movement]; known {
-		if stated := number(r.Quantity).Value(); sign == 0 || stated.IsPositive() { // a minus always means less
+		if stated := field.Number(r.Quantity).Decimal(); sign == 0 || stated.IsPositive() { // A negative quantity stays negative, whatever the movement.
 			r.Quantity = stated.Mul(decimal.NewFromInt(sign)).String()
 		}
 	} else {

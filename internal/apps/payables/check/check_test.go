@@ -1,4 +1,4 @@
-package payables
+package check
 
 import (
 	"fmt"
@@ -8,7 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/internal/apps/payables/books"
+	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
+	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
@@ -22,10 +25,10 @@ func facts(t *testing.T, lines []testkit.Line, replacements ...string) Case {
 	stated, _, err := invoice.Read(t.Context(), []byte(xml))
 	require.NoError(t, err)
 	return Case{
-		Invoice:  documentOf(stated),
-		Supplier: &Supplier{ID: "1", IBANs: []string{"DE46 9999 0001 0000 0041 00"}},
-		Order: &Order{Number: "PO-1", Supplier: "1", Currency: "EUR", Lines: []OrderLine{
-			{Line: "10", Article: "A", Quantity: "100", Price: "1000", Per: "100", Unit: "Stk", Received: []number{"40", "10"}},
+		Invoice:  DocumentOf(stated),
+		Supplier: &books.Supplier{ID: "1", IBANs: []string{"DE46 9999 0001 0000 0041 00"}},
+		Order: &books.Order{Number: "PO-1", Supplier: "1", Currency: "EUR", Lines: []books.OrderLine{
+			{Line: "10", Article: "A", Quantity: "100", Price: "1000", Per: "100", Unit: "Stk", Received: []field.Number{"40", "10"}},
 		}},
 		Tolerance: Tolerance{PricePercent: "2", PriceAmount: "100", TotalPercent: "2", TotalAmount: "500", Charges: "50", Rounding: "0.02"},
 	}
@@ -33,7 +36,7 @@ func facts(t *testing.T, lines []testkit.Line, replacements ...string) Case {
 
 // gist gives the verdict, and each finding with its expected and actual value.
 func gist(c Case) string {
-	report := Check(c)
+	report := Invoice(c)
 	text := string(report.Verdict)
 	for _, f := range report.Findings {
 		text += fmt.Sprintf("; %s: %s / %s", f.Check, f.Expected, f.Actual)
@@ -60,13 +63,16 @@ func TestFindings(t *testing.T) {
 		{"not ordered", facts(t, line("101", "10", "")), "wait; quantity_ordered: 100 / 101; quantity_received: 50 / 101"},
 		{"a pro forma", facts(t, nil, ">380<", ">325<"), "person; type_code: 380 / 325"},
 		{"a correction", facts(t, nil, "<a:OrderReference>", "<a:BillingReference><a:InvoiceDocumentReference><b:ID>RE-41</b:ID></a:InvoiceDocumentReference></a:BillingReference><a:OrderReference>"), "person; correction:  / RE-41"},
-		{"another account with a label and dashes", facts(t, nil, "DE4699", "IBAN: DE47-99"), "refuse; iban: DE46 9999 0001 0000 0041 00 / DE47999900010000004100"},
+		{"another account with a label and dashes", facts(t, nil, "DE46999900010000004100", "IBAN: DE63-999900020000005200"), "refuse; iban: DE46 9999 0001 0000 0041 00 / DE63999900020000005200"},
 		{"another of our articles", facts(t, nil, ">A<", ">B<", "<a:Item>", "<a:OrderLineReference><b:LineID>10</b:LineID></a:OrderLineReference><a:Item><a:BuyersItemIdentification><b:ID>C</b:ID></a:BuyersItemIdentification>"), "mismatch; order_line: A / C"},
 		{"another article", facts(t, nil, ">A<", ">B<"), "mismatch; order_line: a line of the order / B"},
 		{"by order line", facts(t, nil, ">A<", ">B<", "<a:Item>", "<a:OrderLineReference><b:LineID>00010</b:LineID></a:OrderLineReference><a:Item>"), "post"},
 		{"another unit", facts(t, nil, "<b:InvoicedQuantity>", `<b:InvoicedQuantity unitCode="KGM">`), "mismatch; unit: Stk / KGM"},
 		{"no order", facts(t, nil, "PO-1", ""), "person; order: an order number / "},
-		{"another account", facts(t, nil, "DE4699", "DE4799"), "refuse; iban: DE46 9999 0001 0000 0041 00 / DE47999900010000004100"},
+		{"another account", facts(t, nil, "DE46999900010000004100", "DE63999900020000005200"), "refuse; iban: DE46 9999 0001 0000 0041 00 / DE63999900020000005200"},
+		{"an IBAN with a wrong digit", facts(t, nil, "DE4699", "DE4799"), "person; iban: an IBAN / DE47999900010000004100"},
+		{"an IBAN without its check digits", facts(t, nil, "DE4699", "DEXX99"), "person; iban: an IBAN / DEXX999900010000004100"},
+		{"an account's number alone", facts(t, nil, "DE46999900010000004100", "4100 / 99990001"), "person; iban: an IBAN / 4100 / 99990001"},
 		{"VAT a cent off, from gross prices", facts(t, nil, ">19.00<", ">19.01<", ">119.00<", ">119.01<"), "post"},
 		{"VAT at another rate", facts(t, nil, ">19.00<", ">16.00<", ">119.00<", ">116.00<"), "refuse; BR-CO-17: 19.00 / 16.00"},
 		{"a wrong total", facts(t, nil, ">119.00<", ">191.00<"), "refuse; BR-CO-15: 119.00 / 191.00"},
@@ -99,12 +105,12 @@ func TestChargesHaveALimitOfTheirOwn(t *testing.T) {
 
 func TestALineInAnotherUnitHoldsWhatItsAmountBuys(t *testing.T) {
 	c := facts(t, line("1", "120", ""), "<b:InvoicedQuantity>", `<b:InvoicedQuantity unitCode="DZN">`)
-	assert.Equal(t, "12", Check(c).Billed[0].Quantity.Value().String())
+	assert.Equal(t, "12", Invoice(c).Billed[0].Quantity.Decimal().String())
 }
 
 func TestMoreThanWasOrderedIsNotWaitedFor(t *testing.T) {
 	c := facts(t, line("101", "10", ""))
-	c.Order.Lines[0].Received = []number{"100"}
+	c.Order.Lines[0].Received = []field.Number{"100"}
 	assert.Equal(t, "mismatch; quantity_ordered: 100 / 101; quantity_received: 100 / 101", gist(c))
 }
 
@@ -117,12 +123,12 @@ func TestATwoWayLineNeedsNoReceipt(t *testing.T) {
 func TestCreditsInAllThreeForms(t *testing.T) {
 	for _, c := range []Case{facts(t, nil, ">380<", ">381<"), facts(t, line("-10", "10", "")), facts(t, line("-10", "10", ""), ">380<", ">384<")} {
 		assert.Equal(t, "person; credit_note:  / -119.00", gist(c))
-		assert.Equal(t, []Billed{{"10", "-10", "-100.00"}}, Check(c).Billed)
+		assert.Equal(t, []books.Billed{{Line: "10", Quantity: "-10", Amount: "-100.00"}}, Invoice(c).Billed)
 	}
 }
 
 func TestDuplicates(t *testing.T) {
-	for earlier, want := range map[Earlier]Verdict{
+	for earlier, want := range map[books.Earlier]Verdict{
 		{Number: "re 2026-42", Total: "1", IssueDate: "2019-01-01"}:     Refuse,
 		{Number: ".RE20260042", Total: "119"}:                           Refuse,
 		{Number: "RE20260042", Total: "114"}:                            Person,
@@ -132,27 +138,26 @@ func TestDuplicates(t *testing.T) {
 		{Number: "RE-2026/0043", Total: "119", IssueDate: "2026-10-03"}: Post,
 	} {
 		c := facts(t, nil)
-		c.Earlier = []Earlier{earlier}
-		assert.Equal(t, want, Check(c).Verdict, earlier)
+		c.Earlier = []books.Earlier{earlier}
+		assert.Equal(t, want, Invoice(c).Verdict, earlier)
 	}
 }
 
 func TestTheBestCashDiscountSetsTheDueDate(t *testing.T) {
 	c := facts(t, nil, "<b:Note>", "<b:Note>#SKONTO#TAGE=7#PROZENT=3.00#\n#SKONTO#TAGE=14#PROZENT=2.00#\n#SKONTO#TAGE=30#PROZENT=0.00#\n")
-	assert.EqualValues(t, "2026-11-10", Check(c).Due)
+	assert.EqualValues(t, "2026-11-10", Invoice(c).Due)
 }
 
 func TestWhatWasKeyedInMustBeOnThePage(t *testing.T) {
-	doubts := func(page text, number string, gross number) (checks []string) {
-		d, err := enter(entryArguments{Text: page, Entry: invoice.Entry{Number: text(number), IBAN: "DE46999900010000004100", NetTotal: "1234.5", GrossTotal: gross}})
-		require.NoError(t, err)
+	doubts := func(page, number string, gross field.Number) (checks []string) {
+		d := Keyed{Text: page, Form: invoice.Form{Number: field.Text(number), IBAN: "DE46999900010000004100", NetTotal: "1234.5", GrossTotal: gross}}.Document()
 		for _, doubt := range d.Doubts {
 			checks = append(checks, doubt.Check)
 		}
 		return checks
 	}
 	const heading = "No. R 2026/17, IBAN DE46 9999 0001 0000 0041 00, total "
-	for _, total := range []text{"1.234,50 €", "$1,234.50", "1 234,50", "1'234.5", "2 1234.50"} {
+	for _, total := range []string{"1.234,50 €", "$1,234.50", "1 234,50", "1'234.5", "2 1234.50"} {
 		assert.Empty(t, doubts(heading+total, "R-2026/17", "1234.5"), total)
 	}
 	assert.Equal(t, []string{"printed_number", "printed_total"}, doubts(heading+"11.234,50 or 123,45", "R-2026/1", "1234.5"))
@@ -189,8 +194,30 @@ func TestWhatIsPaidFollowsFromTheLines(t *testing.T) {
 }
 
 func TestAKeyedAccountThatIsNoIBANIsADoubt(t *testing.T) {
-	d, err := enter(entryArguments{Entry: invoice.Entry{IBAN: "DE9799"}})
-	require.NoError(t, err)
+	d := Keyed{Form: invoice.Form{IBAN: "DE9799"}}.Document()
 	require.Len(t, d.Doubts, 1)
 	assert.Equal(t, "iban", d.Doubts[0].Check)
+}
+
+func TestAnIBANWithAWrongDigitIsNoticedThoughTheMasterDataHasIt(t *testing.T) {
+	c := facts(t, nil, "DE4699", "DE4799")
+	c.Supplier.IBANs = c.Invoice.IBANs
+	assert.Equal(t, "person; iban: an IBAN / DE47999900010000004100", gist(c))
+}
+
+func TestAFindingHasACodeAndParametersBesideItsText(t *testing.T) {
+	assert.Equal(t,
+		`[{"check":"price","verdict":"mismatch","line":"1","expected":"100.00","actual":"102.10",`+
+			`"text":"Line 1: 102.10 is billed where the order's price makes 100.00, which is over the tolerance.",`+
+			`"code":"price_over_tolerance","params":{"billed":"102.10","line":"1","ordered":"100.00"}}]`,
+		value.JSON(Invoice(facts(t, line("10", "10.21", ""))).Findings))
+}
+
+func TestDoubtsThatReleaseOneRecordedCountOnce(t *testing.T) {
+	c := facts(t, nil, ">119.00<", ">191.00<")
+	require.NoError(t, value.Unmarshal([]byte(`[
+		{"check": "BR-CO-15", "verdict": "refuse", "line": null, "expected": "119.00", "actual": "191.00", "text": "Worded otherwise."},
+		{"check": "printed_total", "verdict": "person", "line": null, "expected": "to be in the PDF's text", "actual": "191.00", "text": "191.00 is not in the PDF's text."}]`,
+	), &c.Invoice.Doubts))
+	assert.Equal(t, "refuse; BR-CO-15: 119.00 / 191.00; printed_total: to be in the PDF's text / 191.00", gist(c))
 }

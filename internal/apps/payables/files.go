@@ -1,0 +1,78 @@
+package payables
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/bridle/bridle/activities"
+	"github.com/bridle/bridle/internal/apps/payables/books"
+	"github.com/bridle/bridle/internal/apps/payables/check"
+	"github.com/bridle/bridle/internal/apps/payables/export"
+	"github.com/bridle/bridle/internal/apps/payables/field"
+	"github.com/bridle/bridle/internal/apps/payables/imports"
+	"github.com/bridle/bridle/internal/apps/payables/invoice"
+	"github.com/bridle/bridle/internal/formats/sheet"
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+type invoiceFile struct {
+	File activities.File `json:"file"`
+}
+
+func readInvoice(ctx context.Context, call activities.Call, args invoiceFile) (check.Document, error) {
+	content, err := call.ReadFile(ctx, args.File)
+	if err != nil {
+		return check.Document{}, err
+	}
+	stated, printout, err := invoice.Read(ctx, content)
+	if err != nil {
+		return check.Document{}, fmt.Errorf("%s: %w", args.File.Name, err)
+	}
+	d := check.DocumentOf(stated)
+	d.Text = field.Text(printout.Text)
+	for i, image := range printout.Images {
+		page, err := call.WriteFile(ctx, fmt.Sprintf("page-%d.jpg", i+1), image)
+		if err != nil {
+			return check.Document{}, err
+		}
+		d.Pages = append(d.Pages, page)
+	}
+	return d, nil
+}
+
+type tableFile struct {
+	File activities.File `json:"file"`
+	Kind string          `json:"kind,omitempty"`
+	sheet.Options
+}
+
+func readTable(ctx context.Context, call activities.Call, args tableFile) (books.Import, error) {
+	content, err := call.ReadFile(ctx, args.File)
+	if err != nil {
+		return books.Import{}, err
+	}
+	rows, err := imports.Read(content, args.Kind, args.Options)
+	if err != nil {
+		return books.Import{}, fmt.Errorf("nothing of %s was imported: %w", args.File.Name, err)
+	}
+	return rows, nil
+}
+
+type handover struct {
+	Files []activities.File `json:"files"`
+	// Warnings is what the accountant must complete.
+	Warnings []string `json:"warnings"`
+}
+
+func exportBatch(ctx context.Context, call activities.Call, batch export.Batch) (handover, error) {
+	files, warnings := batch.Files()
+	result := handover{Warnings: warnings}
+	for _, name := range value.Keys(files) {
+		file, err := call.WriteFile(ctx, name, files[name])
+		if err != nil {
+			return handover{}, err
+		}
+		result.Files = append(result.Files, file)
+	}
+	return result, nil
+}
