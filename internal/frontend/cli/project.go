@@ -66,16 +66,20 @@ func (a *app) dataDir(s site) (datadir.Dir, error) { return datadir.Open(a.dataP
 // A loader is definitions.Load or LoadWithTests.
 type loader func(fs.FS, ...definitions.GoTool) (*definitions.Project, error)
 
+func (a *app) declarations() []definitions.GoTool {
+	declarations := make([]definitions.GoTool, len(a.Tools))
+	for i, tool := range a.Tools {
+		declarations[i] = tool.GoTool
+	}
+	return declarations
+}
+
 // load returns no project if it has faults. The diagnostics name files as the user would.
 func (a *app) load(s site, load loader) (*definitions.Project, definitions.Diagnostics) {
 	if s.builtIn {
 		a.say("No %s here, so the built-in project is used.", definitions.ProjectFile)
 	}
-	declarations := make([]definitions.GoTool, len(a.Tools))
-	for i, tool := range a.Tools {
-		declarations[i] = tool.GoTool
-	}
-	project, err := load(s.files(), declarations...)
+	project, err := load(s.files(), a.declarations()...)
 	diagnostics, _ := errors.AsType[definitions.Diagnostics](err)
 	if project != nil {
 		diagnostics = project.Warnings()
@@ -143,36 +147,4 @@ func (a *app) schemaCommand() *cobra.Command {
 			return err
 		},
 	}
-}
-
-func (a *app) initCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "init [DIR]", Short: "Copy out the built-in project, with sample invoices", Args: takes(0, 1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			dir := cmp.Or(append(args, a.projectFlag, ".")...)
-			if err := copyOut(definitions.BuiltIn(), dir); err != nil {
-				return err
-			}
-			a.emit(struct {
-				Project string `json:"project"`
-			}{dir}, func() string {
-				return fmt.Sprintf("Made a project. To try it:\n\n    %s --project %s run invoice-check %s", program(), word(dir), word(filepath.Join(dir, "samples")))
-			})
-			return nil
-		},
-	}
-}
-
-// copyOut writes all files or, if one is in the way, none.
-func copyOut(files fs.FS, dir string) error {
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, _ error) error {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil && !entry.IsDir() {
-			return fmt.Errorf("%s is already there, and nothing was written; name another folder", filepath.Join(dir, name))
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return os.CopyFS(dir, files)
 }

@@ -29,7 +29,7 @@ func Starter(parts Parts) int {
 			root.AddCommand(command)
 		}
 	}
-	group("The project:", a.initCommand(), a.checkCommand(), a.schemaCommand(), a.graphCommand(), a.toolsCommand(), a.callCommand())
+	group("The project:", a.initCommand(), a.upgradeCommand(), a.checkCommand(), a.schemaCommand(), a.graphCommand(), a.toolsCommand(), a.callCommand())
 	group("Runs:", a.runCommand(), a.listCommand(), a.showCommand(), a.fetchCommand(), a.waitCommand(), a.cancelCommand(), a.retryCommand(), a.sendCommand(), a.notesCommand())
 	group("Tasks:", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand(), a.resolveCommand())
 	group("Evidence:", a.testCommand(), a.evalCommand(), a.reportCommand(), a.adviseCommand())
