@@ -28,9 +28,24 @@ func builtIn(t *testing.T) *rig {
 	return r
 }
 
+// onEachDatabase runs a test of the built-in project with the books in SQLite, and in PostgreSQL.
+func onEachDatabase(t *testing.T, test func(*testing.T, *rig)) {
+	t.Run("sqlite", func(t *testing.T) { test(t, builtIn(t)) })
+	t.Run("postgres", func(t *testing.T) {
+		r := builtIn(t)
+		r.postgres = testkit.Postgres(t)
+		r.edit("bridle.yaml", "sqlite:${data}/books.db", r.postgres)
+		test(t, r)
+	})
+}
+
 // books runs a statement, and returns the first column of its rows.
 func (r *rig) books(statement string) (cells []string) {
-	db, err := sql.Open("sqlite", filepath.Join(r.dir, "books.db")+"?_pragma=busy_timeout(5000)")
+	driver, address := "sqlite", filepath.Join(r.dir, "books.db")+"?_pragma=busy_timeout(5000)"
+	if r.postgres != "" {
+		driver, address = "pgx", r.postgres
+	}
+	db, err := sql.Open(driver, address)
 	require.NoError(r.t, err)
 	defer db.Close()
 	rows, err := db.QueryContext(r.t.Context(), statement)
@@ -54,48 +69,53 @@ func field(t *testing.T, run wire.Run, name string) any {
 func TestDunning(t *testing.T) {
 	const item, levels = `{"number": "AR-2041"}`, "select level from reminders where item = 'AR-2041'"
 	t.Run("three reminders in three weeks", func(t *testing.T) {
-		r := builtIn(t)
-		r.will(wire.Approve, "")
-		run := r.runWith("dunning-item", item)
-		assert.Equal(t, "unpaid", field(t, run, "outcome"))
-		assert.Equal(t, 21*day, took(run))
-		assert.Equal(t, []string{"1", "2", "3"}, r.books(levels))
+		onEachDatabase(t, func(t *testing.T, r *rig) {
+			r.will(wire.Approve, "")
+			run := r.runWith("dunning-item", item)
+			assert.Equal(t, "unpaid", field(t, run, "outcome"))
+			assert.Equal(t, 21*day, took(run))
+			assert.Equal(t, []string{"1", "2", "3"}, r.books(levels))
+		})
 	})
 	t.Run("a payment ends it while a letter waits for approval", func(t *testing.T) {
-		r := builtIn(t)
-		r.after(15*day, func() { r.send("payment-received", "AR-2041", nil) })
-		run := r.runWith("dunning-item", item)
-		assert.Equal(t, "paid", field(t, run, "outcome"))
-		assert.Len(t, r.tasks, 1)
-		assert.Empty(t, run.Tasks)
-		assert.Equal(t, []string{"1", "2"}, r.books(levels))
+		onEachDatabase(t, func(t *testing.T, r *rig) {
+			r.after(15*day, func() { r.send("payment-received", "AR-2041", nil) })
+			run := r.runWith("dunning-item", item)
+			assert.Equal(t, "paid", field(t, run, "outcome"))
+			assert.Len(t, r.tasks, 1)
+			assert.Empty(t, run.Tasks)
+			assert.Equal(t, []string{"1", "2"}, r.books(levels))
+		})
 	})
 	t.Run("so does one that only the books know of", func(t *testing.T) {
-		r := builtIn(t)
-		r.onTask(func(task wire.Task) {
-			r.books("update open_items set paid = true")
-			r.decide(task, wire.Approve, "")
+		onEachDatabase(t, func(t *testing.T, r *rig) {
+			r.onTask(func(task wire.Task) {
+				r.books("update open_items set paid = true")
+				r.decide(task, wire.Approve, "")
+			})
+			assert.Equal(t, "paid", field(t, r.runWith("dunning-item", item), "outcome"))
+			assert.Equal(t, []string{"1", "2"}, r.books(levels))
 		})
-		assert.Equal(t, "paid", field(t, r.runWith("dunning-item", item), "outcome"))
-		assert.Equal(t, []string{"1", "2"}, r.books(levels))
 	})
 	t.Run("a letter follows a part payment and a new due date", func(t *testing.T) {
-		r := builtIn(t)
-		due := r.start.Add(30 * day).Format(time.DateOnly)
-		r.after(day, func() { r.books("update open_items set amount = '165', due = '" + due + "'") })
-		r.will(wire.Reject, "")
-		assert.Greater(t, took(r.runWith("dunning-item", item)), 44*day)
-		assert.Contains(t, r.books("select letter from reminders where level = 2")[0], "165.00 EUR, due on "+due)
+		onEachDatabase(t, func(t *testing.T, r *rig) {
+			due := r.start.Add(30 * day).Format(time.DateOnly)
+			r.after(day, func() { r.books("update open_items set amount = '165', due = '" + due + "'") })
+			r.will(wire.Reject, "")
+			assert.Greater(t, took(r.runWith("dunning-item", item)), 44*day)
+			assert.Contains(t, r.books("select letter from reminders where level = 2")[0], "165.00 EUR, due on "+due)
+		})
 	})
 	t.Run("each overdue item gets one run", func(t *testing.T) {
-		r := builtIn(t)
-		r.start = time.Now()
-		r.after(time.Hour, func() {
-			r.send("payment-received", "AR-2041", nil)
-			r.send("payment-received", "AR-2057", nil)
+		onEachDatabase(t, func(t *testing.T, r *rig) {
+			r.start = time.Now()
+			r.after(time.Hour, func() {
+				r.send("payment-received", "AR-2041", nil)
+				r.send("payment-received", "AR-2057", nil)
+			})
+			assert.Equal(t, "2 overdue, 2 of them new.", field(t, r.runWith("dunning", "{}"), "summary"))
+			assert.Equal(t, "2 overdue, 0 of them new.", field(t, r.runWith("dunning", "{}"), "summary"))
 		})
-		assert.Equal(t, "2 overdue, 2 of them new.", field(t, r.runWith("dunning", "{}"), "summary"))
-		assert.Equal(t, "2 overdue, 0 of them new.", field(t, r.runWith("dunning", "{}"), "summary"))
 	})
 }
 

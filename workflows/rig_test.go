@@ -42,6 +42,8 @@ type rig struct {
 	model *testkit.Model
 	store *store.Store
 	start time.Time
+	// postgres is the address of the books, unless they are in SQLite.
+	postgres string
 
 	env       *testsuite.TestWorkflowEnvironment
 	id        string
