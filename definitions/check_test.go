@@ -19,6 +19,7 @@ import (
 	"github.com/bridle/bridle/internal/apps/payables"
 	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/testing/golden"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
@@ -38,7 +39,7 @@ func checkCase(t *testing.T, path string) (*txtar.Archive, definitions.Diagnosti
 	return archive, diagnostics
 }
 
-func allCases(t *testing.T) []string {
+func allCases(t testing.TB) []string {
 	t.Helper()
 	paths, err := filepath.Glob("testdata/*.txtar")
 	require.NoError(t, err)
@@ -62,6 +63,18 @@ func TestDiagnostics(t *testing.T) {
 			}
 			assert.Equal(t, string(want.Data), got)
 		})
+	}
+}
+
+// Release 1 made the JSON files. They pin the defaults, and all that is derived from types.
+func TestProjectsCompileAsInRelease1(t *testing.T) {
+	for _, name := range []string{"testdata/everything", "testdata/connected"} {
+		archive, _ := checkCase(t, name+".txtar")
+		project, err := definitions.LoadWithTests(filesOf(archive))
+		require.NoError(t, err)
+		want, err := os.ReadFile(name + ".json")
+		require.NoError(t, err)
+		assert.Equal(t, golden.Parse[any](t, string(want)), golden.Parse[any](t, value.JSON(project)), name)
 	}
 }
 
