@@ -151,6 +151,16 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 	}
 }
 
+func TestAProjectThatARunCouldNotStoreIsRefused(t *testing.T) {
+	const depth = 9995 // encoding/json can read this in the lock file, but not deeper inside a project.
+	deep := strings.Repeat("[", depth) + strings.Repeat("]", depth)
+	_, err := definitions.Load(fstest.MapFS{
+		"bridle.yaml": {Data: []byte("version: 1\nconnections: {crm: {mcp: {url: a}}}")},
+		"bridle.lock": {Data: []byte(`{"crm": {"find": {"input": {"default": ` + deep + `}}}}`)},
+	})
+	assert.ErrorContains(t, err, "a run could not store this project")
+}
+
 // Whatever is cut out of a project, check answers and does not crash.
 func TestAnyLineCanBeMissingOrEmpty(t *testing.T) {
 	for _, path := range []string{"testdata/everything.txtar", "testdata/connected.txtar"} {

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // ProjectFile is the file that makes a folder a project.
@@ -52,12 +54,22 @@ func Compile(input Input) (*plan.Project, []Diagnostic) {
 			rule(c)
 		}
 	}
-	diagnostics := c.sorted()
-	if slices.ContainsFunc(diagnostics, func(d Diagnostic) bool { return !d.Warning }) {
-		return nil, diagnostics
+	project := c.stored()
+	return project, c.sorted()
+}
+
+// stored returns the project with the values that a run reads back from its history, so that
+// the engine and its runs agree. It returns nil if the project has a fault.
+func (c *compilation) stored() *plan.Project {
+	if slices.ContainsFunc(c.diagnostics, func(d Diagnostic) bool { return !d.Warning }) {
+		return nil
 	}
-	// The clone has the values that a run reads back from its history, so the engine and its runs agree.
-	return c.project.Clone(), diagnostics
+	project := &plan.Project{}
+	if err := value.Convert(c.project, project); err != nil {
+		c.fault(startOf(ProjectFile), message.New("too_large", "a run could not store this project: {cause}; simplify it", err))
+		return nil
+	}
+	return project
 }
 
 // A compilation is a project on its way through the stages, with all that they have found out.

@@ -105,7 +105,7 @@ func (c *compilation) schema(n *node) schema.Schema {
 	return s
 }
 
-// extended lays keywords over a named schema. Properties, and which are required, add to its own.
+// extended lays keywords over a named schema. Only properties and required add to the schema's own; the others replace them.
 func extended(base, more schema.Schema) schema.Schema {
 	s := value.Merge(base, more)
 	if added, ok := more["properties"].(value.Object); ok {

@@ -15,12 +15,12 @@ const (
 // derive sets the fields of the plan that follow from places and types.
 func (c *compilation) derive() {
 	for _, call := range c.types.calls {
-		if call.in != nil && call.tool != nil && !slices.Contains(call.in.Tools, call.tool.Name) {
-			call.in.Tools = append(call.in.Tools, call.tool.Name)
+		if call.inWorkflow != nil && call.tool != nil && !slices.Contains(call.inWorkflow.Tools, call.tool.Name) {
+			call.inWorkflow.Tools = append(call.inWorkflow.Tools, call.tool.Name)
 		}
 	}
 	for step := range c.stepsOf(plan.WorkflowStep) {
-		step.in.Children = append(step.in.Children, step.Workflow.Name)
+		step.inWorkflow.Children = append(step.inWorkflow.Children, step.Workflow.Name)
 	}
 	for _, step := range slices.Backward(c.types.steps) { // A loop's batch depends on those of the loops inside it.
 		if step.acts {

@@ -11,8 +11,8 @@
 //	derive    The plan gets what follows from the types, such as what a step reads.
 //	rule      Each rule reads the plan and the two tables, and reports. None changes anything.
 //
-// Every stage goes on after a fault. A node whose fault has been reported is marked
-// as faulty and has the type Any, so that the fault causes no others.
+// Every stage goes on after a fault. A node that cannot be parsed or decoded is marked
+// as faulty and has the type Any, so that its fault causes no others.
 //
 // # Looking things up
 //

@@ -96,7 +96,7 @@ func (in *inferrer) templates(scope expr.Scope, parts ...part) {
 func (in *inferrer) callee(field *string, effect plan.Effect) *plan.Tool {
 	tool := in.toolNamed(field)
 	if in.usable(field) {
-		in.types.calls = append(in.types.calls, callSite{name: in.node(field), tool: tool, in: in.workflow, effect: effect, purpose: in.owner(field).name})
+		in.types.calls = append(in.types.calls, callSite{name: in.node(field), tool: tool, inWorkflow: in.workflow, effect: effect, purpose: in.owner(field).name})
 	}
 	return tool
 }

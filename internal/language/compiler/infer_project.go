@@ -68,7 +68,7 @@ func (in *inferrer) testFile(file *plan.TestFile) {
 	tested := in.project.Workflows[file.Workflow]
 	calls := expr.ListOf(expr.ObjectOf(expr.Fields{"tool": expr.OneOf(value.Keys(in.project.Tools)...), "args": expr.Any, "result": expr.Any}))
 	scope := expr.Scope{}.With("vars", expr.TypeOf(in.project.Vars)).With("input", expr.FromSchema(tested.Input)).With("effects", calls)
-	for _, mock := range in.ownMocks(file) {
+	for _, mock := range in.mocksOf(file) {
 		in.mock(mock, scope)
 	}
 

@@ -24,7 +24,7 @@ func (in *inferrer) resultOf(workflow *plan.Workflow) *expr.Type {
 
 	result := expr.Never
 	for _, end := range in.types.endings {
-		if end.of == workflow {
+		if end.inWorkflow == workflow {
 			result = expr.Union(result, end.result)
 		}
 	}
@@ -36,7 +36,7 @@ func (in *inferrer) resultOf(workflow *plan.Workflow) *expr.Type {
 }
 
 func (in *inferrer) finish(result *expr.Template, scope expr.Scope) {
-	in.types.endings = append(in.types.endings, ending{of: in.workflow, at: in.place(result), result: in.template(result, scope)})
+	in.types.endings = append(in.types.endings, ending{inWorkflow: in.workflow, at: in.place(result), result: in.template(result, scope)})
 }
 
 // block returns the type of a block's result.
@@ -60,7 +60,7 @@ func (in *inferrer) steps(steps []*plan.Step, scope expr.Scope) (after expr.Scop
 			continue
 		}
 		condition := in.condition(&step.If, scope)
-		typed := &typedStep{Step: step, in: in.workflow, scope: scope.Knowing(condition.RanIfTrue), unreachable: ends}
+		typed := &typedStep{Step: step, inWorkflow: in.workflow, scope: scope.Knowing(condition.RanIfTrue), unreachable: ends}
 		in.types.steps, in.types.byStep[step] = append(in.types.steps, typed), typed
 		in.step(typed)
 		scope = in.declare(typed, scope)

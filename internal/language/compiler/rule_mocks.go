@@ -8,7 +8,7 @@ import (
 // checkMocks makes sure that a mock stands in for a tool, and gives an error or what that tool returns.
 func checkMocks(c *compilation) {
 	for _, file := range c.testFiles {
-		for _, mock := range c.ownMocks(file) {
+		for _, mock := range c.mocksOf(file) {
 			checkMock(c, mock)
 		}
 	}

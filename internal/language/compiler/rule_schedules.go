@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"errors"
 	"strings"
 	"time"
 
@@ -16,7 +17,7 @@ func checkSchedules(c *compilation) {
 			continue
 		}
 		at := c.place(&trigger.Schedule)
-		switch times, err := cron.ParseStandard(trigger.Schedule); {
+		switch times, err := parseSchedule(trigger.Schedule); {
 		case err != nil:
 			c.fault(at, message.New("invalid_schedule", `this is not a schedule like "0 7 * * 1-5": {cause}`, err))
 		case times.Next(time.Now()).IsZero():
@@ -25,6 +26,14 @@ func checkSchedules(c *compilation) {
 			c.warn(at, message.New("day_and_weekday", "it fires only where both the day and the weekday fit, unlike cron"))
 		}
 	}
+}
+
+func parseSchedule(text string) (cron.Schedule, error) {
+	hasZone := strings.HasPrefix(text, "TZ=") || strings.HasPrefix(text, "CRON_TZ=")
+	if hasZone && !strings.Contains(text, " ") { // The library panics on this.
+		return nil, errors.New("nothing follows the time zone")
+	}
+	return cron.ParseStandard(text)
 }
 
 func namesDayAndWeekday(schedule string) bool {

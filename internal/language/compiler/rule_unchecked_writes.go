@@ -26,8 +26,8 @@ func checkUncheckedWrites(c *compilation) {
 	}
 	seen := map[use]bool{}
 	for _, call := range c.types.calls {
-		if call.in != nil && c.offered[call.tool] && call.tool.MCP != "" && !seen[use{call.tool, call.in}] {
-			seen[use{call.tool, call.in}] = true
+		if call.inWorkflow != nil && c.offered[call.tool] && call.tool.MCP != "" && !seen[use{call.tool, call.inWorkflow}] {
+			seen[use{call.tool, call.inWorkflow}] = true
 			warnIfUnchecked(call.tool, call.name.at)
 		}
 	}

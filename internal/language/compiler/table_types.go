@@ -50,9 +50,8 @@ func (t typing) readsField(variable string, fields ...string) bool {
 // A typedStep is a step in its surroundings.
 type typedStep struct {
 	*plan.Step
-	// in is the workflow that has the step.
-	in    *plan.Workflow
-	scope expr.Scope
+	inWorkflow *plan.Workflow
+	scope      expr.Scope
 	// result is the type of steps.ID. It is Never if the step always ends the run.
 	result *expr.Type
 	// reads has what a child execution of the step would read from the scope.
@@ -73,8 +72,8 @@ type callSite struct {
 	name *node
 	// tool is nil if the name is unknown.
 	tool *plan.Tool
-	// in is nil for the check and the undo of a tool.
-	in *plan.Workflow
+	// inWorkflow is nil for the check and the undo of a tool.
+	inWorkflow *plan.Workflow
 	// effect is the one that the tool must have, if any, for the key named purpose.
 	effect  plan.Effect
 	purpose string
@@ -92,9 +91,9 @@ type argumentSite struct {
 
 // An ending is one way in which a workflow completes.
 type ending struct {
-	of     *plan.Workflow
-	at     position
-	result *expr.Type
+	inWorkflow *plan.Workflow
+	at         position
+	result     *expr.Type
 }
 
 // typeOf returns what is known of an expression or a template. Its Type is nil if the infer stage has passed it over.

@@ -103,8 +103,8 @@ func (c *compilation) stepsOf(kinds ...plan.StepKind) iter.Seq[*typedStep] {
 	})
 }
 
-// ownMocks lists the mocks of a file of tests and of its cases, each once.
-func (c *compilation) ownMocks(file *plan.TestFile) []*plan.Mock {
+// mocksOf lists the mocks of a file of tests and of its cases, each once.
+func (c *compilation) mocksOf(file *plan.TestFile) []*plan.Mock {
 	mocks := slices.Clone(file.Mocks)
 	for test := range usableItems(c, file.Cases) {
 		mocks = slices.AppendSeq(mocks, where(test.Mocks, func(mock *plan.Mock) bool { return !mock.Shared }))

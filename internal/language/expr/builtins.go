@@ -18,7 +18,7 @@ import (
 // on every replay.
 const maxVisits = 500_000
 
-// maxPlaces also keeps repeated multiplication from growing without end.
+// maxPlaces bounds the decimal places of a result, which repeated multiplication would add to without end.
 const maxPlaces = 100
 
 var errTooManyVisits = fmt.Errorf("it goes through more than %d list items; move the work into a tool or a for_each", maxVisits)

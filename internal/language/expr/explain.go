@@ -48,7 +48,7 @@ func (x Expr) split(operator, symbol string) (left, right Expr, ok bool) {
 	at, _ := parsed.NativeRep().SourceInfo().GetOffsetRange(parsed.NativeRep().Expr().ID())
 	source := []rune(string(x))
 	left, right = Expr(source[:at.Start]), Expr(source[int(at.Start)+len(symbol):])
-	_, err := left.program() // which fails if all of x stands in brackets
+	_, err := left.program() // This fails if all of x stands in brackets.
 	return left, right, err == nil
 }
 

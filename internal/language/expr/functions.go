@@ -37,7 +37,7 @@ var (
 
 func of(params ...*Type) []*Type { return params }
 
-// functions is the whole vocabulary.
+// functions has every function that an expression can call.
 var functions = map[string][]function{
 	"size":   {{of(String), Number, nil}, {of(anyList), Number, nil}, {of(anyObject), Number, nil}},
 	"string": {{of(Any), String, text}},

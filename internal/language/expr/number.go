@@ -19,7 +19,8 @@ var numberType = types.NewOpaqueType("number").WithTraits(
 	traits.AdderType | traits.SubtractorType | traits.MultiplierType | traits.DividerType |
 		traits.ModderType | traits.NegatorType | traits.ComparerType)
 
-// number is the language's only number, an exact decimal.
+// number is the language's only number, an exact decimal. Its name in Go shows in an error
+// of CEL's that a workflow can read, so it must not be renamed.
 type number struct{ decimal decimal.Decimal }
 
 func wholeNumber(n int) number { return number{decimal.NewFromInt(int64(n))} }

@@ -19,7 +19,8 @@ const (
 	present       = "@present"
 )
 
-// rewriter keeps out of sight CEL's own numbers, its random map order, and optionals that hold null.
+// A rewriter changes a parsed expression so that users never meet CEL's own numbers, its
+// random order of maps, or an optional that holds null.
 type rewriter struct {
 	ast.ExprFactory
 	info   *ast.SourceInfo

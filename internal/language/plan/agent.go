@@ -43,8 +43,9 @@ type Agent struct {
 	Without   []Aid                `json:"without,omitempty" enum:"agents_md,compaction,previews,parallel_reads,loop_detection" doc:"Parts of the harness to switch off."`
 
 	// Place is where its first key stands.
-	Place   Place             `json:"place,omitzero" syntax:"-"`
-	Guide   string            `json:"guide,omitempty" syntax:"-"` // AGENTS.md
+	Place Place `json:"place,omitzero" syntax:"-"`
+	// Guide is the text of AGENTS.md, and Library has the skills that Skills names.
+	Guide   string            `json:"guide,omitempty" syntax:"-"`
 	Library map[string]*Skill `json:"library,omitempty" syntax:"-"`
 }
 

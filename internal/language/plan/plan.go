@@ -65,7 +65,7 @@ func (p *Plan) addTool(from *Plan, name string) {
 	}
 }
 
-// DefaultRetry is the gate of a call that names none.
+// DefaultRetry is the retry of a step that has none.
 func DefaultRetry() *Retry {
 	return &Retry{
 		When:       "error.kind in ['unavailable', 'timeout', 'rate_limited'] && attempt < 5",

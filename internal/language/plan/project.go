@@ -42,8 +42,7 @@ type ToolFile struct {
 	Tools   map[string]*Tool         `json:"tools" syntax:"required" doc:"What steps can call."`
 }
 
-// Clone returns a copy that shares nothing with p. Its values are as a run reads them
-// back from its history: an empty list or mapping that JSON leaves out is nil, for example.
+// Clone returns a copy that shares nothing with p. The compiler has made sure that p can be copied by way of JSON.
 func (p *Project) Clone() *Project {
 	var clone Project
 	if err := value.Convert(p, &clone); err != nil {
@@ -107,12 +106,14 @@ type Rule struct {
 	NotBy     expr.Template  `json:"not_by,omitempty" doc:"The names of people who cannot."`
 	Escalate  *Escalation    `json:"escalate,omitempty" doc:"Who can approve too if it takes long."`
 
-	Place        string `json:"place,omitempty" syntax:"-"`
-	CountsWrites bool   `json:"counts_writes,omitempty" syntax:"-"`
-	ReadsClock   bool   `json:"reads_clock,omitempty" syntax:"-"`
+	// Place is the file and the line of the rule.
+	Place string `json:"place,omitempty" syntax:"-"`
+	// CountsWrites is set if it reads writes, and ReadsClock if it reads run.now or run.today.
+	CountsWrites bool `json:"counts_writes,omitempty" syntax:"-"`
+	ReadsClock   bool `json:"reads_clock,omitempty" syntax:"-"`
 }
 
-// Escalation brings in another role.
+// Escalation lets another role approve too, once an approval has been open for a time.
 type Escalation struct {
 	After value.Duration `json:"after" syntax:"required" doc:"How long it may take."`
 	To    string         `json:"to" syntax:"required" doc:"The role."`

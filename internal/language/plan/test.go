@@ -38,7 +38,7 @@ type Mock struct {
 	Result expr.Template `json:"result,omitempty" doc:"The tool's result. It sees what when sees."`
 	Error  string        `json:"error,omitempty" enum:"unavailable,timeout,rate_limited,not_found,rejected,forbidden,invalid,conflict,limit" doc:"Fails instead, and nothing is written."`
 
-	// Shared is set if it is the file's, and not one case's.
+	// Shared is set if the file gives the mock to all of its cases.
 	Shared bool `json:"shared,omitempty" syntax:"-"`
 }
 
@@ -79,8 +79,8 @@ type Expectation struct {
 	Holds expr.Expr `json:"holds" syntax:"required,short" doc:"CEL."`
 
 	Place string `json:"place" syntax:"-"`
-	// OfTheEnd is set if it reads status or error. Unless one does, the run must complete.
+	// OfTheEnd is set if it reads status or error. If no expectation of a case does, the run must complete.
 	OfTheEnd bool `json:"of_the_end,omitempty" syntax:"-"`
-	// OfTheCourse is set if it reads how the run got there, which a fault changes.
+	// OfTheCourse is set if it reads calls, effects, tasks, turns or elapsed, which an injected fault changes.
 	OfTheCourse bool `json:"of_the_course,omitempty" syntax:"-"`
 }

@@ -18,6 +18,7 @@ type Trigger struct {
 	Key      expr.Text     `json:"key,omitempty" doc:"The event's key. It sees body."`
 	With     expr.Template `json:"with,omitempty" doc:"The input, or the event's data. For a webhook it sees body, which is the default."`
 
+	// FileField is the input of the workflow that gets a folder's file.
 	FileField string `json:"file_field,omitempty" syntax:"-"`
 }
 

@@ -15,6 +15,7 @@ type Workflow struct {
 	UndoOnFailure bool          `json:"undo_on_failure,omitempty" doc:"Undo the writes of a failed or cancelled run, last first."`
 	Block
 
+	// Tools and Children name the tools that its steps can call, and the workflows that they run.
 	Tools    []string `json:"tools,omitempty" syntax:"-"`
 	Children []string `json:"children,omitempty" syntax:"-"`
 }
@@ -119,7 +120,7 @@ type Sleep struct {
 	Until expr.Text `json:"until,omitempty" doc:"A date or time."`
 }
 
-// Wait is for an outside event.
+// Wait waits for an outside event.
 type Wait struct {
 	Event   string        `json:"event" syntax:"required" doc:"The event's name."`
 	Key     expr.Text     `json:"key" syntax:"required" doc:"What the event is about."`
@@ -128,7 +129,7 @@ type Wait struct {
 	Data    schema.Schema `json:"data,omitempty" syntax:"fields" doc:"What the event must carry."`
 }
 
-// Fit checks an event's data. None counts as empty where fields are declared.
+// Fit checks an event's data. Where fields are declared, no data counts as an empty object.
 func (w *Wait) Fit(data any) (any, error) {
 	if data == nil && w.Data != nil {
 		data = value.Object{}

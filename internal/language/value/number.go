@@ -18,7 +18,7 @@ func ParseNumber(text string) (decimal.Decimal, error) {
 		return decimal.Zero, fmt.Errorf("the number %s has more than %d digits", Shorten(text, 20), maxDigits)
 	}
 	d, err := decimal.NewFromString(text)
-	if err != nil || strings.Contains(text, ".-") || strings.Contains(text, ".+") { // which the library lets pass
+	if err != nil || strings.Contains(text, ".-") || strings.Contains(text, ".+") { // The library accepts a sign after the point.
 		return decimal.Zero, fmt.Errorf("%q is not a number; write it like 1234.56", text)
 	}
 	if d.Exponent() > maxDigits || d.Exponent() < -maxDigits {
