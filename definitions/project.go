@@ -10,7 +10,7 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 )
 
-// ProjectFile is the file that makes a folder a project.
+// ProjectFile is "bridle.yaml", the file that makes a folder a project.
 const ProjectFile = compiler.ProjectFile
 
 //go:embed backoffice
