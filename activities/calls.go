@@ -2,7 +2,6 @@ package activities
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/plan"
@@ -23,10 +22,10 @@ func (a *Activities) call(ctx context.Context, request wire.Request, idempotency
 	tool, project := request.Tool, a.setup.Load()
 	l, ok := project.lines[tool.Connection]
 	if !ok || tool.Connection != inGo && !project.Connections[tool.Connection].Serves(tool) {
-		return nil, wire.Failf(wire.Forbidden, "the project no longer has the connection %q that this run's %s needs; put it back", tool.Connection, tool.Name)
+		return nil, wire.Fail(wire.Forbidden, "connection_removed", "the project no longer has the connection {connection:q} that this run's {tool} needs; put it back", tool.Connection, tool.Name)
 	}
 	if tool.Effect == plan.Write && project.Tools[tool.Name] == nil {
-		return nil, wire.Failf(wire.Forbidden, "the project no longer has this run's tool %s, so no policy speaks of it; put it back, with its rules", tool.Name)
+		return nil, wire.Fail(wire.Forbidden, "tool_removed", "the project no longer has this run's tool {tool}, so no policy speaks of it; put it back, with its rules", tool.Name)
 	}
 	l.inUse.RLock()
 	defer l.inUse.RUnlock()
@@ -38,7 +37,7 @@ func (a *Activities) call(ctx context.Context, request wire.Request, idempotency
 	}
 	result, err := tool.Returns.Fit(result)
 	if err != nil {
-		return nil, wire.Failf(wire.Invalid, "the reply of %s does not fit its returns: %v", tool.Name, err).Maybe()
+		return nil, wire.Fail(wire.Invalid, "reply_unfit", "the reply of {tool} does not fit its returns: {cause}", tool.Name, err).Maybe()
 	}
 	return result, nil
 }
@@ -78,11 +77,11 @@ func (a *Activities) Try(ctx context.Context, name string, args map[string]any) 
 	project := a.setup.Load()
 	tool := project.Tools[name]
 	if tool == nil || tool.Effect != plan.Read {
-		return nil, fmt.Errorf("%s is not a read tool; only a run can write", name)
+		return nil, wire.Fail(wire.Invalid, "not_a_read_tool", "{tool} is not a read tool; only a run can write", name)
 	}
 	args, err := tool.Input.FitObject(args)
 	if err != nil {
-		return nil, fmt.Errorf("the arguments do not fit %s: %w; they should look like %s", name, err, tool.Input.Sketch())
+		return nil, wire.Fail(wire.Invalid, "arguments_unfit", "the arguments do not fit {tool}: {cause}", name, err).WithHint("they should look like " + tool.Input.Sketch())
 	}
 	verdict, err := a.authorize(ctx, wire.Proposal{Tool: name, Effect: plan.Read, Args: args, Caller: wire.ByStep, Run: wire.RunFacts{StartedAt: time.Now()}})
 	switch {
@@ -91,12 +90,12 @@ func (a *Activities) Try(ctx context.Context, name string, args map[string]any) 
 	case verdict.Denial != nil:
 		return nil, verdict.Denial
 	case len(verdict.Demands) > 0:
-		return nil, wire.Failf(wire.Denied, "%s needs an approval, which only a run can ask for", name)
+		return nil, wire.Fail(wire.Denied, "approval_outside_run", "{tool} needs an approval, which only a run can ask for", name)
 	}
 	reply, err := a.read(ctx, wire.Request{Tool: tool, Args: args, Vars: project.Vars, Calendar: project.Calendar()})
 	switch {
 	case reply.Throttled:
-		return nil, wire.Failf(wire.RateLimited, "connection %s is at its rate; try again later", tool.Connection)
+		return nil, wire.Fail(wire.RateLimited, "connection_at_rate", "connection {connection} is at its rate; try again later", tool.Connection)
 	case reply.Failure != nil:
 		return nil, reply.Failure
 	default:

@@ -32,9 +32,9 @@ type GoTool struct {
 // one that error.kind can be, such as not_found or unavailable.
 func Refuse(kind, message string) error {
 	if !slices.Contains(wire.Kinds, wire.Kind(kind)) {
-		return wire.Failf(wire.Invalid, "%s (%q is not a kind of error)", message, kind)
+		return wire.Fail(wire.Invalid, "unknown_error_kind", "{text} ({kind:q} is not a kind of error)", message, kind)
 	}
-	return wire.Failf(wire.Kind(kind), "%s", message)
+	return wire.Fail(wire.Kind(kind), "go_tool_refused", "{text}", message)
 }
 
 // Call is one use of a GoTool.
@@ -61,7 +61,7 @@ func (c Call) Location() *time.Location { return c.calendar.Location() }
 func (Call) Transaction(ctx context.Context) (*sql.Tx, error) {
 	tx, ok := sqltool.Transaction(ctx)
 	if !ok {
-		return nil, wire.Failf(wire.Forbidden, "the tool needs a database; name an SQL connection in its declaration")
+		return nil, wire.Fail(wire.Forbidden, "database_needed", "the tool needs a database; name an SQL connection in its declaration")
 	}
 	return tx, nil
 }
@@ -79,7 +79,7 @@ func (c Call) ReadFile(ctx context.Context, file File) ([]byte, error) {
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, fmt.Errorf("the file %q was never uploaded", file.Name)
 	} else if err != nil {
-		return nil, wire.Failf(wire.Unavailable, "cannot read %s from the store: %v", file.Name, err)
+		return nil, wire.Fail(wire.Unavailable, "file_not_read", "cannot read {file} from the store: {cause}", file.Name, err)
 	}
 	return data, nil
 }
@@ -88,7 +88,7 @@ func (c Call) ReadFile(ctx context.Context, file File) ([]byte, error) {
 func (c Call) WriteFile(ctx context.Context, name string, content []byte) (File, error) {
 	hash, err := c.store.PutFile(ctx, content)
 	if err != nil {
-		return File{}, wire.Failf(wire.Unavailable, "cannot put %s in the store: %v", name, err)
+		return File{}, wire.Fail(wire.Unavailable, "file_not_stored", "cannot put {file} in the store: {cause}", name, err)
 	}
 	return File{name, len(content), hash}, nil
 }
@@ -109,7 +109,7 @@ func (g goTools) Call(ctx context.Context, request wire.Request, idempotencyKey 
 	if failure, ok := errors.AsType[*wire.Failure](err); ok {
 		return nil, failure
 	} else if err != nil {
-		return nil, wire.Failf(wire.Invalid, "%v", err).Maybe()
+		return nil, wire.Fail(wire.Invalid, "go_tool_failed", "{cause}", err).Maybe()
 	}
 	return result, nil
 }
@@ -118,12 +118,12 @@ func (g goTools) do(ctx context.Context, request wire.Request, idempotencyKey st
 	name := request.Tool.Name
 	i := slices.IndexFunc(g.tools, func(tool GoTool) bool { return tool.Name == name })
 	if i < 0 {
-		return nil, wire.Failf(wire.Forbidden, "this worker was built without the tool %s; run one that has it", name)
+		return nil, wire.Fail(wire.Forbidden, "go_tool_missing", "this worker was built without the tool {tool}; run one that has it", name)
 	}
 	// Temporal would retry a panic for ever.
 	defer func() {
 		if cause := recover(); cause != nil {
-			result, err = nil, wire.Failf(wire.Invalid, "%s crashed: %v", name, cause).Maybe()
+			result, err = nil, wire.Fail(wire.Invalid, "go_tool_crashed", "{tool} crashed: {cause}", name, cause).Maybe()
 		}
 	}()
 	return g.tools[i].Do(ctx, Call{args: request.Args, key: idempotencyKey, calendar: request.Calendar, store: g.store})

@@ -1,16 +1,15 @@
 package activities
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
 )
@@ -61,14 +60,14 @@ func judge(project *plan.Project, p wire.Proposal, view store.View) wire.Verdict
 			verdict.Demands = append(verdict.Demands, demand)
 		}
 		if err != nil {
-			return wire.Verdict{Denial: wire.Failf(wire.Denied, "%s is denied, since the rule at %s failed: %v", p.Tool, rule.Place, err)}
+			return wire.Verdict{Denial: wire.Fail(wire.Denied, "rule_failed", "{tool} is denied, since the rule at {place} failed: {cause}", p.Tool, rule.Place, err)}
 		} else if applies && rule.Then == plan.Deny {
-			return wire.Verdict{Denial: wire.Failf(wire.Denied, "%s is denied. %s", p.Tool, reasonOf(rule))}
+			return wire.Verdict{Denial: wire.Fail(wire.Denied, "call_denied", "{tool} is denied. {why}", p.Tool, reasonOf(rule))}
 		}
 		matched = matched || applies
 	}
 	if !matched && p.Effect == plan.Write && p.Caller == wire.ByAgent {
-		verdict.Demands = []wire.Demand{{ID: string(wire.ByAgent), Count: 1, Reason: "An agent wants to make this write."}}
+		verdict.Demands = []wire.Demand{wire.Demand{ID: string(wire.ByAgent), Count: 1}.Because(message.New("agent_write", "An agent wants to make this write."))}
 	}
 	if p.Retried {
 		verdict.Demands = append(verdict.Demands, secondLook(wire.RowID{Tool: p.Tool, Key: p.Key}, view.Writes(p.Run))...)
@@ -87,14 +86,15 @@ func secondLook(own wire.RowID, made []wire.Row) []wire.Demand {
 	if like < 0 || slices.ContainsFunc(made, func(row wire.Row) bool { return row.RowID == own }) {
 		return nil
 	}
-	reason := fmt.Sprintf("This run was retried, and has already made a write like this one: %s. Approve only if both are wanted.", value.Shorten(value.JSON(made[like].Args), 500))
-	return []wire.Demand{{ID: "retried", By: wire.Operator, Count: 1, Reason: reason}}
+	reason := message.New("write_like_earlier", "This run was retried, and has already made a write like this one: {args}. Approve only if both are wanted.",
+		value.Shorten(value.JSON(made[like].Args), 500))
+	return []wire.Demand{wire.Demand{ID: "retried", By: wire.Operator, Count: 1}.Because(reason)}
 }
 
 func demandOf(rule *plan.Rule, env expr.Env) (wire.Demand, error) {
 	demand := wire.Demand{
-		ID: value.Hash(rule.By, rule.When)[:8], By: rule.By, Count: max(rule.Approvals, 1), Reason: reasonOf(rule), Expires: rule.Expires,
-	}
+		ID: value.Hash(rule.By, rule.When)[:8], By: rule.By, Count: max(rule.Approvals, 1), Expires: rule.Expires,
+	}.Because(reasonOf(rule))
 	if e := rule.Escalate; e != nil {
 		demand.EscalateAfter, demand.EscalateTo = e.After, e.To
 	}
@@ -112,9 +112,13 @@ func others(rows []wire.Row, own wire.RowID) []any {
 	return writes
 }
 
-func reasonOf(rule *plan.Rule) string {
-	if rule.When == "" {
-		return cmp.Or(rule.Reason, fmt.Sprintf("The rule at %s says so.", rule.Place))
+func reasonOf(rule *plan.Rule) message.Message {
+	switch {
+	case rule.Reason != "":
+		return message.New("rule_reason", "{text}", rule.Reason)
+	case rule.When == "":
+		return message.New("rule_says_so", "The rule at {place} says so.", rule.Place)
+	default:
+		return message.New("rule_says_so_when", "The rule at {place} says so when {condition}.", rule.Place, rule.When.Quote())
 	}
-	return cmp.Or(rule.Reason, fmt.Sprintf("The rule at %s says so when %s.", rule.Place, rule.When.Quote()))
 }

@@ -1,7 +1,6 @@
 package activities
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,7 +21,10 @@ func (a *Activities) prepare(ctx context.Context, c wire.GoStep) (wire.Start, er
 	if _, exact := c.Exact.(json.Number); !exact {
 		err = errors.New("the worker's client would round numbers; give it activities.DataConverter")
 	}
-	if err = cmp.Or(err, wire.CheckRunID(c.Run.ID)); err != nil {
+	if failure := wire.CheckRunID(c.Run.ID); failure != nil && err == nil {
+		err = failure
+	}
+	if err != nil {
 		return wire.Start{}, temporal.NewNonRetryableApplicationError(err.Error(), string(wire.Invalid), nil)
 	}
 	start := wire.Start{Run: c.Run, Parent: c.Run.Host, Input: c.Input, Plan: compiled}

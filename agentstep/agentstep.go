@@ -58,7 +58,7 @@ func (m *Models) Register(w Registry) {
 func (m *Models) step(ctx context.Context, request wire.TurnRequest) (wire.Turn, error) {
 	model := m.models()[request.Model]
 	if model == nil && request.Model != plan.DefaultModel {
-		return wire.Turn{Failure: wire.Failf(wire.Invalid, "unknown model %q; the project has %s", request.Model, value.Choices(value.Keys(m.models())))}, nil
+		return wire.Turn{Failure: wire.Fail(wire.Invalid, "unknown_model", "unknown model {model:q}; the project has {choices}", request.Model, value.Choices(value.Keys(m.models())))}, nil
 	}
 	if model == nil || !configured(model) {
 		return m.unconfigured(request.Model), nil
@@ -83,9 +83,9 @@ func (m *Models) step(ctx context.Context, request wire.TurnRequest) (wire.Turn,
 
 func (m *Models) unconfigured(name string) wire.Turn {
 	if model := m.models()[name]; model != nil && model.Fallback != "" {
-		return wire.Turn{Failure: wire.Failf(wire.NotFound, "model %s is not configured", name), Fallback: model.Fallback}
+		return wire.Turn{Failure: wire.Fail(wire.NotFound, "model_not_configured", "model {model} is not configured", name), Fallback: model.Fallback}
 	}
-	return wire.Turn{GivesUp: wire.NoModel}
+	return wire.GivenUp(wire.NoModel)
 }
 
 func (s session) turn(ctx context.Context, t transcript, mayCompact bool) (wire.Turn, error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
 )
@@ -42,23 +43,23 @@ func (p problem) describe() (codes, message string) {
 func complaint(response *http.Response, body []byte, who string) (r reply) {
 	var p problem
 	_ = value.Unmarshal(body, &p) // what is not JSON is quoted as it is
-	codes, message := p.describe()
-	stated := message != ""
-	message = value.Shorten(strings.Join(strings.Fields(cmp.Or(message, string(body))), " "), 500)
+	codes, text := p.describe()
+	stated := text != ""
+	text = value.Shorten(strings.Join(strings.Fields(cmp.Or(text, string(body))), " "), 500)
 
-	switch all := codes + " " + message; {
+	switch all := codes + " " + text; {
 	case overflow.MatchString(all):
 		r.Full = true
 	case strings.Contains(codes, "content_filter"):
-		r.GivesUp = "The provider's content filter refused the request: " + message
+		r.GiveUp(message.New("request_filtered", "The provider's content filter refused the request: {text}", text))
 	case strings.Contains(codes, "tool_use_failed"):
-		r.Correction, r.Usage.Turns = "Your tool call was not carried out: "+message, 1
+		r.Correction, r.Usage.Turns = "Your tool call was not carried out: "+text, 1
 	case response.StatusCode == http.StatusOK && stated: // gateways pass on an upstream's error so
-		r.Failure = wire.Failf(wire.Unavailable, "%s reported an error: %s", who, message)
+		r.Failure = wire.Fail(wire.Unavailable, "error_reported", "{who} reported an error: {text}", who, text)
 	case response.StatusCode == http.StatusOK:
-		r.Failure = wire.Failf(wire.Invalid, "the reply of %s is not that of a model; check its base_url and api. It was: %s", who, message)
+		r.Failure = wire.Fail(wire.Invalid, "not_a_model", "the reply of {who} is not that of a model; check its base_url and api. It was: {text}", who, text)
 	default:
-		r.Failure, r.noSystemRole = tools.Refusal(response, who, message), noSystemRole.MatchString(message)
+		r.Failure, r.noSystemRole = tools.Refusal(response, who, text), noSystemRole.MatchString(text)
 		if outOfCredit.MatchString(codes) || response.StatusCode == http.StatusPaymentRequired {
 			r.Failure.Kind = wire.Forbidden // waiting will not help
 		}

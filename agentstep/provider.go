@@ -19,6 +19,7 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/tools/secrets"
@@ -148,7 +149,7 @@ func (s session) options(keeper *secrets.Keeper, who string) ([]option.RequestOp
 		options = append(options, option.WithJSONSet(name, s.model.Params[name]))
 	}
 	if u, err := url.Parse(address); err != nil || u.Host == "" || !strings.HasPrefix(u.Scheme, "http") {
-		return nil, "", wire.Failf(wire.Forbidden, "the base_url of %s is not an address like http://127.0.0.1:8081/v1; correct it", who)
+		return nil, "", wire.Fail(wire.Forbidden, "bad_model_url", "the base_url of {who} is not an address like http://127.0.0.1:8081/v1; correct it", who)
 	}
 	return options, address, nil
 }
@@ -163,9 +164,9 @@ func (s session) understand(heard said, p prompt) reply {
 	r := reply{Turn: wire.Turn{Usage: s.priced(heard.usage)}}
 	switch {
 	case heard.filtered:
-		r.GivesUp = "The provider's content filter stopped the model's reply."
+		r.GiveUp(message.New("reply_filtered", "The provider's content filter stopped the model's reply."))
 	case heard.refusal != "":
-		r.GivesUp = "The model refused: " + heard.refusal
+		r.GiveUp(message.New("model_refused", "The model refused: {text}", heard.refusal))
 	case heard.cutOff:
 		// Calls that were cut short are not made.
 		r.Correction = "Your reply was cut off at the length limit, and nothing in it was carried out. Be briefer."

@@ -2,7 +2,6 @@ package workflows
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"go.temporal.io/sdk/workflow"
@@ -10,6 +9,7 @@ import (
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -84,7 +84,7 @@ func (f frame) openEnded(step *plan.Step) outcome {
 // engage has a model do the step, or a person.
 func (f frame) engage(state agentState) outcome {
 	if state.Model == plan.Person {
-		return agent{frame: f, agentState: &state}.handOver("")
+		return agent{frame: f, agentState: &state}.handOver(message.Message{})
 	}
 	return f.child(agentWorkflow, state)
 }
@@ -123,8 +123,8 @@ func (a agent) advance() (outcome, bool) {
 	switch {
 	case end == nil:
 		return outcome{}, false
-	case end.givesUp != "":
-		return a.handOver(end.givesUp), true
+	case end.givesUp != nil:
+		return a.handOver(*end.givesUp), true
 	default:
 		return end.outcome, true
 	}
@@ -132,28 +132,28 @@ func (a agent) advance() (outcome, bool) {
 
 func (a agent) elapsed() time.Duration { return a.Elapsed + a.now().Sub(a.began) - a.awaitedPeople }
 
-// limitReached says which limit of the step is reached. Subagents and shifts all draw on these.
-func (a agent) limitReached() string {
+// limitReached ends the conversation if the step has reached a limit. Subagents and shifts all draw on these.
+func (a agent) limitReached() *ending {
 	switch limits, used := a.Spec.Limits, a.Usage; {
 	case used.Turns >= limits.Turns:
-		return fmt.Sprintf("The limit of %d turns is reached.", limits.Turns)
+		return giveUp("turn_limit", "The limit of {turns} turns is reached.", limits.Turns)
 	case limits.Tokens > 0 && used.Input+used.Output >= limits.Tokens:
-		return fmt.Sprintf("The limit of %d tokens is reached.", limits.Tokens)
+		return giveUp("token_limit", "The limit of {tokens} tokens is reached.", limits.Tokens)
 	case limits.Cost != "" && wire.Amount(used.Cost).GreaterThanOrEqual(wire.Amount(limits.Cost)):
-		return fmt.Sprintf("The cost limit of %s is reached.", limits.Cost)
+		return giveUp("cost_limit", "The cost limit of {cost} is reached.", limits.Cost)
 	case limits.Time > 0 && a.elapsed() >= limits.Time.Std():
-		return fmt.Sprintf("The time limit of %s is reached.", limits.Time)
+		return giveUp("time_limit", "The time limit of {duration} is reached.", limits.Time)
 	default:
-		return ""
+		return nil
 	}
 }
 
 // handOver has a person finish the step, and shows them what is known so far.
-func (a agent) handOver(why string) outcome {
+func (a agent) handOver(why message.Message) outcome {
 	if a.proxy != nil { // the step that the shortcut belongs to comes before a person
-		return failed(wire.Failf(wire.Limit, "the model gave no answer. %s", why))
+		return failed(wire.Fail(wire.Limit, "model_gave_no_answer", "the model gave no answer. {why}", why))
 	}
-	task := wire.Task{Title: a.Goal, Reason: why, Schema: a.Spec.Output, Roles: roles(a.Spec.By), Show: a.Data}
+	task := wire.Task{Schema: a.Spec.Output, Roles: roles(a.Spec.By), Show: a.Data}.Titled(message.New("do_step", "{goal}", a.Goal)).Because(why)
 	if found := a.findings(); len(found) > 0 {
 		task.Show = value.Object{"data": a.Data, "found": found}
 	}

@@ -12,7 +12,7 @@ import (
 // hookResults is what hooks had to say.
 type hookResults struct {
 	said    []string
-	refusal string
+	refusal *wire.Failure
 	end     *ending
 }
 
@@ -43,18 +43,19 @@ func (a agent) hooks(at plan.Moment, talk *conversation, vars value.Object) (r h
 			text = e.text(hook.Say)
 		}
 		if e.failure != nil { // it may have been there to stop something
-			return hookResults{end: &ending{givesUp: "A hook at " + string(at) + " failed: " + e.failure.Message}}
+			return hookResults{end: giveUp("hook_failed", "A hook at {moment} failed: {cause}", at, e.failure)}
 		}
 		if !fires {
 			continue
 		}
 		set(&a.Fired, i, true)
-		a.note(wire.EntryHook, "%s: %s", cmp.Or(string(hook.Then), "says"), text)
+		a.note(wire.EntryHook, "hook_fired", "{action}: {text}", cmp.Or(string(hook.Then), "says"), text)
 		switch hook.Then {
 		case plan.Refuse:
-			r.refusal = cmp.Or(text, "a hook refuses this call")
+			r.refusal = wire.Fail(wire.Denied, "hook_refused", "{text}", cmp.Or(text, "a hook refuses this call"))
 		case plan.HandOver:
-			r.end = &ending{givesUp: cmp.Or(text, "A hook hands over."), stuck: hook.EndsShift}
+			r.end = giveUp("hook_handed_over", "{text}", cmp.Or(text, "A hook hands over."))
+			r.end.stuck = hook.EndsShift
 		default:
 			r.said = append(r.said, text)
 		}

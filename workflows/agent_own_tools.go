@@ -10,6 +10,7 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -79,7 +80,7 @@ func (a agent) lookUp(_ role, talk *conversation, args value.Object) outcome {
 	must(value.Convert(args, &asked))
 	blob, ok := a.Aside[asked.Handle]
 	if !ok {
-		return failed(wire.Failf(wire.NotFound, "no result has the handle %q", asked.Handle))
+		return failed(wire.Fail(wire.NotFound, "unknown_handle", "no result has the handle {handle:q}", asked.Handle))
 	}
 	return outcome{Value: local(a.frame, wire.LookUp, wire.Lookup{TargetModel: talk.TargetModel, Blob: blob, Offset: int(wire.Amount(asked.Offset).IntPart()), Pattern: asked.Text})}
 }
@@ -92,9 +93,9 @@ func (a agent) loadSkill(_ role, _ *conversation, args value.Object) outcome {
 	case ok:
 		return outcome{Value: file}
 	case name != "" && name != "SKILL.md":
-		return failed(wire.Failf(wire.NotFound, "the skill has no file %q; it has %s", name, files))
+		return failed(wire.Fail(wire.NotFound, "unknown_skill_file", "the skill has no file {file:q}; it has {choices}", name, files))
 	case len(skill.Files) > 0:
-		return outcome{Value: skill.Body + "\n\nFiles of this skill: " + files}
+		return outcome{Value: skill.Body + "\n\n" + a.word(message.New("skill_files", "Files of this skill: {files}", files))}
 	default:
 		return outcome{Value: skill.Body}
 	}
@@ -103,7 +104,7 @@ func (a agent) loadSkill(_ role, _ *conversation, args value.Object) outcome {
 func (a agent) writeNote(r role, _ *conversation, args value.Object) outcome {
 	keys := a.noteKeys(r)
 	a.keepNote(keys[len(keys)-1], args["text"].(string))
-	return outcome{Value: "Noted."}
+	return outcome{Value: a.word(message.New("noted", "Noted."))}
 }
 
 func (a agent) keepNote(key, text string) {
@@ -115,10 +116,10 @@ func (a agent) keepNote(key, text string) {
 }
 
 func (a agent) askPerson(_ role, _ *conversation, args value.Object) outcome {
-	return a.question(wire.Task{
-		Title: value.Shorten(args["question"].(string), 2000), Reason: "An agent asks this while it works on: " + a.Goal,
-		ByModel: true, Roles: roles(a.Spec.By), Schema: schema.Object(value.Object{"answer": value.Object{"type": "string"}}, "answer"),
-	}, 0, nil)
+	title := message.New("agent_question", "{question}", value.Shorten(args["question"].(string), 2000))
+	reason := message.New("agent_asks", "An agent asks this while it works on: {goal}", a.Goal)
+	task := wire.Task{ByModel: true, Roles: roles(a.Spec.By), Schema: schema.Object(value.Object{"answer": value.Object{"type": "string"}}, "answer")}
+	return a.question(task.Titled(title).Because(reason), 0, nil)
 }
 
 func (a agent) delegate(_ role, _ *conversation, args value.Object) outcome {
@@ -130,8 +131,8 @@ func (a agent) delegate(_ role, _ *conversation, args value.Object) outcome {
 	for end == nil {
 		end = a.turn(r, talk)
 	}
-	if end.givesUp != "" {
-		return failed(wire.Failf(wire.Limit, "%s stopped before it was done. %s Its last words: %s", name, end.givesUp, talk.LastWords))
+	if end.givesUp != nil {
+		return failed(wire.Fail(wire.Limit, "subagent_gave_up", "{subagent} stopped before it was done. {why} Its last words: {last_words}", name, end.givesUp, talk.LastWords))
 	}
 	return outcome{Value: value.Shorten(value.Text(end.Value), maxHelperResult), Failure: end.Failure}
 }

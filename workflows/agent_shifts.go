@@ -1,13 +1,13 @@
 package workflows
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -70,7 +70,7 @@ func (a agent) workShift() *ending {
 	end := a.turn(r, a.Talk)
 	item := a.Shifts.open()
 	switch {
-	case end == nil || end.Failure != nil || r.final || end.givesUp != "" && (item == nil || !end.stuck):
+	case end == nil || end.Failure != nil || r.final || end.givesUp != nil && (item == nil || !end.stuck):
 		return end
 	case item == nil:
 		a.adoptChecklist(end.Value)
@@ -97,10 +97,10 @@ func (a agent) beginShift(r role, orders string) *ending {
 	}
 	if item := a.Shifts.open(); item != nil {
 		if a.Shifts.Worked >= shifts.Max {
-			return &ending{givesUp: fmt.Sprintf("After %d shifts, item %q still does not pass.", shifts.Max, item.ID)}
+			return giveUp("shifts_used_up", "After {shifts} shifts, item {item:q} still does not pass.", shifts.Max, item.ID)
 		}
 		data["your_item"] = *item
-		a.note(wire.EntryShift, "shift %d takes %s: %s", a.Shifts.Worked+1, item.ID, item.Task)
+		a.note(wire.EntryShift, "shift_began", "shift {shift} takes {item}: {task}", a.Shifts.Worked+1, item.ID, item.Task)
 	}
 	if shifts.Start != nil && !r.final {
 		started := a.at("start").index(a.Shifts.Worked+min(len(a.Shifts.Items), 1)).invoke(*shifts.Start, a.Retry)
@@ -121,14 +121,17 @@ func (a agent) adoptChecklist(answer any) {
 			a.Shifts.Items = append(a.Shifts.Items, item)
 		}
 	}
-	a.log(wire.Entry{Kind: wire.EntryShift, Text: "the checklist", Result: a.Shifts.Items})
+	a.log(wire.Entry{Kind: wire.EntryShift, Result: a.Shifts.Items}.Saying(message.New("checklist", "the checklist")))
 }
 
 func (a agent) endShift(item *checkItem, end *ending) *wire.Failure {
 	a.Shifts.Worked++
 	report, _ := end.Value.(value.Object)
 	progress, _ := report["progress"].(string)
-	a.keepNote(a.stepNotes(), fmt.Sprintf("Shift %d, %s: %s", a.Shifts.Worked, item.ID, cmp.Or(progress, "Not finished. "+end.givesUp+" "+a.Talk.LastWords)))
+	if end.givesUp != nil {
+		progress = "Not finished. " + end.givesUp.Text + " " + a.Talk.LastWords
+	}
+	a.keepNote(a.stepNotes(), fmt.Sprintf("Shift %d, %s: %s", a.Shifts.Worked, item.ID, progress))
 	if !a.examine(item) {
 		return a.stopped()
 	}
@@ -153,9 +156,9 @@ func (a agent) examine(item *checkItem) bool {
 	item.Passes, item.Failing = miss == nil, ""
 	if miss != nil {
 		item.Failing = miss.Message
-		a.log(wire.Entry{Kind: wire.EntryShift, Text: item.ID + " does not pass", Error: miss})
+		a.log(wire.Entry{Kind: wire.EntryShift, Error: miss}.Saying(message.New("item_failed", "{item} does not pass", item.ID)))
 	} else {
-		a.note(wire.EntryShift, "%s passes", item.ID)
+		a.note(wire.EntryShift, "item_passed", "{item} passes", item.ID)
 	}
 	return item.Passes
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -37,9 +38,7 @@ func (q *toolRequest) name() string {
 	return value.Shorten(q.Name, 64)
 }
 
-func (q *toolRequest) refuse(kind wire.Kind, format string, args ...any) {
-	q.answered, q.Failure = true, wire.Failf(kind, format, args...)
-}
+func (q *toolRequest) refuse(failure *wire.Failure) { q.answered, q.Failure = true, failure }
 
 func (q *toolRequest) isRead() bool { return q.answered || q.tool != nil && q.tool.Effect == plan.Read }
 
@@ -56,7 +55,7 @@ func (a agent) useTools(r role, talk *conversation, calls []wire.ToolCall) *endi
 	requests := make([]*toolRequest, len(calls))
 	for i, call := range calls {
 		if requests[i] = a.parse(r, call); i >= maxCallsPerTurn {
-			requests[i].refuse(wire.Limit, "one reply can make at most %d calls", maxCallsPerTurn)
+			requests[i].refuse(wire.Fail(wire.Limit, "too_many_calls", "one reply can make at most {limit} calls", maxCallsPerTurn))
 		}
 	}
 	var hooked hookResults
@@ -75,8 +74,8 @@ func (a agent) useTogether(r role, talk *conversation, requests []*toolRequest, 
 	for _, q := range requests {
 		if !q.answered {
 			before := a.hooks(plan.BeforeTool, talk, value.Object{"call": value.Object{"tool": q.name(), "args": q.args}})
-			if hooked.add(before); before.refusal != "" {
-				q.refuse(wire.Denied, "%s", before.refusal)
+			if hooked.add(before); before.refusal != nil {
+				q.refuse(before.refusal)
 			}
 		}
 	}
@@ -109,12 +108,12 @@ func (a agent) parse(r role, call wire.ToolCall) *toolRequest {
 		for _, offer := range a.offers(r) {
 			names = append(names, offer.Name)
 		}
-		q.refuse(wire.Denied, "you have no tool %q; you have %s", q.name(), value.Choices(names))
+		q.refuse(wire.Fail(wire.Denied, "tool_not_offered", "you have no tool {tool:q}; you have {choices}", q.name(), value.Choices(names)))
 		return q
 	}
 	if err := value.Unmarshal([]byte(call.Arguments), &q.args); err != nil {
 		q.args = nil
-		q.refuse(wire.Invalid, "the arguments are not a JSON object, so nothing was done. You wrote: %s", value.Shorten(call.Arguments, 300))
+		q.refuse(wire.Fail(wire.Invalid, "arguments_not_json", "the arguments are not a JSON object, so nothing was done. You wrote: {text}", value.Shorten(call.Arguments, 300)))
 		return q
 	}
 	var err error
@@ -128,7 +127,7 @@ func (a agent) parse(r role, call wire.ToolCall) *toolRequest {
 		q.args, err = q.tool.Input.FitObject(value.Merge(q.args, fixed))
 	}
 	if err != nil {
-		q.refuse(wire.Invalid, "the arguments do not fit %s: %v", call.Name, err)
+		q.refuse(unfitArguments(call.Name, err))
 	}
 	return q
 }
@@ -155,7 +154,7 @@ func (a agent) agentCall(q *toolRequest) *call {
 func (a agent) agentWrite(q *toolRequest) {
 	asked := value.Hash(q.tool.Name, q.args)
 	if said := cmp.Or(a.Settled[asked], a.Settled[a.writeID(q.tool, q.args)]); said != "" {
-		q.Value = said
+		q.Value = a.word(message.Message{Text: said})
 		a.log(wire.Entry{Kind: wire.EntryCall, Tool: q.name(), Args: q.args, Result: said})
 		return
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -24,12 +25,22 @@ const (
 // An ending is how a conversation ended.
 type ending struct {
 	outcome
-	givesUp string
+	// givesUp is why a person must take over, if one must.
+	givesUp *message.Message
 	// stuck is set if another conversation might still succeed where this one gave up.
 	stuck bool
 }
 
 func endIn(failure *wire.Failure) *ending { return &ending{outcome: failed(failure)} }
+
+func giveUp(code message.Code, template string, values ...any) *ending {
+	return &ending{givesUp: new(message.New(code, template, values...))}
+}
+
+// getStuck gives up one conversation, where another might still succeed.
+func getStuck(code message.Code, template string, values ...any) *ending {
+	return &ending{givesUp: new(message.New(code, template, values...)), stuck: true}
+}
 
 // turn is the agent loop's body: one reply of the model, and what follows from it.
 // It returns nil while the conversation goes on.
@@ -37,13 +48,13 @@ func (a agent) turn(r role, talk *conversation) *ending {
 	if failure := cmp.Or(a.stopped(), a.outOfRoom()); failure != nil {
 		return endIn(failure)
 	}
-	switch {
-	case a.limitReached() != "":
-		return &ending{givesUp: a.limitReached()}
+	switch end := a.limitReached(); {
+	case end != nil:
+		return end
 	case r.turns > 0 && talk.Turns >= r.turns:
-		return &ending{givesUp: fmt.Sprintf("Its %d turns are used up.", r.turns), stuck: true}
+		return getStuck("turns_used_up", "Its {turns} turns are used up.", r.turns)
 	case talk.Misses >= maxMisses:
-		return &ending{givesUp: fmt.Sprintf("The model gave %d replies in a row that were of no use.", maxMisses), stuck: true}
+		return getStuck("useless_replies", "The model gave {count} replies in a row that were of no use.", maxMisses)
 	}
 	if end := a.hooks(plan.BeforeModel, talk, nil).apply(talk); end != nil {
 		return end
@@ -72,7 +83,7 @@ func (a agent) turn(r role, talk *conversation) *ending {
 }
 
 func (a agent) miss(talk *conversation, complaint string) {
-	a.note(wire.EntryNote, "told the model: %s", complaint)
+	a.note(wire.EntryNote, "model_corrected", "told the model: {text}", complaint)
 	talk.Misses++
 	talk.tell(complaint)
 }
@@ -91,7 +102,7 @@ func (a agent) nextReply(r role, talk *conversation) (wire.Turn, *ending) {
 		case end != nil:
 			return reply, end
 		case reply.Full && !mayCompact:
-			return reply, &ending{givesUp: "The model's window is full.", stuck: true}
+			return reply, getStuck("window_full", "The model's window is full.")
 		case reply.Full:
 			if request = (wire.TurnRequest{Compact: true, Notes: a.noteKeys(r)}); request.Notes != nil {
 				a.sync()
@@ -102,15 +113,15 @@ func (a agent) nextReply(r role, talk *conversation) (wire.Turn, *ending) {
 			return reply, nil
 		}
 	}
-	return wire.Turn{}, &ending{givesUp: "The model's window stays full, however much is summarised.", stuck: true}
+	return wire.Turn{}, getStuck("window_stays_full", "The model's window stays full, however much is summarised.")
 }
 
-// callModel runs AgentStep, with the step's retry gate and the model's fallbacks.
+// callModel runs AgentStep, with the step's retry rule and the model's fallbacks.
 func (a agent) callModel(r role, talk *conversation, request wire.TurnRequest) (wire.Turn, *ending) {
 	attempts := a.attempts(a.Retry, "model "+talk.Model)
 	for {
-		if spent := a.limitReached(); spent != "" {
-			return wire.Turn{}, &ending{givesUp: spent}
+		if end := a.limitReached(); end != nil {
+			return wire.Turn{}, end
 		}
 		request.TargetModel, request.Transcript = talk.TargetModel, talk.Transcript
 		if limit := a.Spec.Limits.Time; limit > 0 {
@@ -118,18 +129,18 @@ func (a agent) callModel(r role, talk *conversation, request wire.TurnRequest) (
 		}
 		reply, err := remote(a.frame, workflow.ActivityOptions{StartToCloseTimeout: longestTurn, RetryPolicy: untilDone}, wire.AgentStep, request)
 		if err != nil {
-			return reply, endIn(cmp.Or(a.stopped(), wire.Failf(wire.Unavailable, "the model's turn broke off: %v", err)))
+			return reply, endIn(cmp.Or(a.stopped(), wire.Fail(wire.Unavailable, "turn_broke_off", "the model's turn broke off: {cause}", err)))
 		}
 		a.recordTurn(r, talk, request, reply, attempts.count)
 		attempts.unattended = reply.Fallback != ""
 		switch {
 		case reply.GivesUp != "":
-			return reply, &ending{givesUp: reply.GivesUp}
+			return reply, &ending{givesUp: new(reply.WhyGivenUp())}
 		case reply.Failure == nil:
 			return reply, nil
-		case a.limitReached() != "" || attempts.again(reply.Failure):
+		case a.limitReached() != nil || attempts.again(reply.Failure):
 		case reply.Fallback != "" && a.stopped() == nil:
-			a.note(wire.EntryRetry, "model %s takes over from %s", reply.Fallback, talk.Model)
+			a.note(wire.EntryRetry, "model_fallback", "model {fallback} takes over from {model}", reply.Fallback, talk.Model)
 			talk.TargetModel, attempts = wire.TargetModel{Model: reply.Fallback}, a.attempts(a.Retry, "model "+reply.Fallback)
 		default:
 			return reply, endIn(cmp.Or(a.stopped(), reply.Failure))
@@ -141,7 +152,7 @@ func (a agent) recordTurn(r role, talk *conversation, request wire.TurnRequest, 
 	talk.Transcript, talk.Window = cmp.Or(reply.Transcript, talk.Transcript), cmp.Or(reply.Window, talk.Window)
 	a.Usage = a.Usage.Plus(reply.Usage)
 	a.Run.UsedModel = a.Run.UsedModel || reply.Transcript != ""
-	entry := wire.Entry{Kind: wire.EntryTurn, By: talk.Model + r.label, Text: value.Shorten(reply.Text, 2000), Usage: &reply.Usage, Transcript: reply.Transcript}
+	entry := wire.Entry{Kind: wire.EntryTurn, By: talk.Model + r.label, Model: talk.Model, Text: value.Shorten(reply.Text, 2000), Usage: &reply.Usage, Transcript: reply.Transcript}
 	for _, call := range reply.Calls {
 		entry.Text = strings.TrimSpace(entry.Text + " → " + value.Shorten(call.Name, 64))
 	}
@@ -149,7 +160,8 @@ func (a agent) recordTurn(r role, talk *conversation, request wire.TurnRequest, 
 	case reply.Failure != nil:
 		entry.Error, entry.Attempt, entry.Usage = reply.Failure, attempt, nil
 	case reply.Window > 0:
-		entry.Kind, entry.Text, entry.Usage = wire.EntryCompact, fmt.Sprintf("the window overflowed; now assuming %d tokens", reply.Window), nil
+		entry.Kind, entry.Usage = wire.EntryCompact, nil
+		entry = entry.Saying(message.New("window_overflowed", "the window overflowed; now assuming {tokens} tokens", reply.Window))
 	case reply.Usage.Turns == 0 && reply.Transcript == "":
 		return
 	case request.Compact:

@@ -23,7 +23,7 @@ result: ${steps.pay.amount}`)
 // at has a person decide the newest task when that much time has passed.
 func (r *rig) at(d time.Duration, name, role string, action wire.Action, input string) {
 	r.after(d, func() {
-		r.user = wire.User{Name: name, Roles: []string{role}}
+		r.user = wire.Decider{Name: name, Roles: []string{role}}
 		r.decide(r.tasks[len(r.tasks)-1], action, input)
 	})
 }

@@ -52,7 +52,7 @@ func (f frame) child(name string, job any) outcome {
 	f.pending.Ended, f.urgent = append(f.pending.Ended, p.Name), true
 
 	if err := future.Get(ctx, nil); err != nil {
-		return failed(wire.Failf(wire.Terminated, "a part of the run was ended in Temporal: %v", err))
+		return failed(wire.Fail(wire.Terminated, "part_terminated", "a part of the run was ended in Temporal: {cause}", err))
 	}
 	var r report
 	must(future.Get(ctx, &r))
@@ -80,7 +80,7 @@ func (f frame) otherWorkflow(step *plan.Step) outcome {
 	case e.failure != nil:
 		return failed(e.failure)
 	case err != nil:
-		return failed(wire.Failf(wire.Invalid, "the input does not fit workflow %s: %v", name, err))
+		return failed(wire.Fail(wire.Invalid, "input_unfit", "the input does not fit workflow {workflow}: {cause}", name, err))
 	case step.Workflow.Detach:
 		return f.detach(name, cmp.Or(id, name+"-"+value.Hash(f.Run.ID, f.path, input)[:12]), input)
 	default:
@@ -90,8 +90,8 @@ func (f frame) otherWorkflow(step *plan.Step) outcome {
 
 // detach starts a run of its own, unless one with that id has ever existed.
 func (f frame) detach(name, id string, input value.Object) outcome {
-	if err := wire.CheckRunID(id); err != nil {
-		return failed(invalid(err))
+	if failure := wire.CheckRunID(id); failure != nil {
+		return failed(failure)
 	}
 	facts := wire.RunFacts{ID: id, Workflow: name, StartedBy: f.Run.StartedBy, StartedAt: f.now(), UsedModel: f.Run.UsedModel}
 	start := wire.Start{Run: facts, Parent: f.Run.ID, Input: input, Plan: f.Plan.For(name)}
@@ -108,7 +108,7 @@ func (f frame) detach(name, id string, input value.Object) outcome {
 		f.awaitWork(execution.IsReady)
 		err := execution.Get(ctx, nil)
 		if started = err == nil; !started && !temporal.IsWorkflowExecutionAlreadyStartedError(err) {
-			return failed(wire.Failf(wire.Unavailable, "Temporal did not start run %s: %v", id, err))
+			return failed(wire.Fail(wire.Unavailable, "run_not_started", "Temporal did not start run {run}: {cause}", id, err))
 		}
 	}
 	if started {

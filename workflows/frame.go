@@ -63,14 +63,14 @@ func (f frame) env() expr.Env {
 // stopped says why no new work may begin here.
 func (f frame) stopped() *wire.Failure {
 	if f.ctx.Err() != nil {
-		return wire.Failf(wire.Cancelled, "the run was cancelled")
+		return wire.Fail(wire.Cancelled, "run_cancelled", "the run was cancelled")
 	}
 	return nil
 }
 
 func (f frame) outOfRoom() *wire.Failure {
 	if info := workflow.GetInfo(f.ctx); info.GetCurrentHistoryLength() > maxHistoryEvents || info.GetCurrentHistorySize() > maxHistoryBytes {
-		return wire.Failf(wire.Limit, "the run has nearly filled its history in Temporal; move the body of its longest loop into a workflow step")
+		return wire.Fail(wire.Limit, "history_full", "the run has nearly filled its history in Temporal; move the body of its longest loop into a workflow step")
 	}
 	return nil
 }
@@ -81,8 +81,8 @@ type outcome struct {
 	Failure *wire.Failure `json:"failure,omitempty"`
 	// Finished is set if Value is the result of the whole workflow.
 	Finished bool `json:"finished,omitempty"`
-	// By is wire.ByModel if Value is a model's own answer, or wire.ByShortcut.
-	By string `json:"by,omitempty"`
+	// By is set if Value is the answer of a model or a shortcut.
+	By wire.Doer `json:"by,omitempty"`
 }
 
 func (o outcome) stops() bool { return o.Failure != nil || o.Finished }
@@ -90,7 +90,9 @@ func (o outcome) stops() bool { return o.Failure != nil || o.Finished }
 func failed(failure *wire.Failure) outcome { return outcome{Failure: failure} }
 
 // invalid is the failure of an expression.
-func invalid(err error) *wire.Failure { return wire.Failf(wire.Invalid, "%v", err) }
+func invalid(err error) *wire.Failure {
+	return wire.Fail(wire.Invalid, "expression_failed", "{cause}", err)
+}
 
 // An evaluation fills in several templates, and keeps the first failure.
 type evaluation struct {

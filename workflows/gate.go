@@ -7,6 +7,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -25,30 +26,41 @@ type call struct {
 	votes []wire.Vote
 }
 
-// unpermitted ends a call, with nothing done, for which the policy has yet to be satisfied.
-func unpermitted() *wire.Failure { return &wire.Failure{Kind: "unpermitted"} }
+// A gateResult is the outcome of a read or a write, unless the policy has barred it and nothing was done.
+type gateResult struct {
+	outcome
+	barred bool
+}
 
 // call is the gate: every use of a tool passes its schema, the policy and, for
 // a write, the ledger. There is no other way to one.
 func (f frame) call(c *call) outcome {
 	args, err := c.tool.Input.FitObject(c.args)
 	if err != nil {
-		return failed(wire.Failf(wire.Invalid, "the arguments do not fit %s: %v", c.tool.Name, err))
+		return failed(unfitArguments(c.tool.Name, err))
 	}
 	c.args = args
-	use, out := f.write, failed(unpermitted())
+
+	use := f.write
 	if c.tool.Effect == plan.Read {
-		use, out = f.read, f.read(c) // whose activity asks the policy too, and that is enough for most
-	} else if f.Round > 0 && f.madeBefore(c) {
-		out = f.write(c) // the claim still asks the policy, should it have to be sent again
+		use = f.read
 	}
-	for out.Failure != nil && *out.Failure == *unpermitted() {
+	// A read's activity asks the policy itself, and so does the claim of a write that has to be sent again.
+	result := gateResult{barred: true}
+	if c.tool.Effect == plan.Read || f.Round > 0 && f.madeBefore(c) {
+		result = use(c)
+	}
+	for result.barred {
 		if failure := f.permit(c); failure != nil {
 			return failed(failure)
 		}
-		out = use(c)
+		result = use(c)
 	}
-	return out
+	return result.outcome
+}
+
+func unfitArguments(tool string, err error) *wire.Failure {
+	return wire.Fail(wire.Invalid, "arguments_unfit", "the arguments do not fit {tool}: {cause}", tool, err)
 }
 
 // madeBefore spares people the approval of a write that this run has sent before it was retried. Their no would come too late.
@@ -82,14 +94,14 @@ func (f frame) permit(c *call) *wire.Failure {
 			return verdict.Denial
 		}
 		if f.proxy.inShadow() {
-			return wire.Failf(wire.Denied, "%s needs an approval, and a shadow asks nobody", c.tool.Name)
+			return wire.Fail(wire.Denied, "approval_in_shadow", "{tool} needs an approval, and a shadow asks nobody", c.tool.Name)
 		}
 		task, failure := f.approval(c, verdict.Demands)
 		switch {
 		case failure != nil:
 			return failure
 		case task.Decision.Action == wire.Reject:
-			return wire.Failf(wire.Declined, "%s was %s", c.tool.Name, task.Decision.Describe())
+			return wire.FailWith(wire.Declined, message.New("call_rejected", "{tool} was rejected by {person}", c.tool.Name, task.Decision.By).Because(task.Decision.Reason))
 		case task.Edits(*task.Decision):
 			c.args = task.Decision.Input.(value.Object)
 		}
@@ -99,9 +111,9 @@ func (f frame) permit(c *call) *wire.Failure {
 
 func (f frame) approval(c *call, demands []wire.Demand) (wire.Task, *wire.Failure) {
 	task := wire.Task{
-		Kind: wire.ApprovalTask, Title: "Approve " + c.tool.Title(), Tool: c.tool.Name, Args: c.args, Show: c.show, ByModel: c.caller == wire.ByAgent,
+		Kind: wire.ApprovalTask, Tool: c.tool.Name, Args: c.args, Show: c.show, ByModel: c.caller == wire.ByAgent,
 		Schema: c.tool.Input, Actions: []wire.Action{wire.Approve, wire.Reject}, Fixed: value.Keys(c.fixed), Demands: demands, Votes: c.votes,
-	}
+	}.Titled(message.New("approve_call", "Approve {tool}", c.tool.Title()))
 	var reasons []string
 	var expires value.Duration
 	for _, demand := range demands {
@@ -119,7 +131,7 @@ func (f frame) approval(c *call, demands []wire.Demand) (wire.Task, *wire.Failur
 			return nil
 		}
 		if slices.ContainsFunc(value.Keys(c.fixed), func(name string) bool { return !value.Equal(edited[name], c.args[name]) }) {
-			return wire.Failf(wire.Invalid, "the step fixes %s, which an edit cannot change", value.Choices(value.Keys(c.fixed)))
+			return wire.Fail(wire.Invalid, "arguments_fixed", "the step fixes {names}, which an edit cannot change", value.Choices(value.Keys(c.fixed)))
 		}
 		changed := *c
 		changed.args = edited
@@ -134,23 +146,24 @@ func (f frame) request(tool *plan.Tool, args value.Object) wire.Request {
 // overhead is the time that an activity may need besides the tool's own timeout.
 const overhead = wire.MaxQueueing + 5*time.Second
 
-func (f frame) read(c *call) outcome {
+func (f frame) read(c *call) gateResult {
 	attempts := f.attempts(c.retry, c.tool.Name)
 	attempts.unattended = f.checking || f.proxy != nil
 	for f.stopped() == nil {
 		reply := localFor(f, c.tool.Timeout.Std()+overhead, wire.Read, wire.Reading{Request: f.request(c.tool, c.args), Proposal: f.proposal(c)})
 		if reply.Barred {
-			return failed(unpermitted())
-		} else if reply.Throttled {
+			return gateResult{barred: true}
+		}
+		if reply.Throttled {
 			attempts.yield()
 			continue
 		}
-		f.log(wire.Entry{Kind: wire.EntryRead, Tool: c.tool.Name, Args: c.args, Attempt: attempts.count, Result: reply.Result, Error: reply.Failure, By: string(c.caller)})
+		f.log(wire.Entry{Kind: wire.EntryRead, Tool: c.tool.Name, Args: c.args, Attempt: attempts.count, Result: reply.Result, Error: reply.Failure, Caller: c.caller})
 		if reply.Failure == nil || !attempts.again(reply.Failure) && f.stopped() == nil {
-			return outcome{Value: reply.Result, Failure: reply.Failure}
+			return gateResult{outcome: outcome{Value: reply.Result, Failure: reply.Failure}}
 		}
 	}
-	return failed(f.stopped())
+	return gateResult{outcome: failed(f.stopped())}
 }
 
 // internalRead makes a read on the engine's own account: a check, a guard or a read-back.

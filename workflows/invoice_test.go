@@ -54,7 +54,7 @@ func (r *rig) withoutModel() {
 func (r *rig) approveAll() {
 	r.otherwise = func(task wire.Task) {
 		for person := range max(task.Lacking, 1) {
-			r.user = wire.User{Name: fmt.Sprint("person-", person), Roles: []string{wire.Admin}}
+			r.user = wire.Decider{Name: fmt.Sprint("person-", person), Roles: []string{wire.Admin}}
 			r.decide(task, wire.Approve, "")
 		}
 	}

@@ -77,7 +77,7 @@ func (f frame) repeat(loop *plan.Repeat) outcome {
 			return outcome{Value: out.Value, Failure: e.failure}
 		}
 	}
-	return failed(wire.Failf(wire.Limit, "%s did not hold after %d rounds; raise max, or handle limit in on_error", loop.Until.Quote(), loop.Max))
+	return failed(wire.Fail(wire.Limit, "too_many_rounds", "{condition} did not hold after {rounds} rounds; raise max, or handle limit in on_error", loop.Until.Quote(), loop.Max))
 }
 
 // A batch is a stretch of a for_each.
@@ -96,9 +96,9 @@ func (f frame) forEach(step *plan.Step) outcome {
 	case err != nil:
 		return failed(invalid(err))
 	case !isList:
-		return failed(wire.Failf(wire.Invalid, "%s gives %s, not a list", step.ForEach.Over.Quote(), value.Shorten(value.JSON(over), 60)))
+		return failed(wire.Fail(wire.Invalid, "not_a_list", "{expression} gives {value}, not a list", step.ForEach.Over.Quote(), value.Shorten(value.JSON(over), 60)))
 	case len(items) > maxItems:
-		return failed(wire.Failf(wire.Limit, "for_each takes up to %d items, not %d; split the list", maxItems, len(items)))
+		return failed(wire.Fail(wire.Limit, "too_many_items", "for_each takes up to {limit} items, not {count}; split the list", maxItems, len(items)))
 	}
 	return f.batch(batch{Loop: step.ForEach, Vars: expr.Prune(f.vars, step.Needs), Items: items, Width: step.ForEach.Parallel})
 }

@@ -1,38 +1,39 @@
 package workflows
 
 import (
-	"crypto/sha256"
-	"fmt"
-
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-const maxPendingEntries = 50
+// maxUnsentSteps is how many steps may end before the store hears of them.
+const maxUnsentSteps = 32
 
-// outbox is what an execution has yet to tell the store. One branch does the
+// An outbox is what an execution has yet to tell the store. One goroutine does the
 // telling, so the store hears of things in order, and of several at once.
+//
+// Each send is a command in the history. So that the journal can change without
+// breaking replay, when to send must never depend on the entries that are pending.
 type outbox struct {
 	pending  wire.Progress
 	recorded wire.Part
 	urgent   bool
 	durable  bool // what is pending must not show before Temporal has stored it
 
-	entries         int
-	begun, finished int // writes to the store
-	locals          int // local activities since the last durable write
+	unsentSteps     int
+	entries         int // all that were logged, which only engine 1 needs
+	begun, finished int // sends
+	locals          int // local activities since the last durable send
 }
 
 func (x *execution) sendOutbox(ctx workflow.Context) {
 	for {
 		_ = workflow.Await(ctx, func() bool { // cannot fail
-			return x.urgent || len(x.pending.Entries) >= maxPendingEntries || x.standing() != x.recorded
+			return x.urgent || x.outboxIsFull() || x.standing() != x.recorded
 		})
 		execution := workflow.GetInfo(ctx).WorkflowExecution
 		progress, durable := x.pending, x.durable
-		x.pending, x.recorded, x.urgent, x.durable = wire.Progress{}, x.standing(), false, false
+		x.pending, x.recorded, x.urgent, x.durable, x.unsentSteps = wire.Progress{}, x.standing(), false, false, 0
 		progress.Run, progress.Round, progress.Part = x.Run.ID, x.Round, x.recorded
 		progress.Execution, progress.Incarnation = execution.ID, execution.RunID
 
@@ -47,9 +48,19 @@ func (x *execution) sendOutbox(ctx workflow.Context) {
 	}
 }
 
-// publish has the journal written soon, since something slow comes next.
+func (x *execution) outboxIsFull() bool {
+	if x.onEngine1() {
+		return len(x.pending.Entries) >= engine1MaxEntries
+	}
+	return x.unsentSteps >= maxUnsentSteps
+}
+
+// publish has the outbox sent soon, since something slow comes next.
 func (x *execution) publish() {
-	x.urgent = x.urgent || len(x.pending.Entries) > 0
+	if x.onEngine1() && len(x.pending.Entries) == 0 {
+		return
+	}
+	x.urgent = true
 }
 
 // sync returns once the store has all that is pending.
@@ -64,21 +75,4 @@ func (f frame) sync() {
 func (f frame) commit() {
 	f.durable = true
 	f.sync()
-}
-
-func (f frame) log(entry wire.Entry) {
-	f.entries++
-	entry.ID = fmt.Sprintf("%s/%d", workflow.GetInfo(f.ctx).WorkflowExecution.RunID, f.entries)
-	entry.At, entry.Step = f.now(), f.path
-	if text := value.JSON(entry.Result); len(text) > wire.MaxLogged {
-		entry.Result = value.Shorten(text, wire.MaxLogged)
-	}
-	if text := value.JSON(entry.Args); len(text) > wire.MaxLogged {
-		entry.Args = value.Object{"beginning": value.Shorten(text, wire.MaxLogged), "sha256": fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
-	}
-	f.pending.Entries = append(f.pending.Entries, entry)
-}
-
-func (f frame) note(event wire.EntryKind, format string, args ...any) {
-	f.log(wire.Entry{Kind: event, Text: fmt.Sprintf(format, args...)})
 }

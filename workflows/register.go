@@ -2,8 +2,10 @@
 // that interprets any plan, and the children that keep its history small.
 // Call and Agent bring its gate to hand-written workflows.
 //
-// Runs in flight replay through this code. A change to the commands that it
-// issues, or to their order, goes behind workflow.GetVersion.
+// Runs in flight replay through this code, so the commands that it issues for a plan, and their
+// order, must never change. New behaviour gets a new plan.EngineVersion; a fix that must reach
+// runs in flight goes behind workflow.GetVersion. Journal lines and wording are free to change,
+// within the limits of engine1.go.
 package workflows
 
 import (

@@ -6,13 +6,14 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-// attempts counts the attempts at one call or model turn, and decides about the next.
+// attempts counts the tries at one call or model turn, and decides about the next.
 type attempts struct {
 	frame   frame
-	gate    *plan.Retry
+	rule    *plan.Retry
 	what    string
 	started time.Time
 	count   int
@@ -22,37 +23,37 @@ type attempts struct {
 	unattended bool
 }
 
-func (f frame) attempts(gate *plan.Retry, what string) *attempts {
-	return &attempts{frame: f, gate: gate, what: what, started: f.now(), count: 1, backoff: gate.Backoff.Std()}
+func (f frame) attempts(rule *plan.Retry, what string) *attempts {
+	return &attempts{frame: f, rule: rule, what: what, started: f.now(), count: 1, backoff: rule.Backoff.Std()}
 }
 
-// again puts a failure to the CEL gate. If that agrees, it backs off and reports true.
-func (t *attempts) again(failure *wire.Failure) bool {
-	f := t.frame
+// again puts a failure to the retry rule. If that agrees, it backs off and reports true.
+func (a *attempts) again(failure *wire.Failure) bool {
+	f := a.frame
 	if cmp.Or(f.stopped(), f.outOfRoom()) != nil {
 		return false
 	}
-	e := f.with("error", failure.Value()).with("attempt", t.count).with("elapsed", f.now().Sub(t.started)).evaluate()
+	e := f.withError(failure).with("attempt", a.count).with("elapsed", f.now().Sub(a.started)).evaluate()
 	switch {
-	case e.holds(t.gate.When):
+	case e.holds(a.rule.When):
 	case e.failure != nil:
-		f.note(wire.EntryRetry, "no retry: %s", e.failure.Message)
+		f.note(wire.EntryRetry, "retry_rule_failed", "no retry: {cause}", e.failure)
 		return false
-	case failure.Kind == wire.Forbidden && !t.unattended:
-		task := wire.Task{Title: t.what + " lacks a permission or a secret; fix that, then approve to go on"}
-		return f.blocked(task, failure) == wire.Approve
+	case failure.Kind == wire.Forbidden && !a.unattended:
+		title := message.New("permission_lacking", "{what} lacks a permission or a secret; fix that, then approve to go on", a.what)
+		return f.blocked(wire.Task{}.Titled(title), failure) == wire.Approve
 	default:
 		return false
 	}
-	t.backoff = min(t.backoff, t.gate.MaxBackoff.Std())
-	pause := cmp.Or(failure.RetryAfter.Std(), t.backoff)
-	t.count, t.backoff = t.count+1, 2*t.backoff
-	f.log(wire.Entry{Kind: wire.EntryRetry, Attempt: t.count, Text: "in " + value.Duration(pause).String()})
+	a.backoff = min(a.backoff, a.rule.MaxBackoff.Std())
+	pause := cmp.Or(failure.RetryAfter.Std(), a.backoff)
+	a.count, a.backoff = a.count+1, 2*a.backoff
+	f.log(wire.Entry{Kind: wire.EntryRetry, Attempt: a.count}.Saying(message.New("retry_in", "in {duration}", value.Duration(pause))))
 	return f.pause(pause)
 }
 
 // yield waits for room under a connection's rate. It uses up no attempt.
-func (t *attempts) yield() {
-	t.queued = min(max(2*t.queued, time.Second), longestRunningWait)
-	t.frame.pause(t.queued)
+func (a *attempts) yield() {
+	a.queued = min(max(2*a.queued, time.Second), longestRunningWait)
+	a.frame.pause(a.queued)
 }

@@ -50,7 +50,7 @@ type rig struct {
 	runs      int
 	later     []func()
 	reactions []func(wire.Task)
-	user      wire.User       // who decides; by default an admin named clerk
+	user      wire.Decider    // who decides; by default an admin named clerk
 	otherwise func(wire.Task) // once there are no reactions left
 	tasks     []wire.Task     // that were opened
 	refusals  []string        // of decisions
@@ -163,6 +163,7 @@ func (r *rig) react() {
 
 func (r *rig) decide(task wire.Task, action wire.Action, input string) {
 	decision := wire.Decision{Task: task.ID, Action: action, By: cmp.Or(r.user.Name, "clerk"), Roles: r.user.Roles}
+	decision.Person = wire.PersonIDOf(decision.By)
 	if r.user.Name == "" {
 		decision.Roles = []string{wire.Admin}
 	}

@@ -71,7 +71,7 @@ func (f frame) conclude(definition *plan.Workflow, result any) outcome {
 	}
 	result, err := definition.Output.Fit(result)
 	if err != nil {
-		return failed(wire.Failf(wire.Invalid, "the result of workflow %s does not fit its output: %v", definition.Name, err))
+		return failed(wire.Fail(wire.Invalid, "result_unfit", "the result of workflow {workflow} does not fit its output: {cause}", definition.Name, err))
 	}
 	if failure := f.redoUndone(); failure != nil {
 		return failed(failure)

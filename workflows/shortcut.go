@@ -7,6 +7,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -45,7 +46,7 @@ func (f frame) tried(trial wire.Trial, failure *wire.Failure) {
 	if failure != nil {
 		trial = wire.Missed
 	}
-	f.log(wire.Entry{Kind: wire.EntryShortcut, Text: string(trial), Error: failure})
+	f.log(wire.Entry{Kind: wire.EntryShortcut, Trial: trial, Text: string(trial), Error: failure})
 }
 
 // recognise does as much of a shortcut as its condition needs.
@@ -68,7 +69,7 @@ func (f frame) answer(rest []*plan.Step) outcome {
 	}
 	result, err := spec.Output.Fit(out.Value)
 	if err != nil {
-		return failed(wire.Failf(wire.Invalid, "the shortcut's result does not fit the output: %v", err))
+		return failed(wire.Fail(wire.Invalid, "shortcut_result_unfit", "the shortcut's result does not fit the output: {cause}", err))
 	}
 	return outcome{Value: result}
 }
@@ -105,9 +106,10 @@ func (f frame) shadowed(b brief, inside frame) outcome {
 	} else if out.Failure == nil {
 		inside.proxy.Seen = f.effectsWithin(f.path)
 		own := inside.answer(shortcut.Steps[shortcut.Reading:])
-		entry := wire.Entry{Kind: wire.EntryShortcut, Text: string(wire.Agreed), Result: own.Value}
+		entry := wire.Entry{Kind: wire.EntryShortcut, Trial: wire.Agreed, Text: string(wire.Agreed), Result: own.Value}
 		if difference := inside.proxy.difference(own, out); difference != "" {
-			entry.Text = fmt.Sprintf("%s: %s", wire.Disagreed, difference)
+			entry.Trial = wire.Disagreed
+			entry = entry.Saying(message.New("shortcut_disagreed", "disagreed: {difference}", difference))
 		}
 		f.log(entry)
 	}
@@ -137,7 +139,7 @@ func (f frame) callByProxy(c *call) outcome {
 	c.caller, c.fixed = wire.ByAgent, b.Fixed[c.tool.Name]
 	args, err := c.tool.Input.FitObject(value.Merge(c.args, c.fixed))
 	if err != nil {
-		return failed(wire.Failf(wire.Invalid, "the arguments do not fit %s: %v", c.tool.Name, err))
+		return failed(unfitArguments(c.tool.Name, err))
 	}
 	c.args = args
 
@@ -145,9 +147,9 @@ func (f frame) callByProxy(c *call) outcome {
 	watcher.vars = b.Vars
 	switch before := watcher.hooks(plan.BeforeTool, &conversation{}, value.Object{"call": value.Object{"tool": c.tool.Name, "args": c.args}}); {
 	case before.end != nil:
-		return failed(wire.Failf(wire.Denied, "%s", before.end.givesUp))
-	case before.refusal != "":
-		return failed(wire.Failf(wire.Denied, "%s", before.refusal))
+		return failed(wire.FailWith(wire.Denied, *before.end.givesUp))
+	case before.refusal != nil:
+		return failed(before.refusal)
 	case c.tool.Effect == plan.Write && f.proxy.inShadow():
 		return f.simulateWrite(c)
 	default:
@@ -160,7 +162,7 @@ func (f frame) simulateWrite(c *call) outcome {
 	p := f.proxy
 	i := slices.IndexFunc(p.Seen, func(effect wire.Effect) bool { return effect.Tool == c.tool.Name && value.Equal(effect.Args, c.args) })
 	if i < 0 {
-		return failed(wire.Failf(wire.Conflict, "only the shortcut would make the write %s %s", c.tool.Name, value.JSON(c.args)))
+		return failed(wire.Fail(wire.Conflict, "write_only_in_shortcut", "only the shortcut would make the write {tool} {args}", c.tool.Name, value.JSON(c.args)))
 	}
 	row := p.Seen[i].RowID
 	p.Seen = slices.Delete(p.Seen, i, i+1)

@@ -3,10 +3,12 @@ package workflows
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -22,6 +24,7 @@ func (f frame) block(block plan.Block) outcome {
 func (f frame) steps(steps []*plan.Step) (frame, outcome) {
 	for _, step := range steps {
 		out, skipped := f.at(step.ID).step(step)
+		f.unsentSteps++
 		if out.stops() {
 			return f, out
 		}
@@ -55,7 +58,7 @@ func (f frame) step(step *plan.Step) (out outcome, skipped bool) {
 	}
 	logged := step.Kind == plan.CallStep && out.Failure == nil // with the call
 	if out = f.recovered(step.OnError, out); out.Failure == nil {
-		done := wire.Entry{Kind: wire.EntryDone, By: out.By, Millis: f.now().Sub(began).Milliseconds()}
+		done := wire.Entry{Kind: wire.EntryDone, Doer: out.By, Millis: f.now().Sub(began).Milliseconds()}
 		if !logged {
 			done.Result = out.Value
 		}
@@ -94,8 +97,8 @@ func (f frame) action(step *plan.Step) outcome {
 		return out
 	case plan.FailStep:
 		e := f.evaluate()
-		message := e.text(step.Fail)
-		return failed(cmp.Or(e.failure, wire.Failf(wire.Failed, "%s", message)))
+		text := e.text(step.Fail)
+		return failed(cmp.Or(e.failure, wire.Fail(wire.Failed, "fail_step", "{text}", text)))
 	default:
 		panic("this worker does not know the step kind " + step.Kind)
 	}
@@ -113,7 +116,7 @@ func (f frame) recovered(fallback *plan.Case, out outcome) outcome {
 	if fallback == nil || out.Failure.Kind == wire.Terminated {
 		return out
 	}
-	f = f.at(plan.OnError).with("error", out.Failure.Value())
+	f = f.at(plan.OnError).withError(out.Failure)
 	e := f.evaluate()
 	if e.holds(fallback.When) {
 		return f.block(fallback.Block)
@@ -128,7 +131,7 @@ func (f frame) firstCase(cases []*plan.Case) outcome {
 	e := f.evaluate()
 	for i, c := range cases {
 		if e.holds(c.When) {
-			f.note(wire.EntryCase, "%d", i+1)
+			f.log(wire.Entry{Kind: wire.EntryCase, Case: i + 1, Text: strconv.Itoa(i + 1)})
 			return f.block(c.Block)
 		}
 		if e.failure != nil {
@@ -162,7 +165,8 @@ func (f frame) callStep(step *plan.Step) outcome {
 
 func (f frame) ask(step *plan.Step) outcome {
 	e := f.evaluate()
-	task := wire.Task{Title: e.text(step.Ask.Title), Show: e.value(step.Ask.Show), Schema: step.Ask.Output, Roles: roles(step.Ask.By)}
+	task := wire.Task{Schema: step.Ask.Output, Roles: roles(step.Ask.By)}.Titled(message.New("ask_step", "{title}", e.text(step.Ask.Title)))
+	task.Show = e.value(step.Ask.Show)
 	if e.failure != nil {
 		return failed(e.failure)
 	}

@@ -2,12 +2,12 @@ package workflows
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -25,7 +25,7 @@ func (f frame) post(task wire.Task) wire.Task {
 	f.Asked[f.path]++
 	task.ID = wire.TaskID(f.Run.ID, f.Round, f.path, f.Asked[f.path], task.Kind, task.Tool, task.Args)
 	task.Run, task.Step, task.State, task.CreatedAt, task.Due = f.Run.ID, f.path, wire.TaskOpen, f.now(), f.due
-	f.update(task, wire.Entry{Kind: wire.EntryTask, Text: fmt.Sprintf("%s: %s", task.Kind, task.Title)})
+	f.update(task, wire.Entry{Kind: wire.EntryTask, TaskKind: task.Kind}.Saying(message.New("task_opened", "{kind}: {title}", task.Kind, task.Title)))
 	return task
 }
 
@@ -50,7 +50,7 @@ func (t *openTask) end(state wire.TaskState, decision *wire.Decision) {
 	f := t.frame
 	t.State, t.Decision = state, decision
 	delete(f.tasks, t.ID)
-	entry := wire.Entry{Kind: wire.EntryDecision, Text: string(state), Tool: t.Tool, Args: t.Args}
+	entry := wire.Entry{Kind: wire.EntryDecision, Tool: t.Tool, Args: t.Args}.Saying(message.New("task_closed", "{state}", state))
 	if decision != nil {
 		entry = t.Record(*decision)
 	}
@@ -63,7 +63,7 @@ func (t *openTask) take(d wire.Decision) {
 		if t.Edits(d) {
 			t.Votes = nil // they were for other arguments
 		}
-		t.Votes = append(slices.Clip(t.Votes), t.VoteOf(d.User(), t.frame.now()))
+		t.Votes = append(slices.Clip(t.Votes), t.VoteOf(d.Decider(), t.frame.now()))
 		if t.Tally(); t.Lacking > 0 && !t.Edits(d) {
 			t.frame.update(t.Task, t.Record(d))
 			return
@@ -84,10 +84,10 @@ func (t *openTask) escalate(expires time.Duration) {
 			return
 		}
 		if demand.Lacks(t.Votes) > 0 {
-			t.Demands = slices.Clone(t.Demands) // the bookkeeping may still hold the old ones
+			t.Demands = slices.Clone(t.Demands) // the outbox may still hold the old ones
 			t.Demands[i].Escalated = true
 			t.Tally()
-			t.frame.update(t.Task, wire.Entry{Kind: wire.EntryTask, Text: "escalated to " + demand.EscalateTo})
+			t.frame.update(t.Task, wire.Entry{Kind: wire.EntryTask}.Saying(message.New("task_escalated", "escalated to {role}", demand.EscalateTo)))
 		}
 	}
 }
@@ -124,7 +124,7 @@ func (f frame) decide(task wire.Task, expires time.Duration, vet func(frame, wir
 		return t.Task, f.stopped()
 	default:
 		t.end(wire.TaskExpired, nil)
-		return t.Task, wire.Failf(wire.Expired, "nobody decided %q within %s", task.Title, value.Duration(expires))
+		return t.Task, wire.Fail(wire.Expired, "task_expired", "nobody decided {title:q} within {duration}", task.Title, value.Duration(expires))
 	}
 }
 
@@ -145,14 +145,16 @@ func (f frame) question(task wire.Task, expires time.Duration, verify *plan.Veri
 		return failed(failure)
 	}
 	if task.Decision.Action == wire.Reject {
-		return failed(wire.Failf(wire.Declined, "%q was %s", task.Title, task.Decision.Describe()))
+		rejected := message.New("question_rejected", "{title:q} was rejected by {person}", task.Title, task.Decision.By)
+		return failed(wire.FailWith(wire.Declined, rejected.Because(task.Decision.Reason)))
 	}
 	return outcome{Value: task.Decision.Input}
 }
 
 // blocked asks a person to remove the cause of a failure, and returns what they did.
 func (f frame) blocked(task wire.Task, cause *wire.Failure) wire.Action {
-	task.Kind, task.Reason, task.Roles = wire.BlockedTask, cause.Message, roles(wire.Operator)
+	task = task.Because(cause.Said())
+	task.Kind, task.Roles = wire.BlockedTask, roles(wire.Operator)
 	task.Actions = append([]wire.Action{wire.Approve, wire.Reject}, task.Actions...)
 	if task, failure := f.decide(task, 0, nil); failure == nil {
 		return task.Decision.Action

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/protocol/ledger"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -24,7 +25,7 @@ func (f frame) undo(effects []wire.Effect) {
 	if len(effects) > undosPerExecution {
 		for _, some := range slices.Backward(share(effects, undosPerExecution)) {
 			if out := f.child(undoWorkflow, some); out.Failure != nil {
-				f.log(wire.Entry{Kind: wire.EntryUndo, Text: fmt.Sprintf("up to %d writes were not undone", len(some)), Error: out.Failure})
+				f.log(wire.Entry{Kind: wire.EntryUndo, Error: out.Failure}.Saying(message.New("writes_not_undone", "up to {count} writes were not undone", len(some))))
 			}
 		}
 		return
@@ -38,22 +39,22 @@ func (f frame) undo(effects []wire.Effect) {
 func (f frame) undoOne(effect wire.Effect) {
 	tool := f.Plan.Tools[effect.Tool]
 	if tool.Undo == nil {
-		f.note(wire.EntryUndo, "%s has no undo, so it stays", tool.Name)
+		f.note(wire.EntryUndo, "no_undo", "{tool} has no undo, so it stays", tool.Name)
 		return
 	}
 	w := f.world(&call{tool: tool, retry: plan.DefaultRetry()}, effect.Key)
 	switch kept, failure := ledger.Undo(w, f.Run.ID, effect.Generation); {
 	case failure != nil:
-		f.log(wire.Entry{Kind: wire.EntryUndo, Text: tool.Name + " was not undone", Error: failure})
+		f.log(wire.Entry{Kind: wire.EntryUndo, Error: failure}.Saying(message.New("write_not_undone", "{tool} was not undone", tool.Name)))
 	case kept:
-		f.note(wire.EntryUndo, "%s stays, since it is not this run's alone", tool.Name)
+		f.note(wire.EntryUndo, "write_kept", "{tool} stays, since it is not this run's alone", tool.Name)
+		title := message.New("review_kept_write", "{tool} was not undone; see whether it should stay, then approve to close this", tool.Name)
+		reason := message.New("write_shared", "The run did not complete, but another run relies on this write, or it was there before.")
 		f.post(wire.Task{
 			Kind: wire.BlockedTask, Standalone: true, Roles: roles(wire.Operator), Tool: tool.Name, Args: effect.Args, Actions: []wire.Action{wire.Approve},
-			Title:  fmt.Sprintf("%s was not undone; see whether it should stay, then approve to close this", tool.Name),
-			Reason: "The run did not complete, but another run relies on this write, or it was there before.",
-		})
+		}.Titled(title).Because(reason))
 	default:
-		f.note(wire.EntryUndo, "%s was undone", tool.Name)
+		f.note(wire.EntryUndo, "write_undone", "{tool} was undone", tool.Name)
 	}
 }
 
@@ -61,7 +62,7 @@ func (f frame) undoOne(effect wire.Effect) {
 func (w *world) Undo(row wire.Row) *wire.Failure {
 	undo := w.call.tool.Undo
 	if undo == nil {
-		return wire.Failf(wire.Conflict, "run %s began to undo %s with key %q and did not finish; give the tool its undo back", row.Owner, row.Tool, row.Key)
+		return wire.Fail(wire.Conflict, "undo_removed", "run {run} began to undo {tool} with key {key:q} and did not finish; give the tool its undo back", row.Owner, row.Tool, row.Key)
 	}
 	f := w.ofTool(row.Args).with("result", row.Result)
 	for {
@@ -77,10 +78,9 @@ func (w *world) Undo(row wire.Row) *wire.Failure {
 		if failure == nil {
 			return nil
 		}
-		switch w.step.blocked(wire.Task{
-			Title: fmt.Sprintf("Undoing %s failed; approve to try again, reject to leave it, or undo it by hand and resolve", row.Tool),
-			Tool:  undo.Call, Args: c.args, Show: row.Args, Actions: []wire.Action{wire.MarkApplied},
-		}, failure) {
+		title := message.New("undo_failed", "Undoing {tool} failed; approve to try again, reject to leave it, or undo it by hand and resolve", row.Tool)
+		task := wire.Task{Tool: undo.Call, Args: c.args, Show: row.Args, Actions: []wire.Action{wire.MarkApplied}}
+		switch w.step.blocked(task.Titled(title), failure) {
 		case wire.MarkApplied:
 			return nil
 		case wire.Reject:
@@ -99,7 +99,7 @@ func (f frame) redoUndone() *wire.Failure {
 	for _, i := range local(f, wire.FindUndone, effects) {
 		effect := effects[i]
 		f.path = effect.Step
-		f.note(wire.EntryLedger, "%s was undone meanwhile, and is made again", effect.Tool)
+		f.note(wire.EntryLedger, "write_redone", "{tool} was undone meanwhile, and is made again", effect.Tool)
 		c := &call{tool: f.Plan.Tools[effect.Tool], args: effect.Args, fixed: effect.Args, caller: effect.Caller, retry: plan.DefaultRetry(), key: effect.Key}
 		if failure := f.call(c).Failure; failure != nil {
 			return failure

@@ -28,7 +28,7 @@ func (f frame) verified(verify *plan.Verify, out outcome) outcome {
 		case miss.Kind == wire.VerifyFailed:
 			return failed(miss)
 		default:
-			return failed(wire.Failf(wire.VerifyFailed, "the result could not be verified: %s", miss.Message))
+			return failed(wire.Fail(wire.VerifyFailed, "verify_impossible", "the result could not be verified: {cause}", miss.Message))
 		}
 	}
 }
@@ -47,7 +47,7 @@ func (f frame) checkCondition(read plan.Invocation, condition expr.Expr, kind wi
 		return e.failure
 	}
 	if result, ok := f.vars["result"]; ok {
-		return wire.Failf(kind, "%s does not hold for %s", condition.Quote(), value.Shorten(value.JSON(result), 3000))
+		return wire.Fail(kind, "condition_fails_for", "{condition} does not hold for {result}", condition.Quote(), value.Shorten(value.JSON(result), 3000))
 	}
-	return wire.Failf(kind, "%s does not hold", condition.Quote())
+	return wire.Fail(kind, "condition_fails", "{condition} does not hold", condition.Quote())
 }

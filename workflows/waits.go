@@ -30,7 +30,7 @@ func (f frame) sleep(sleep *plan.Sleep) outcome {
 
 // announce shows a wait to people and to senders of events, until its result is called.
 func (f frame) announce(w wire.Wait) (withdraw func()) {
-	f.log(wire.Entry{Kind: wire.EntryWait, Text: w.Describe(f.Plan.Calendar.Location())})
+	f.log(wire.Entry{Kind: wire.EntryWait}.Saying(w.Describe(f.Plan.Calendar.Location())))
 	f.pending.Waits = append(f.pending.Waits, w)
 	return func() { f.pending.Woken = append(f.pending.Woken, w.Step) }
 }
@@ -61,7 +61,7 @@ func (f frame) waitFor(step *plan.Wait) outcome {
 	f.log(wire.Entry{Kind: wire.EntryArrival, Args: value.Object{"event": w.Event, "key": w.Key}, Result: arrival.Data})
 	data, err := step.Fit(arrival.Data)
 	if err != nil {
-		return failed(wire.Failf(wire.Invalid, "the data of event %s with key %q does not fit: %v", w.Event, w.Key, err))
+		return failed(wire.Fail(wire.Invalid, "event_data_unfit", "the data of event {event} with key {key:q} does not fit: {cause}", w.Event, w.Key, err))
 	}
 	return outcome{Value: value.Object{"received": true, "data": data}}
 }
@@ -95,7 +95,7 @@ func (f frame) send(step *plan.Send) outcome {
 		// If this is lost, the worker's sweep wakes the run.
 		signalled := workflow.SignalExternalWorkflow(f.uncancellable().ctx, waiter.Execution, "", wire.EventSignal, nil)
 		f.awaitWork(signalled.IsReady)
-		f.log(wire.Entry{Kind: wire.EntryWoke, Text: waiter.Run})
+		f.log(wire.Entry{Kind: wire.EntryWoke, Woke: waiter.Run, Text: waiter.Run})
 	}
 	return outcome{}
 }

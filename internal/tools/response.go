@@ -39,7 +39,7 @@ func (r Response) Judged(request wire.Request, keeper *secrets.Keeper) Response 
 		}
 		// A rule that was written for a success often cannot be evaluated for an error page.
 		if err != nil && r.Failure == nil {
-			r.Failure = wire.Failf(wire.Invalid, "an outcome of %s failed: %v", request.Tool.Name, err).Maybe()
+			r.Failure = wire.Fail(wire.Invalid, "outcome_failed", "an outcome of {tool} failed: {cause}", request.Tool.Name, err).Maybe()
 		}
 		if holds {
 			break
@@ -56,7 +56,7 @@ func (r Response) under(rule *plan.Outcome, env expr.Env, tool string, keeper *s
 		return r, err
 	}
 	message, _ := rule.Message.Eval(env) // the body says it too
-	r.Failure = wire.Failf(wire.Kind(rule.Then), "%s answered: %s", tool, cmp.Or(message, Excerpt(r.Body, keeper)))
+	r.Failure = wire.Fail(wire.Kind(rule.Then), "outcome_error", "{tool} answered: {text}", tool, cmp.Or(message, Excerpt(r.Body, keeper)))
 	r.Failure.Status, r.Failure.RetryAfter = r.Status, retryAfter(r.Header)
 	if rule.Then == plan.Unknown {
 		r.Failure.Kind, r.Failure.Unsure = wire.Unavailable, true

@@ -51,7 +51,7 @@ func SendingOnce() *http.Client {
 
 // TooLong is the failure for a reply over MaxReply.
 func TooLong(tool string) *wire.Failure {
-	return wire.Failf(wire.Limit, "the reply of %s is over %d MB; ask for less at a time", tool, MaxReply>>20).Maybe()
+	return wire.Fail(wire.Limit, "reply_too_large", "the reply of {tool} is over {megabytes} MB; ask for less at a time", tool, MaxReply>>20).Maybe()
 }
 
 // Refusal returns the failure that an HTTP status stands for.
@@ -74,7 +74,7 @@ func Refusal(response *http.Response, who, detail string) *wire.Failure {
 	if detail != "" {
 		detail = ": " + detail
 	}
-	failure := wire.Failf(kind, "%s answered %d %s%s", who, status, http.StatusText(status), detail)
+	failure := wire.Fail(kind, "http_status", "{who} answered {status} {status_text}{detail}", who, status, http.StatusText(status), detail)
 	failure.Status, failure.RetryAfter = status, retryAfter(response.Header)
 	failure.Unsure = status/100 != 4 || status == http.StatusRequestTimeout
 	return failure
@@ -102,7 +102,7 @@ func demandedPause(header http.Header) time.Duration {
 // addresses, which may come from the environment.
 func NoAnswer(err error, who string) *wire.Failure {
 	if errors.Is(err, context.DeadlineExceeded) || os.IsTimeout(err) {
-		return wire.Failf(wire.Timeout, "%s did not answer in time", who)
+		return wire.Fail(wire.Timeout, "no_answer_in_time", "{who} did not answer in time", who)
 	}
 	if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
@@ -113,5 +113,5 @@ func NoAnswer(err error, who string) *wire.Failure {
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
 		err = errors.New(lookup.Err)
 	}
-	return wire.Failf(wire.Unavailable, "%s gave no answer: %v", who, err)
+	return wire.Fail(wire.Unavailable, "no_answer", "{who} gave no answer: {cause}", who, err)
 }

@@ -46,7 +46,7 @@ func (w *world) meet(call Call, carryOut func() (any, error)) (any, error) {
 		w.struck = false // there was no effect, and so no reply to lose
 		return nil, err
 	}
-	return nil, wire.Failf(wire.Timeout, "%s met a %s", call.Tool, w.fault.kind).Maybe()
+	return nil, wire.Fail(wire.Timeout, "rehearsed_fault", "{tool} met a {fault}", call.Tool, w.fault.kind).Maybe()
 }
 
 func (w *world) wouldFail(call Call) bool {

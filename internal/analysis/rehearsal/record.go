@@ -110,7 +110,7 @@ func after(from, to time.Time) string {
 }
 
 func (r *recorder) answered(e wire.Entry) error {
-	if e.Cut() {
+	if e.Shortened {
 		return fmt.Errorf("the journal has only the first %d KB of its call to %s; write this case by hand", wire.MaxLogged>>10, e.Tool)
 	}
 	for _, earlier := range slices.Backward(r.answers) {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -89,8 +90,8 @@ func (p *performance) realTurn(ctx context.Context, askModel turnFunc, request w
 	turn, err := askModel(ctx, request)
 	switch {
 	case p.ctx.Err() != nil:
-		return wire.Turn{GivesUp: "Interrupted."}, nil
-	case turn.GivesUp == wire.NoModel:
+		return wire.GivenUp(message.New("interrupted", "Interrupted.")), nil
+	case turn.GivesUpCode == wire.NoModel.Code:
 		p.script.abort(ErrNoModel)
 	case turn.Failure != nil && turn.Failure.Kind == wire.Forbidden && turn.Fallback == "":
 		p.script.abort(turn.Failure)
@@ -107,7 +108,7 @@ func (p *performance) scriptedTurn(step string, request wire.TurnRequest) wire.T
 		if len(p.test.Model) > 0 {
 			p.script.problem("step %s wants one more turn of the model; add it under model%s", step, p.lastTold(request))
 		}
-		return wire.Turn{GivesUp: wire.NoModel}
+		return wire.GivenUp(wire.NoModel)
 	}
 
 	turn := wire.Turn{Transcript: request.Transcript, Usage: wire.Usage{Turns: 1}}
@@ -162,6 +163,7 @@ func (p *performance) attend() {
 
 func decisionOf(line *plan.TestDecision, task wire.Task, number int) wire.Decision {
 	d := wire.Decision{Task: task.ID, Action: wire.Action(line.Action), By: cmp.Or(line.By, fmt.Sprint("person-", number)), Roles: line.Roles, Reason: line.Reason, Input: line.Input}
+	d.Person = wire.PersonIDOf(d.By)
 	if d.Roles == nil {
 		d.Roles = []string{wire.Admin}
 	}

@@ -145,7 +145,7 @@ func (w *world) lookForEffect(wanted value.Object) (any, error) {
 			return effect.Result, nil
 		}
 	}
-	return nil, wire.Failf(wire.NotFound, "the write is not there")
+	return nil, wire.Fail(wire.NotFound, "rehearsed_write_missing", "the write is not there")
 }
 
 // carryOut answers a call, and counts a write as an effect. That of an idempotent tool counts once per key.
@@ -200,7 +200,7 @@ func (w *world) answer(ctx context.Context, tool *plan.Tool, call Call, given ac
 func (w *world) mock(mock *plan.Mock, env expr.Env) (any, error) {
 	w.used[mock]++
 	if mock.Error != "" {
-		return nil, wire.Failf(wire.Kind(mock.Error), "the mock of %s says %s", mock.Tool, mock.Error)
+		return nil, wire.Fail(wire.Kind(mock.Error), "mock_error", "the mock of {tool} says {kind}", mock.Tool, mock.Error)
 	}
 	result, err := expr.Render(mock.Result, env)
 	if err == nil {
@@ -214,8 +214,9 @@ func (w *world) mock(mock *plan.Mock, env expr.Env) (any, error) {
 
 // problem fails the case, and the call.
 func (w *world) problem(format string, args ...any) error {
-	w.problems = append(w.problems, fmt.Sprintf(format, args...))
-	return wire.Failf(wire.Rejected, format, args...)
+	text := fmt.Sprintf(format, args...)
+	w.problems = append(w.problems, text)
+	return wire.Fail(wire.Rejected, "rehearsal_problem", "{text}", text)
 }
 
 func (w *world) env() expr.Env {

@@ -43,7 +43,7 @@ func episodesOf(run wire.Run, yield func(path string, e *episode)) {
 	open := map[string]*episode{}
 	for _, entry := range run.Timeline {
 		if entry.Kind == wire.EntryBrief {
-			open[entry.Step] = &episode{run: run.ID, vars: entry.Args, cut: entry.Cut()}
+			open[entry.Step] = &episode{run: run.ID, vars: entry.Args, cut: entry.Shortened}
 		}
 		e := open[entry.Step]
 		if e == nil {
@@ -70,15 +70,14 @@ func (e *episode) take(entry wire.Entry) {
 	}
 	switch {
 	case entry.Kind == wire.EntryShortcut:
-		e.trial = entry.Trial()
+		e.trial = entry.Trial
 	case entry.Kind == wire.EntryDone:
 		e.answer, _ = entry.Result.(value.Object)
-		e.byModel, e.millis, e.cut = entry.By == wire.ByModel, entry.Millis, e.cut || entry.Cut()
+		e.byModel, e.millis, e.cut = entry.Doer == wire.ByModel, entry.Millis, e.cut || entry.Shortened
 	case entry.Error != nil:
-	case entry.By == string(wire.ByAgent) || entry.Kind == wire.EntryCall && entry.Tool == plan.AskPersonTool:
-		write := entry.Kind == wire.EntryWritten || entry.Kind == wire.EntryReused
-		e.calls = append(e.calls, call{entry.Tool, value.Merge(entry.Args, nil), entry.Result, write, e.usage.Turns})
-		e.cut = e.cut || entry.Cut()
+	case entry.Caller == wire.ByAgent || entry.Kind == wire.EntryCall && entry.Tool == plan.AskPersonTool:
+		e.calls = append(e.calls, call{entry.Tool, value.Merge(entry.Args, nil), entry.Result, entry.Kind.IsWrite(), e.usage.Turns})
+		e.cut = e.cut || entry.Shortened
 	}
 }
 

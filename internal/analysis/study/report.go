@@ -117,12 +117,12 @@ func (t *tally) take(e wire.Entry, own bool) {
 	case wire.EntryWritten, wire.EntryReused:
 		t.Recovered, t.unsure = t.Recovered+one(t.unsure), false
 	case wire.EntryTask:
-		t.person, t.trouble = true, t.trouble || !strings.HasPrefix(e.Text, string(wire.ApprovalTask)) && !strings.HasPrefix(e.Text, "escalated")
+		t.person, t.trouble = true, t.trouble || e.TaskKind != "" && e.TaskKind != wire.ApprovalTask
 	case wire.EntryDecision:
 		t.Decisions, t.Edited, t.Rejected = t.Decisions+one(e.Action != ""), t.Edited+one(edits(e)), t.Rejected+one(rejects(e))
 	case wire.EntryDone:
 		if own {
-			t.millis, t.Failed, t.shortcut = []int64{e.Millis}, 0, e.By == wire.ByShortcut
+			t.millis, t.Failed, t.shortcut = []int64{e.Millis}, 0, e.Doer == wire.ByShortcut
 		}
 	case wire.EntryFailed:
 		t.Failed = 1 // until the step is done all the same

@@ -132,7 +132,7 @@ func detail(entry wire.Entry) string {
 	switch {
 	case entry.Usage != nil:
 		parts = append(parts, fmt.Sprintf("[%s; %s]", entry.By, describeUsage(*entry.Usage)))
-	case entry.Kind != wire.EntryDecision && entry.By != "" && entry.By != string(wire.ByStep):
+	case entry.Kind != wire.EntryDecision && entry.By != "" && entry.Caller != wire.ByStep:
 		parts = append(parts, "by "+entry.By)
 	}
 	parts = append(parts, entry.Task, entry.Tool, value.Shorten(entry.Text, 2*width))

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -17,6 +16,8 @@ import (
 	"github.com/bridle/bridle/internal/frontend/web"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
+	"github.com/bridle/bridle/internal/service/people"
+	"github.com/bridle/bridle/internal/service/reload"
 	"github.com/bridle/bridle/internal/storage/datadir"
 )
 
@@ -66,7 +67,7 @@ func (a *app) connect(ctx context.Context, n need) (web.Client, error) {
 		return web.Client{}, err
 	}
 	own := web.Client{URL: "http://" + listener.Addr().String(), Token: rand.Text()}
-	a.serve(listener, web.Site{Engine: e, Token: own.Token, Log: log})
+	a.serve(listener, web.Site{Services: e, Token: own.Token, Log: log})
 	return own, nil
 }
 
@@ -95,47 +96,65 @@ func (a *app) hold(ctx context.Context, dir datadir.Dir, patience time.Duration)
 	}
 }
 
-func (a *app) openEngine(ctx context.Context, s site, v *backend, n need, log *slog.Logger) (*engine.Engine, error) {
-	e, err := engine.Open(ctx, v.Home, log)
+// openEngine opens the stages that a command needs. They are closed at its exit, the last one first.
+func (a *app) openEngine(ctx context.Context, s site, b *backend, n need, log *slog.Logger) (engine.Services, error) {
+	records, err := engine.Open(ctx, b.Home)
 	if err != nil {
-		return nil, err
+		return engine.Services{}, err
 	}
-	var stopTemporal func() error
-	a.atExit(func() error {
-		err := e.Close()
-		if stopTemporal != nil {
-			err = errors.Join(err, stopTemporal())
-		}
-		return err
-	})
+	a.atExit(records.Close)
+	e := engine.Services{Records: records, People: records.People()}
 	if n == toLook {
 		return e, nil
 	}
-	source := engine.Source{Dir: s.dir, Files: s.files(), GoTools: a.Tools, Load: func() (*definitions.Project, error) { return a.mustLoad(s, definitions.Load) }}
-	if err := e.Load(source); err != nil || n == toCall {
+
+	source := reload.Source{Dir: s.dir, Files: s.files(), Load: func() (*definitions.Project, error) { return a.mustLoad(s, definitions.Load) }}
+	e.Project, err = records.Load(source, a.Tools, log)
+	if err != nil {
 		return e, err
 	}
+	a.atExit(e.Project.Close)
+	if n == toCall {
+		return e, nil
+	}
+
 	if a.stopFirst != "" {
-		if err := e.AskToStop(ctx, a.stopFirst, local().Name); err != nil {
-			return nil, err
+		if err := records.AskToStop(ctx, local(), a.stopFirst); err != nil {
+			return e, err
 		}
 	}
-	if v.temporal.HostPort == "" {
-		if v.temporal.HostPort, stopTemporal, err = a.Temporal(string(v.Dir)); err != nil {
+	e.Runner, err = a.startRunner(ctx, e.Project, b)
+	return e, err
+}
+
+func (a *app) startRunner(ctx context.Context, project *engine.Project, b *backend) (*engine.Runner, error) {
+	if b.temporal.HostPort == "" {
+		address, stop, err := a.Temporal(string(b.Dir))
+		if err != nil {
 			return nil, err
 		}
-		v.temporal.ConnectionOptions.GrpcCompression = &client.GrpcCompressionNone{} // on loopback it only costs time
+		a.atExit(stop)
+		b.temporal.HostPort = address
+		b.temporal.ConnectionOptions.GrpcCompression = &client.GrpcCompressionNone{} // on loopback it only costs time
 	}
-	return e, e.Serve(ctx, v.temporal)
+	runner, err := project.Serve(ctx, b.temporal)
+	if err != nil {
+		return nil, err
+	}
+	a.atExit(func() error {
+		runner.Close()
+		return nil
+	})
+	return runner, nil
 }
 
 // local is whoever can read the data folder.
-func local() wire.User {
+func local() people.Person {
 	name := "local"
 	if current, err := user.Current(); err == nil {
 		name = current.Username
 	}
-	return wire.User{Name: name, Roles: []string{wire.Admin}}
+	return people.Named(name, wire.Admin)
 }
 
 func (a *app) serve(listener net.Listener, site web.Site) {

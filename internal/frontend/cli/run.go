@@ -164,7 +164,7 @@ func (a *app) followOthers(ctx context.Context, client web.Client, id string) er
 			continue
 		}
 		if _, seen := a.wakings.LoadOrStore(entry.ID, true); !seen { // runs can wake each other
-			others = append(others, wire.Run{ID: entry.Text, Status: wire.Running})
+			others = append(others, wire.Run{ID: entry.Woke, Status: wire.Running})
 		}
 	}
 	for i := 0; i < len(others) && err == nil; i++ {

@@ -14,6 +14,7 @@ import (
 	"github.com/bridle/bridle/internal/frontend/web"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
 )
 
 func (a *app) userCommand() *cobra.Command {
@@ -23,7 +24,7 @@ func (a *app) userCommand() *cobra.Command {
 			RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, args []string) error { return do(client, ctx, args[0]) }),
 		}
 	}
-	var account wire.Account
+	var account people.Account
 	var ownPassword bool
 	add := named("add", "Add a person, and print their password", func(client web.Client, ctx context.Context, name string) (err error) {
 		if account.Name = name; ownPassword {
@@ -92,7 +93,7 @@ func (a *app) listUsersCommand() *cobra.Command {
 		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, _ []string) error {
 			users, err := client.Users(ctx)
 			if err == nil {
-				emitAll(a, users, "There are no users.", []string{"NAME", "ROLES", "EMAIL"}, func(u wire.User) []string {
+				emitAll(a, users, "There are no users.", []string{"NAME", "ROLES", "EMAIL"}, func(u people.Person) []string {
 					return []string{u.Name, strings.Join(u.Roles, ", "), u.Email}
 				})
 			}

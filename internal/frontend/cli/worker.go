@@ -86,7 +86,7 @@ func (a *app) work(ctx context.Context, o workerOptions) error {
 		return err
 	}
 	address := strings.TrimSuffix(cmp.Or(o.url, self.URL), "/")
-	a.serve(listener, web.Site{Engine: e, Token: token, Log: log, Pages: pages.New(e, address, log), Metrics: observer.Metrics(e.Counts)})
+	a.serve(listener, web.Site{Services: e, Token: token, Log: log, Pages: pages.New(e, address, log), Metrics: observer.Metrics(e.Records.Counts)})
 	defer triggers.Start(ctx, e, address, log)()
 	log.InfoContext(ctx, "ready", "url", address, "temporal", self.Temporal, "data", v.Dir, "version", buildVersion())
 	a.greet(ctx, e, address, o.logFormat, log)
@@ -108,9 +108,9 @@ func (a *app) logger(format string) (*slog.Logger, error) {
 	}
 }
 
-func (a *app) greet(ctx context.Context, e *engine.Engine, address, logFormat string, log *slog.Logger) {
+func (a *app) greet(ctx context.Context, e engine.Services, address, logFormat string, log *slog.Logger) {
 	command := a.invocation() + " user add NAME --role admin"
-	switch users, err := e.Users(ctx); {
+	switch users, err := e.People.Everyone(ctx); {
 	case err != nil || len(users) > 0:
 	case logFormat == "json":
 		log.WarnContext(ctx, "nobody can sign in yet", "command", command)

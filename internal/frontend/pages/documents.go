@@ -33,7 +33,7 @@ func (v *visit) documents(in any) (all []document) {
 	defer cancel()
 	for i, file := range value.FilesIn(in) {
 		d := document{File: file}
-		switch content, err := v.engine.Download(ctx, file.SHA256); {
+		switch content, err := v.engine.Records.Download(ctx, file.SHA256); {
 		case err != nil || i >= most:
 		case pdf.Is(content):
 			_ = pdf.With(ctx, content, func(opened pdf.Document) error { // one that cannot be shown can still be saved
@@ -49,7 +49,7 @@ func (v *visit) documents(in any) (all []document) {
 }
 
 func (v *visit) download() error {
-	content, err := v.engine.Download(v.r.Context(), v.id())
+	content, err := v.engine.Records.Download(v.r.Context(), v.id())
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (v *visit) download() error {
 func (v *visit) pageImage() error {
 	ctx, cancel := context.WithTimeout(v.r.Context(), renderTime)
 	defer cancel()
-	content, err := v.engine.Download(ctx, v.id())
+	content, err := v.engine.Records.Download(ctx, v.id())
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (v *visit) pageImage() error {
 		content, err = d.Image(index)
 		return err
 	}); err != nil {
-		return wire.Failf(wire.NotFound, "the page cannot be shown: %v", err)
+		return wire.Fail(wire.NotFound, "page_not_drawn", "the page cannot be shown: {cause}", err)
 	}
 	v.w.Header().Set("Content-Type", http.DetectContentType(content))
 	_, _ = v.w.Write(content)

@@ -124,11 +124,11 @@ func (in *input) fill(form url.Values) (any, error) {
 	case in.Kind == "number":
 		number, err := value.ParseNumber(sent)
 		if err != nil {
-			return nil, wire.Failf(wire.Invalid, "%s: %v", in.Label, err)
+			return nil, wire.Fail(wire.Invalid, "field_not_a_number", "{field}: {cause}", in.Label, err)
 		}
 		return value.Number(number), nil
 	case value.Unmarshal([]byte(sent), &v) != nil:
-		return nil, wire.Failf(wire.Invalid, "%s must be JSON like %s", in.Label, in.schema.Sketch())
+		return nil, wire.Fail(wire.Invalid, "field_not_json", "{field} must be JSON like {sketch}", in.Label, in.schema.Sketch())
 	default:
 		return v, nil
 	}

@@ -17,6 +17,8 @@ import (
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
+	"github.com/bridle/bridle/internal/service/people"
+	"github.com/bridle/bridle/internal/service/reload"
 )
 
 //go:embed templates assets
@@ -32,7 +34,7 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 }).ParseFS(files, "templates/*"))
 
 type site struct {
-	engine  *engine.Engine
+	engine  engine.Services
 	address string
 	log     *slog.Logger
 	guesses *guesses
@@ -44,9 +46,10 @@ type visit struct {
 	w http.ResponseWriter
 	r *http.Request
 
-	User   wire.User
-	Faults string // of the project's files
-	zone   *time.Location
+	User    people.Person
+	Faults  string // of the project's files
+	project *reload.Snapshot
+	zone    *time.Location
 }
 
 // routes is all that needs a sign-in.
@@ -66,11 +69,11 @@ var routes = map[string]func(*visit) error{
 	"GET /files/{id}/{name}":        (*visit).download,
 	"GET /files/{id}/pages/{index}": (*visit).pageImage,
 	"POST /sign-out":                (*visit).signOut,
-	"/":                             func(*visit) error { return wire.Failf(wire.NotFound, "there is no such page") },
+	"/":                             func(*visit) error { return wire.Fail(wire.NotFound, "unknown_page", "there is no such page") },
 }
 
 // New serves the pages, which people reach at the address.
-func New(e *engine.Engine, address string, log *slog.Logger) http.Handler {
+func New(e engine.Services, address string, log *slog.Logger) http.Handler {
 	s, mux := &site{e, address, log, newGuesses()}, http.NewServeMux()
 	mux.Handle("GET /assets/{name}", http.FileServerFS(files))
 	mux.Handle("GET /sign-in", s.handle((*visit).signInForm))
@@ -104,9 +107,7 @@ func (s *site) handle(page func(*visit) error) http.HandlerFunc {
 
 func (v *visit) explain(err error) (status int, sentence string) {
 	if failure, ok := errors.AsType[*wire.Failure](err); ok {
-		message, _, _ := strings.Cut(failure.Message, "; it should look like") // which is for a terminal
-		message, _, _ = strings.Cut(message, "; `starter")
-		return api.HTTPStatus(failure), words(message) + "."
+		return api.HTTPStatus(failure), words(failure.WithoutHint()) + "."
 	}
 	v.log.ErrorContext(v.r.Context(), "a page failed", "route", v.r.Pattern, "error", err)
 	return http.StatusInternalServerError, "Something went wrong, and the worker's log says what. Look at the run before you try again."
@@ -142,12 +143,17 @@ func (v *visit) readForm(limit int64) error {
 		err = v.r.ParseMultipartForm(maxForm)
 	}
 	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
-		return wire.Failf(wire.Limit, "that is over %d MB at once; send less", limit>>20)
+		return wire.Fail(wire.Limit, "form_too_large", "that is over {megabytes} MB at once; send less", limit>>20)
 	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		return wire.Failf(wire.Invalid, "the form did not arrive whole; send it again")
+		return wire.Fail(wire.Invalid, "form_incomplete", "the form did not arrive whole; send it again")
 	}
 	return nil
 }
+
+func (v *visit) workflowChoices() []api.CatalogItem { return engine.CatalogOf(v.project).Workflows }
+
+// Can reports whether the visitor has a permission, so that a page offers only what will work.
+func (v *visit) Can(permission people.Permission) bool { return v.User.Can(permission) == nil }
 
 // When writes a time in the project's zone.
 func (v *visit) When(t time.Time) string { return t.In(v.zone).Format("2006-01-02 15:04") }
@@ -159,7 +165,7 @@ func (v *visit) Clock(t time.Time) string { return t.In(v.zone).Format("Jan 2 15
 func (v *visit) Summary(run wire.Run) string { return run.Summary(v.zone) }
 
 // Waiting says what a step waits for.
-func (v *visit) Waiting(w wire.Wait) string { return w.Describe(v.zone) }
+func (v *visit) Waiting(w wire.Wait) string { return w.Describe(v.zone).Text }
 
 // Query returns a parameter of the address.
 func (v *visit) Query(name string) string { return v.r.URL.Query().Get(name) }

@@ -21,6 +21,8 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
+	"github.com/bridle/bridle/internal/service/people"
+	"github.com/bridle/bridle/internal/service/reload"
 	"github.com/bridle/bridle/internal/storage/datadir"
 	"github.com/bridle/bridle/internal/storage/store"
 )
@@ -32,23 +34,32 @@ type office struct {
 	tb      testing.TB
 	pages   http.Handler
 	store   *store.Store
+	people  *people.Directory
 	session *http.Cookie
 }
 
 func newOffice(tb testing.TB) *office {
 	tb.Helper()
 	dir, log := tb.TempDir(), slog.New(slog.DiscardHandler)
-	e, err := engine.Open(tb.Context(), engine.Home{Dir: datadir.Dir(dir)}, log)
+	records, err := engine.Open(tb.Context(), engine.Home{Dir: datadir.Dir(dir)})
 	require.NoError(tb, err)
-	require.NoError(tb, e.Load(engine.Source{Dir: dir, Load: func() (*definitions.Project, error) {
+	project, err := records.Load(reload.Source{Dir: dir, Load: func() (*definitions.Project, error) {
 		return definitions.Load(fstest.MapFS{"bridle.yaml": {Data: []byte("version: 1")}})
-	}}))
-	_, err = e.AddUser(tb.Context(), wire.Account{User: wire.User{Name: "anna", Roles: []string{"controller"}}, Password: password}, "test")
+	}}, nil, log)
 	require.NoError(tb, err)
 	db, err := store.Open(tb.Context(), filepath.Join(dir, "bridle.db"))
 	require.NoError(tb, err)
-	tb.Cleanup(func() { assert.NoError(tb, errors.Join(e.Close(), db.Close())) })
-	return &office{tb: tb, pages: New(e, "https://bridle.test", log), store: store.New(db)}
+	tb.Cleanup(func() { assert.NoError(tb, errors.Join(project.Close(), records.Close(), db.Close())) })
+
+	services := engine.Services{People: records.People(), Records: records, Project: project, Runner: project.Runner(nil)}
+	o := &office{tb: tb, pages: New(services, "https://bridle.test", log), store: store.New(db), people: services.People}
+	o.add("anna", "controller")
+	return o
+}
+
+func (o *office) add(name string, roles ...string) {
+	_, err := o.people.Add(o.tb.Context(), people.Named("test", wire.Admin), people.Account{Person: people.Named(name, roles...), Password: password})
+	require.NoError(o.tb, err)
 }
 
 func (o *office) visit(method, path string, form url.Values, header ...string) *httptest.ResponseRecorder {
@@ -73,7 +84,11 @@ func (o *office) get(path string) string {
 }
 
 func (o *office) signIn(password, next string) *httptest.ResponseRecorder {
-	response := o.visit(http.MethodPost, "/sign-in", url.Values{"name": {"Anna"}, "password": {password}, "next": {next}})
+	return o.signInAs("Anna", password, next)
+}
+
+func (o *office) signInAs(name, password, next string) *httptest.ResponseRecorder {
+	response := o.visit(http.MethodPost, "/sign-in", url.Values{"name": {name}, "password": {password}, "next": {next}})
 	o.session, _ = http.ParseSetCookie(response.Header().Get("Set-Cookie"))
 	return response
 }
@@ -100,6 +115,40 @@ func TestEveryPageRefusesAStranger(t *testing.T) {
 			assert.Regexp(t, `^/sign-in`, o.visit(http.MethodGet, "/"+strings.TrimPrefix(path, "/"), nil).Header().Get("Location"), pattern)
 		}
 	}
+}
+
+func TestPagesThatChangeSomethingNeedARole(t *testing.T) {
+	o := newOffice(t)
+	o.add("auditor")
+	o.waiting("a", "Steel", "controller")
+	refusals := map[string]map[string]string{
+		"POST /tasks/{id}":       {"auditor": "has no role"},
+		"POST /start/{id}":       {"auditor": "has no role"},
+		"POST /runs/{id}/cancel": {"auditor": "needs the role operator", "anna": "needs the role operator"},
+		"POST /runs/{id}/retry":  {"auditor": "needs the role operator", "anna": "needs the role operator"},
+		"POST /sign-out":         {},
+	}
+	for pattern := range routes {
+		path, changes := strings.CutPrefix(pattern, "POST ")
+		if !changes {
+			continue
+		}
+		require.Contains(t, refusals, pattern)
+		for name, refusal := range refusals[pattern] {
+			o.signInAs(name, password, "")
+			response := o.visit(http.MethodPost, strings.Replace(path, "{id}", "t-a", 1), url.Values{"action": {"approve"}})
+			assert.Equal(t, http.StatusForbidden, response.Code, "%s as %s", pattern, name)
+			assert.Contains(t, response.Body.String(), refusal)
+		}
+	}
+}
+
+func TestAPageLeavesOutAdviceForATerminal(t *testing.T) {
+	o := newOffice(t)
+	o.signIn(password, "")
+	page := o.visit(http.MethodGet, "/runs/"+url.PathEscape("a; it should look like b"), nil).Body.String()
+	assert.Contains(t, page, "There is no run &#34;a; it should look like b&#34;.")
+	assert.NotContains(t, page, "starter list")
 }
 
 func TestSigningInAndOut(t *testing.T) {

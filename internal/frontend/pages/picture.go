@@ -50,7 +50,7 @@ func trailOf(run wire.Run, timeline []wire.Entry) trail {
 			t.mark(path, "failed")
 		case wire.EntryCase:
 			t.mark(path, "running")
-			t.cases[path+"#"+entry.Text] = true
+			t.cases[path+"#"+strconv.Itoa(entry.Case)] = true
 		case wire.EntryUndo, wire.EntryLedger, wire.EntryWoke:
 		default:
 			if t.states[path] != "done" {

@@ -37,16 +37,16 @@ func (v *visit) report() error {
 	days, _ := strconv.Atoi(periods[max(slices.Index(periods, v.Query("days")), 0)])
 	now := time.Now().In(v.zone)
 	since := time.Date(now.Year(), now.Month(), now.Day()+1-days, 0, 0, 0, 0, v.zone)
-	reports, err := v.engine.Report(ctx, workflow, since)
+	reports, err := v.engine.Project.Report(ctx, workflow, since)
 	if err != nil {
 		return err
 	}
-	page := reportPage{Workflows: v.engine.Catalog().Workflows, Periods: periods}
+	page := reportPage{Workflows: v.workflowChoices(), Periods: periods}
 	for _, report := range reports {
 		page.Sheets = append(page.Sheets, reportSheet{WorkflowReport: report, Chart: chartOf(report.Days, since, days)})
 	}
 	if workflow != "" && len(reports) > 0 {
-		if page.Sheets[0].Advice, err = v.engine.Advise(ctx, workflow, since); err != nil {
+		if page.Sheets[0].Advice, err = v.engine.Project.Advise(ctx, workflow, since); err != nil {
 			return err
 		}
 	}

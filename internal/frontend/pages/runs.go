@@ -8,6 +8,7 @@ import (
 
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
 )
 
 type runsPage struct {
@@ -18,14 +19,14 @@ type runsPage struct {
 }
 
 func (v *visit) runs() error {
-	runs, err := v.engine.Runs(v.r.Context(), api.RunFilter{
+	runs, err := v.engine.Records.Runs(v.r.Context(), api.RunFilter{
 		Status: wire.Status(v.Query("status")), Workflow: v.Query("workflow"), Search: v.Query("search"), Offset: v.offset(), Limit: perPage + 1,
 	})
 	if err != nil {
 		return err
 	}
 	slices.Reverse(runs)
-	return v.render(http.StatusOK, "runs", "Runs", runsPage{runs[:min(len(runs), perPage)], wire.Statuses, v.engine.Catalog().Workflows, v.paging(len(runs) > perPage)})
+	return v.render(http.StatusOK, "runs", "Runs", runsPage{runs[:min(len(runs), perPage)], wire.Statuses, v.workflowChoices(), v.paging(len(runs) > perPage)})
 }
 
 type runPage struct {
@@ -34,30 +35,28 @@ type runPage struct {
 	Picture        []box
 	Lines          []line
 	Usage          wire.Usage
-	CanOperate     bool
 	paging
 }
 
 func (v *visit) run() error {
 	const linesPerPage = 500
 	ctx := v.r.Context()
-	run, err := v.engine.Run(ctx, v.id())
+	run, err := v.engine.Records.Run(ctx, v.id())
 	if err != nil {
 		return err
 	}
-	timeline, err := v.engine.Timeline(ctx, run.ID)
+	timeline, err := v.engine.Records.Timeline(ctx, run.ID)
 	if err != nil {
 		return err
 	}
-	outline, err := v.engine.Outline(ctx, run.ID)
+	outline, err := v.engine.Records.Outline(ctx, run.ID)
 	if err != nil {
 		return err
 	}
 
-	voice := voiceOf(timeline)
+	said := modelWordsOf(timeline)
 	page := runPage{
-		Run: run, Given: voice.show(run.Input), Outcome: voice.show(run.Result), Picture: trailOf(run, timeline).draw(outline, "", true),
-		CanOperate: v.User.Holds(wire.Operator),
+		Run: run, Given: said.show(run.Input), Outcome: said.show(run.Result), Picture: trailOf(run, timeline).draw(outline, "", true),
 	}
 	for _, entry := range timeline {
 		if entry.Usage != nil {
@@ -68,7 +67,7 @@ func (v *visit) run() error {
 	end := max(len(timeline)-v.offset()/perPage*linesPerPage, 0)
 	for _, entry := range timeline[max(end-linesPerPage, 0):end] {
 		if !slices.Contains([]wire.EntryKind{wire.EntrySkipped, wire.EntryCase, wire.EntryBrief}, entry.Kind) {
-			page.Lines = append(page.Lines, lineOf(entry, voice))
+			page.Lines = append(page.Lines, lineOf(entry, said))
 		}
 	}
 	page.paging = v.paging(end > linesPerPage)
@@ -82,45 +81,42 @@ type line struct {
 	ByModel      bool
 }
 
-func lineOf(entry wire.Entry, voice voice) line {
+func lineOf(entry wire.Entry, said modelWords) line {
 	l := line{Entry: entry, ByModel: entry.Kind == wire.EntryTurn || entry.Kind == wire.EntryCompact && entry.Usage != nil}
 	if len(entry.Args) > 0 {
-		l.Args = new(voice.show(entry.Args))
+		l.Args = new(said.show(entry.Args))
 	}
 	if entry.Result != nil {
-		l.Result = new(voice.show(entry.Result))
+		l.Result = new(said.show(entry.Result))
 	}
 	return l
 }
 
 // evidence is the latest of what models have said and looked at.
-func evidence(timeline []wire.Entry, voice voice) (lines []line) {
+func evidence(timeline []wire.Entry, said modelWords) (lines []line) {
 	const latest = 40
 	theirs := map[string]bool{}
 	for _, entry := range timeline {
 		theirs[entry.Step] = theirs[entry.Step] || entry.Kind == wire.EntryTurn
-		if theirs[entry.Step] && slices.Contains([]wire.EntryKind{wire.EntryTurn, wire.EntryRead, wire.EntryCall, wire.EntryWritten, wire.EntryReused}, entry.Kind) {
-			lines = append(lines, lineOf(entry, voice))
+		if theirs[entry.Step] && (entry.Kind.IsWrite() || slices.Contains([]wire.EntryKind{wire.EntryTurn, wire.EntryRead, wire.EntryCall}, entry.Kind)) {
+			lines = append(lines, lineOf(entry, said))
 		}
 	}
 	return lines[max(len(lines)-latest, 0):]
 }
 
-func (v *visit) operate(do func(context.Context, string, string) (wire.Run, error)) error {
-	if err := v.User.Needs(wire.Operator); err != nil {
-		return err
-	}
-	if _, err := do(v.r.Context(), v.id(), v.User.Name); err != nil {
+func (v *visit) operate(do func(context.Context, people.Person, string) (wire.Run, error)) error {
+	if _, err := do(v.r.Context(), v.User, v.id()); err != nil {
 		return err
 	}
 	return v.redirect("/runs/" + url.PathEscape(v.id()))
 }
 
-func (v *visit) cancel() error { return v.operate(v.engine.Cancel) }
-func (v *visit) retry() error  { return v.operate(v.engine.Retry) }
+func (v *visit) cancel() error { return v.operate(v.engine.Runner.Cancel) }
+func (v *visit) retry() error  { return v.operate(v.engine.Runner.Retry) }
 
 func (v *visit) transcript() error {
-	messages, err := v.engine.Transcript(v.r.Context(), v.id())
+	messages, err := v.engine.Records.Transcript(v.r.Context(), v.id())
 	if err != nil {
 		return err
 	}

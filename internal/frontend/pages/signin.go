@@ -12,8 +12,8 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
-	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/service/engine"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
 )
 
 const cookieName = "bridle-session"
@@ -26,7 +26,7 @@ func (v *visit) session() string {
 }
 
 func (v *visit) signedIn(page func(*visit) error) (err error) {
-	if v.User, err = v.engine.Bearer(v.r.Context(), v.session()); err != nil {
+	if v.User, err = v.engine.People.Bearer(v.r.Context(), v.session()); err != nil {
 		return err
 	}
 	if v.User.Name == "" && v.r.Method == http.MethodGet {
@@ -34,8 +34,8 @@ func (v *visit) signedIn(page func(*visit) error) (err error) {
 	} else if v.User.Name == "" {
 		return v.render(http.StatusUnauthorized, "sign-in", "Sign in", signInPage{Problem: "You were signed out, so nothing was done."})
 	}
-	project, faults := v.engine.Project()
-	v.zone, v.Faults = project.Calendar().Location(), faults
+	v.project = v.engine.Project.Current()
+	v.zone, v.Faults = v.project.Calendar().Location(), v.project.Faults
 	return page(v)
 }
 
@@ -55,7 +55,7 @@ type signInPage struct {
 }
 
 func (v *visit) signInForm() error {
-	users, err := v.engine.Users(v.r.Context())
+	users, err := v.engine.People.Everyone(v.r.Context())
 	if err != nil {
 		return err
 	}
@@ -73,13 +73,13 @@ func (v *visit) signIn() error {
 	}
 	page := signInPage{Name: strings.TrimSpace(v.r.PostFormValue("name")), Next: v.r.PostFormValue("next")}
 	client, _, _ := net.SplitHostPort(v.r.RemoteAddr)
-	refund, allowed := v.guesses.take(strings.ToLower(value.Shorten(page.Name, 100)), client)
+	refund, allowed := v.guesses.take(string(wire.PersonIDOf(page.Name)), client)
 	if !allowed {
 		page.Problem = "Too many failed attempts. Wait a minute."
 		v.w.Header().Set("Retry-After", "60")
 		return v.render(http.StatusTooManyRequests, "sign-in", "Sign in", page)
 	}
-	token, err := v.engine.SignIn(v.r.Context(), page.Name, v.r.PostFormValue("password"))
+	token, err := v.engine.People.SignIn(v.r.Context(), page.Name, v.r.PostFormValue("password"))
 	if err != nil {
 		return err
 	} else if token == "" {
@@ -87,7 +87,7 @@ func (v *visit) signIn() error {
 		return v.render(http.StatusUnauthorized, "sign-in", "Sign in", page)
 	}
 	refund()
-	v.setSession(token, int(engine.SessionLength.Seconds()))
+	v.setSession(token, int(people.SessionLength.Seconds()))
 	if !ownPath.MatchString(page.Next) {
 		page.Next = "/"
 	}
@@ -95,7 +95,7 @@ func (v *visit) signIn() error {
 }
 
 func (v *visit) signOut() error {
-	if err := v.engine.SignOut(v.r.Context(), v.session()); err != nil {
+	if err := v.engine.People.SignOut(v.r.Context(), v.session()); err != nil {
 		return err
 	}
 	v.setSession("", -1)

@@ -13,10 +13,11 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
 )
 
 func (v *visit) workflows() error {
-	return v.render(http.StatusOK, "workflows", "Start a run", v.engine.Catalog().Workflows)
+	return v.render(http.StatusOK, "workflows", "Start a run", v.workflowChoices())
 }
 
 type startPage struct {
@@ -29,10 +30,10 @@ type startPage struct {
 }
 
 func (v *visit) startPage() (startPage, error) {
-	workflow, err := api.Find(v.engine.Catalog().Workflows, "workflow", v.id())
+	workflow, err := api.Find(v.workflowChoices(), "workflow", v.id())
 	page := startPage{CatalogItem: workflow, Form: formOf("f", "", workflow.Input, nil, true), Once: rand.Text()}
-	if project, _ := v.engine.Project(); project.Workflows[workflow.Name] != nil {
-		page.Picture = trail{}.draw(project.Plan(workflow.Name).Outline(workflow.Name), "", false)
+	if err == nil {
+		page.Picture = trail{}.draw(v.project.Plan(workflow.Name).Outline(workflow.Name), "", false)
 	}
 	return page, err
 }
@@ -46,7 +47,7 @@ func (v *visit) startForm() error {
 }
 
 func (v *visit) start() error {
-	if err := v.User.Needs(wire.AnyRole); err != nil {
+	if err := v.User.Can(people.StartRuns); err != nil { // before a large form is read
 		return err
 	}
 	page, err := v.startPage()
@@ -63,7 +64,7 @@ func (v *visit) start() error {
 		status, page.Problem = v.explain(err)
 		return v.render(status, "start", page.Name, page)
 	case len(ids) == 1:
-		_, _ = v.engine.Follow(v.r.Context(), ids[0], time.Second)
+		_, _ = v.engine.Records.Follow(v.r.Context(), ids[0], time.Second)
 		return v.redirect("/runs/" + url.PathEscape(ids[0]))
 	default:
 		return v.redirect("/runs?workflow=" + url.QueryEscape(page.Name))
@@ -78,7 +79,7 @@ func (v *visit) startRuns(page *startPage) (ids []string, _ error) {
 	inputs, err := v.withFiles(page.Form, given.(value.Object))
 	for i := 0; i < len(inputs) && err == nil; i++ {
 		id := page.Name + "-" + value.Hash(cmp.Or(v.r.PostFormValue("once"), page.Once), i, inputs[i])[:10]
-		_, _, err = v.engine.Start(v.r.Context(), api.StartRequest{Workflow: page.Name, Input: inputs[i], ID: id}, v.User.Name)
+		_, _, err = v.engine.Runner.Start(v.r.Context(), v.User, api.StartRequest{Workflow: page.Name, Input: inputs[i], ID: id})
 		ids = append(ids, id)
 	}
 	return ids, err
@@ -93,7 +94,7 @@ func (v *visit) withFiles(form input, given value.Object) ([]value.Object, error
 		}
 		uploads := v.r.MultipartForm.File[in.Name]
 		if len(uploads) > 1 && len(inputs) > 1 {
-			return nil, wire.Failf(wire.Invalid, "only one field can have several files, with a run for each")
+			return nil, wire.Fail(wire.Invalid, "several_file_fields", "only one field can have several files, with a run for each")
 		}
 		var filled []value.Object
 		for _, upload := range uploads {
@@ -112,7 +113,7 @@ func (v *visit) withFiles(form input, given value.Object) ([]value.Object, error
 
 func (v *visit) store(upload *multipart.FileHeader) (value.File, error) {
 	if upload.Size > value.MaxFileSize {
-		return value.File{}, wire.Failf(wire.Limit, "%s is over %d MB, so nothing was started", upload.Filename, value.MaxFileSize>>20)
+		return value.File{}, wire.Fail(wire.Limit, "upload_too_large", "{file} is over {megabytes} MB, so nothing was started", upload.Filename, value.MaxFileSize>>20)
 	}
 	file, err := upload.Open()
 	if err != nil {
@@ -122,5 +123,5 @@ func (v *visit) store(upload *multipart.FileHeader) (value.File, error) {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return value.File{}, err
 	}
-	return v.engine.Upload(v.r.Context(), value.Shorten(upload.Filename, 255), content)
+	return v.engine.Records.Upload(v.r.Context(), v.User, value.Shorten(upload.Filename, 255), content)
 }

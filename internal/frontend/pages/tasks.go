@@ -11,7 +11,9 @@ import (
 
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
 )
 
 const perPage = 50
@@ -50,17 +52,17 @@ type inboxPage struct {
 
 func (v *visit) inbox() (err error) {
 	page := inboxPage{
-		Today: v.engine.Today(), Workflows: v.engine.Catalog().Workflows,
+		Today: v.engine.Project.Today(), Workflows: v.workflowChoices(),
 		Kinds: []wire.TaskKind{wire.ApprovalTask, wire.QuestionTask, wire.UnknownWriteTask, wire.BlockedTask},
 	}
 	filter := api.TaskFilter{Kind: wire.TaskKind(v.Query("kind")), Workflow: v.Query("workflow"), Search: v.Query("search"), Offset: v.offset(), Limit: perPage}
 	if v.Query("whose") != "all" {
-		filter.For = &v.User
+		filter.For = new(v.User.Decider())
 	}
 	if v.Query("whose") == "overdue" {
 		filter.DueBefore = page.Today
 	}
-	if page.Tasks, page.Total, err = v.engine.Tasks(v.r.Context(), filter); err != nil {
+	if page.Tasks, page.Total, err = v.engine.Records.Tasks(v.r.Context(), filter); err != nil {
 		return err
 	}
 	page.paging = v.paging(filter.Offset+perPage < page.Total)
@@ -89,28 +91,28 @@ func (p taskPage) IsYesOrNo() bool { return p.Kind == wire.QuestionTask && p.Sch
 
 func (v *visit) taskPage() (page taskPage, err error) {
 	ctx := v.r.Context()
-	if page.Task, err = v.engine.Task(ctx, v.id()); err != nil {
+	if page.Task, err = v.engine.Records.Task(ctx, v.id()); err != nil {
 		return page, err
 	}
-	run, err := v.engine.Run(ctx, page.Run)
+	run, err := v.engine.Records.Run(ctx, page.Run)
 	if err != nil {
 		return page, err
 	}
-	timeline, err := v.engine.Timeline(ctx, run.ID)
+	timeline, err := v.engine.Records.Timeline(ctx, run.ID)
 	if err != nil {
 		return page, err
 	}
 
-	task, voice := page.Task, voiceOf(timeline)
-	page.Args, page.Documents = voice.show(task.Args), v.documents(run.Input)
+	task, said := page.Task, modelWordsOf(timeline)
+	page.Args, page.Documents = said.show(task.Args), v.documents(run.Input)
 	if task.Show != nil {
-		page.Show = voice.show(task.Show)
+		page.Show = said.show(task.Show)
 	}
-	page.Evidence = evidence(timeline, voice)
+	page.Evidence = evidence(timeline, said)
 	page.UsedModel = len(page.Evidence) > 0 || run.FromModel
-	if refusal := task.Admit(v.User, false); refusal != nil {
+	if refusal := task.Admit(v.User.Decider(), false); refusal != nil {
 		page.Barred = words(refusal.Message) + "."
-	} else if task.Admit(v.User, true) != nil {
+	} else if task.Admit(v.User.Decider(), true) != nil {
 		page.Agreed = "You have approved what you can. It needs another person now."
 	}
 
@@ -142,34 +144,34 @@ func (v *visit) decide() error {
 	}
 	decision, err := page.decision(v.r.PostForm, v.User)
 	if err == nil {
-		_, err = v.engine.Decide(v.r.Context(), decision)
+		_, err = v.engine.Runner.Decide(v.r.Context(), v.User, decision)
 	}
 	if err == nil {
-		_, _ = v.engine.Follow(v.r.Context(), page.Run, time.Second) // so that the next page has the outcome, if that is quick
+		_, _ = v.engine.Records.Follow(v.r.Context(), page.Run, time.Second) // so that the next page has the outcome, if that is quick
 		return v.redirect("/runs/" + url.PathEscape(page.Run) + "?decided=" + page.ID)
 	}
 	var status int
 	status, page.Problem = v.explain(err)
-	if now, err := v.engine.Task(v.r.Context(), page.ID); err == nil {
+	if now, err := v.engine.Records.Task(v.r.Context(), page.ID); err == nil {
 		page.Task = now
 	}
 	return v.render(status, "task", page.Title, page)
 }
 
-func (p *taskPage) decision(form url.Values, user wire.User) (wire.Decision, error) {
+func (p *taskPage) decision(form url.Values, by people.Person) (wire.Decision, error) {
 	p.Why, p.Editing = strings.TrimSpace(form.Get("reason")), form.Get("action") == "edit"
-	d := wire.Decision{Task: p.ID, Action: wire.Action(form.Get("action")), By: user.Name, Roles: user.Roles, Reason: p.Why}
+	d := wire.Decision{Task: p.ID, Action: wire.Action(form.Get("action")), Reason: p.Why}.MadeBy(by.Decider())
 	given, err := p.Form.fill(form)
 	switch {
 	case d.Action == wire.Reject && d.Reason == "":
-		return d, wire.Failf(wire.Invalid, "give a reason for rejecting")
+		return d, wire.Fail(wire.Invalid, "reason_needed", "give a reason for rejecting")
 	case d.Action == wire.Reject:
 		return d, nil
 	case p.Editing:
 		d.Action, d.Input = wire.Approve, given
 	case p.IsYesOrNo() && d.Action == wire.Approve:
 		more, _ := given.(value.Object)
-		d.Action, d.Input = wire.Answer, value.Merge(more, p.YesOrNo(d))
+		d.Action, d.Input = wire.Answer, value.Merge(more, p.YesOrNo(d, message.Message.String))
 	case d.Action == wire.Answer || d.Action == wire.MarkApplied:
 		d.Input = given
 	default:

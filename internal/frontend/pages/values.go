@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 const itemsShown = 200
@@ -28,61 +26,37 @@ type shownField struct {
 	shown
 }
 
-// A voice is all that models have said in a run, as JSON.
-type voice string
+func (m modelWords) show(v any) shown { return m.showField("", v) }
 
-func voiceOf(timeline []wire.Entry) voice {
-	var said strings.Builder
-	for _, entry := range timeline {
-		if entry.Kind == wire.EntryTurn {
-			said.WriteString(entry.Text + value.JSON(entry.Text)) // it may be JSON, or prose
-		}
-		// The journal shortens a turn's text, and an answer may spell a character in another way.
-		if entry.Kind == wire.EntryDone && entry.By == wire.ByModel {
-			said.WriteString(value.JSON(entry.Result))
-		}
-	}
-	return voice(said.String())
-}
-
-// spoke reports whether a model gave the text as a value, or as part of one.
-func (m voice) spoke(text string) bool {
-	const compared = 200 // either may have been shortened
-	quoted := value.JSON(text)
-	return text != "" && (strings.Contains(string(m), quoted) || len(text) > 30 && strings.Contains(string(m), quoted[1:min(len(quoted)-1, compared)]))
-}
-
-func (m voice) show(v any) (s shown) {
+func (m modelWords) showField(name string, v any) (s shown) {
 	switch v := v.(type) {
 	case nil:
-		s.Text = "–"
-	case bool:
-		s.Text = map[bool]string{true: "yes", false: "no"}[v]
-	case string:
-		s.Text, s.ByModel = cmp.Or(v, "–"), m.spoke(v)
+		return shown{Text: "–"}
 	case []any:
-		return m.showList(v)
+		return m.showList(name, v)
 	case value.Object:
 		if files := value.FilesIn(v); len(v) == 3 && len(files) == 1 && v["sha256"] != nil {
 			return shown{File: &files[0]}
 		}
 		for _, name := range value.Keys(v) {
-			s.Fields = append(s.Fields, shownField{name, m.show(v[name])})
+			s.Fields = append(s.Fields, shownField{name, m.showField(name, v[name])})
 		}
 		if len(v) == 0 {
 			s.Text = "–"
 		}
+		return s
+	case bool:
+		return shown{Text: map[bool]string{true: "yes", false: "no"}[v], ByModel: m.gave(name, v)}
 	default:
-		s.Text = value.Text(v)
+		return shown{Text: cmp.Or(value.Text(v), "–"), ByModel: m.gave(name, v)}
 	}
-	return s
 }
 
 // showList makes a table of objects that have few fields.
-func (m voice) showList(list []any) (s shown) {
+func (m modelWords) showList(name string, list []any) (s shown) {
 	const widest = 6
 	for _, item := range list[:min(len(list), itemsShown)] {
-		s.Items = append(s.Items, m.show(item))
+		s.Items = append(s.Items, m.showField(name, item))
 	}
 	if len(list) == 0 {
 		return shown{Text: "none"}

@@ -15,6 +15,7 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
 )
 
 // Client uses the API. An error that the engine gave is a *wire.Failure.
@@ -78,9 +79,9 @@ func (c Client) Call(ctx context.Context, tool string, args value.Object) (any, 
 	return post[any](ctx, c, "/tools/"+url.PathEscape(tool)+"/call", args)
 }
 
-// Start begins a run, or returns the one that has the order's id.
-func (c Client) Start(ctx context.Context, order api.StartRequest) (run wire.Run, started bool, err error) {
-	run, status, err := request[wire.Run](ctx, c, http.MethodPost, "/runs", []byte(value.JSON(order)))
+// Start begins a run, or returns the one that has the request's id.
+func (c Client) Start(ctx context.Context, wanted api.StartRequest) (run wire.Run, started bool, err error) {
+	run, status, err := request[wire.Run](ctx, c, http.MethodPost, "/runs", []byte(value.JSON(wanted)))
 	return run, status == http.StatusCreated, err
 }
 
@@ -162,13 +163,13 @@ func (c Client) Advise(ctx context.Context, workflow string, since time.Time) ([
 }
 
 // Users lists them.
-func (c Client) Users(ctx context.Context) ([]wire.User, error) {
-	return get[[]wire.User](ctx, c, "/users", nil)
+func (c Client) Users(ctx context.Context) ([]people.Person, error) {
+	return get[[]people.Person](ctx, c, "/users", nil)
 }
 
 // AddUser returns the password if it has made one up.
-func (c Client) AddUser(ctx context.Context, account wire.Account) (wire.Account, error) {
-	return post[wire.Account](ctx, c, "/users", account)
+func (c Client) AddUser(ctx context.Context, account people.Account) (people.Account, error) {
+	return post[people.Account](ctx, c, "/users", account)
 }
 
 // RemoveUser also ends their sessions and tokens.
@@ -177,8 +178,8 @@ func (c Client) RemoveUser(ctx context.Context, name string) error {
 }
 
 // IssueToken makes a token with a user's roles.
-func (c Client) IssueToken(ctx context.Context, name string) (wire.Account, error) {
-	return post[wire.Account](ctx, c, "/users/"+url.PathEscape(name)+"/tokens", nil)
+func (c Client) IssueToken(ctx context.Context, name string) (people.Account, error) {
+	return post[people.Account](ctx, c, "/users/"+url.PathEscape(name)+"/tokens", nil)
 }
 
 // RevokeTokens ends a user's tokens and sessions.

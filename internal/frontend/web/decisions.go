@@ -22,7 +22,7 @@ func (a handlers) decide(action wire.Action) handler {
 		if err := decode(r, &v); err != nil {
 			return nil, err
 		}
-		decision := wire.Decision{Task: r.PathValue("id"), Action: action, By: userOf(r).Name, Roles: userOf(r).Roles, Reason: v.Reason}
+		decision := wire.Decision{Task: id(r), Action: action, Reason: v.Reason}
 		switch action {
 		case wire.Approve:
 			decision.Input = v.Edit
@@ -30,13 +30,13 @@ func (a handlers) decide(action wire.Action) handler {
 			decision.Input = v.Input
 		case "":
 			if decision.Action, decision.Input = v.Outcome, v.Result; v.Outcome != wire.MarkApplied && v.Outcome != wire.MarkNotApplied {
-				return nil, wire.Failf(wire.Invalid, "the outcome is %s or %s, not %q", wire.MarkApplied, wire.MarkNotApplied, v.Outcome)
+				return nil, wire.Fail(wire.Invalid, "bad_outcome", "the outcome is {applied} or {not_applied}, not {outcome:q}", wire.MarkApplied, wire.MarkNotApplied, v.Outcome)
 			}
 		}
 		if _, expected := verdictOf(decision); !value.Equal(v, expected) {
-			return nil, wire.Failf(wire.Invalid, "approve takes edit, answer takes input, and resolve takes outcome and result; the body has a field of another")
+			return nil, wire.Fail(wire.Invalid, "wrong_decision_field", "approve takes edit, answer takes input, and resolve takes outcome and result; the body has a field of another")
 		}
-		return a.engine.Decide(r.Context(), decision)
+		return a.Runner.Decide(r.Context(), personOf(r), decision)
 	}
 }
 

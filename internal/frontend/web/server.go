@@ -20,6 +20,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
+	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/service/triggers"
 )
 
@@ -30,11 +31,11 @@ const (
 
 // Site is all that is served.
 type Site struct {
-	Engine *engine.Engine
-	Log    *slog.Logger
+	Services engine.Services
+	Log      *slog.Logger
 	// Token is the data folder's own, and stands for Local.
 	Token string
-	Local wire.User
+	Local people.Person
 	// Pages and Metrics are a worker's, and nil otherwise.
 	Pages, Metrics http.Handler
 }
@@ -43,7 +44,7 @@ type Site struct {
 func (s Site) Serve(listener net.Listener) (stop func()) {
 	mux, log := http.NewServeMux(), s.Log
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
-	a := handlers{s.Engine, log}
+	a := handlers{s.Services, log}
 	mux.Handle("/api/", s.guard(a.handler()))
 	if s.Pages != nil {
 		mux.Handle("POST /hooks/{name}", a.serve(a.hook))
@@ -66,34 +67,34 @@ func (s Site) Serve(listener net.Listener) (stop func()) {
 	}
 }
 
-type userKey struct{}
+type personKey struct{}
 
-func userOf(r *http.Request) wire.User { return r.Context().Value(userKey{}).(wire.User) }
+func personOf(r *http.Request) people.Person { return r.Context().Value(personKey{}).(people.Person) }
 
 // guard takes no cookie, so no other site can have a browser use the API.
 func (s Site) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		token, _ := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-		user, err := s.Local, error(nil)
+		person, err := s.Local, error(nil)
 		if subtle.ConstantTimeCompare([]byte(token), []byte(s.Token)) != 1 {
-			user, err = s.Engine.Bearer(r.Context(), token)
+			person, err = s.Services.People.Bearer(r.Context(), token)
 		}
 		switch {
 		case err != nil:
-			respond(w, http.StatusInternalServerError, problem{wire.Failf(wire.Unavailable, "the store does not answer")})
-		case user.Name == "":
+			respond(w, http.StatusInternalServerError, problem{wire.Fail(wire.Unavailable, "store_down", "the store does not answer")})
+		case person.Name == "":
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			respond(w, http.StatusUnauthorized, problem{wire.Failf(wire.Forbidden, "the API needs Authorization: Bearer TOKEN, with one that is still valid; `starter user token NAME` makes one")})
+			respond(w, http.StatusUnauthorized, problem{wire.Fail(wire.Forbidden, "token_needed", "the API needs Authorization: Bearer TOKEN, with one that is still valid; `starter user token NAME` makes one")})
 		default:
-			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), userKey{}, user)))
+			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), personKey{}, person)))
 		}
 	})
 }
 
 func profile(w http.ResponseWriter, r *http.Request) {
-	switch {
-	case !userOf(r).Holds(wire.Admin):
-		respond(w, http.StatusForbidden, problem{wire.Failf(wire.Denied, "a profile needs the role %s", wire.Admin)})
+	switch denial, denied := errors.AsType[*wire.Failure](personOf(r).Can(people.TakeProfiles)); {
+	case denied:
+		respond(w, http.StatusForbidden, problem{denial})
 	case path.Base(r.URL.Path) == "profile":
 		pprof.Profile(w, r)
 	default:
@@ -118,14 +119,14 @@ func (a handlers) serve(h handler) http.HandlerFunc {
 		made, isNew := result.(created)
 		switch {
 		case errors.Is(err, triggers.ErrStranger):
-			respond(w, http.StatusUnauthorized, problem{wire.Failf(wire.Forbidden, "%v", err)})
+			respond(w, http.StatusUnauthorized, problem{wire.Fail(wire.Forbidden, "webhook_refused", "{cause}", err)})
 		case expected:
 			respond(w, api.HTTPStatus(failure), problem{failure})
 		case err != nil:
 			if r.Context().Err() == nil {
 				a.log.ErrorContext(r.Context(), "a request failed", "route", r.Pattern, "error", err)
 			}
-			respond(w, http.StatusInternalServerError, problem{wire.Failf(wire.Unavailable, "%v", err)})
+			respond(w, http.StatusInternalServerError, problem{wire.Fail(wire.Unavailable, "internal_error", "{cause}", err)})
 		case isNew:
 			respond(w, http.StatusCreated, made.result)
 		default:
@@ -150,7 +151,7 @@ func respond(w http.ResponseWriter, status int, body any) {
 func readBody(r *http.Request, limit int64) ([]byte, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
 	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
-		return nil, wire.Failf(wire.Limit, "the request is over %d MB", limit>>20)
+		return nil, wire.Fail(wire.Limit, "request_too_large", "the request is over {megabytes} MB", limit>>20)
 	}
 	return body, err
 }
@@ -165,7 +166,7 @@ func decode(r *http.Request, into any) error {
 	decoder.UseNumber()
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(into); err != nil {
-		return wire.Failf(wire.Invalid, "the request's body is not the JSON that this route takes: %v", err)
+		return wire.Fail(wire.Invalid, "bad_body", "the request's body is not the JSON that this route takes: {cause}", err)
 	}
 	return nil
 }

@@ -10,8 +10,9 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 )
 
-// EngineVersion is the newest kind of plan that this build can run.
-const EngineVersion = 1
+// EngineVersion is the newest kind of plan that this build can run, and the one that it makes.
+// A run keeps the version that it began with, and replays by that version's rules.
+const EngineVersion = 2
 
 // Plan is all that a run needs from the project but connections and policy,
 // which are always the current ones.

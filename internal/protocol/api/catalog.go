@@ -32,5 +32,5 @@ func Find(items []CatalogItem, what, name string) (CatalogItem, error) {
 		}
 		names = append(names, item.Name)
 	}
-	return CatalogItem{}, wire.Failf(wire.NotFound, "there is no %s %q; the project has %s", what, name, value.Choices(names))
+	return CatalogItem{}, wire.Fail(wire.NotFound, "unknown_name", "there is no {what} {name:q}; the project has {choices}", what, name, value.Choices(names))
 }

@@ -23,7 +23,7 @@ type RunFilter struct {
 
 // TaskFilter selects open tasks. An empty field selects all.
 type TaskFilter struct {
-	For              *wire.User
+	For              *wire.Decider
 	Kind             wire.TaskKind
 	Workflow, Search string
 	DueBefore        string

@@ -2,31 +2,38 @@ package ledger
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 const firstPause = 250 * time.Millisecond
 
-// Apply returns the applied row, or a failure after which the write is sure not
-// to have happened and never will. It does not return while the outcome is unknown.
-func Apply(world World, write Write) (wire.Row, *wire.Failure) {
+// Outcome is how a wish to write has ended: with an applied row or, sure that the write has not happened, with an obstacle.
+type Outcome struct {
+	Row wire.Row
+	// Made is set if the write is this step's own doing, and not one that was already there.
+	Made bool
+	Obstacle
+}
+
+// Apply makes a write at most once. It does not return while the outcome is unknown.
+func Apply(world World, write Write) Outcome {
 	a := applier{World: world, Write: write, mustCheck: write.CheckFirst, pause: firstPause}
 	for {
 		switch row := a.Row(); row.State {
 		case wire.Applied:
 			if !value.Equal(row.Args, a.Args) {
-				return row, conflict(row)
+				return failed(conflict(row))
 			}
 			if a.adopt(row) {
-				return row, nil
+				return Outcome{Row: row, Made: row.Owner == a.Owner && a.involved && !a.found}
 			}
 		case wire.Claimed:
 			if stopped := a.Stopped(); stopped != nil && !a.sent && row.Owner != a.Owner {
-				return row, stopped
+				return failed(stopped)
 			}
 			a.settle(row)
 		case wire.Undoing:
@@ -34,33 +41,37 @@ func Apply(world World, write Write) (wire.Row, *wire.Failure) {
 				row.Shared = true
 				a.Swap(row)
 			} else if failure := finishUndo(world, row); failure != nil {
-				return row, failure
+				return failed(failure)
 			}
 		case wire.Free:
-			if a.verdict == nil {
+			if !a.obstacle.Stands() {
 				a.advance(row)
 			} else if !a.sent || a.Swap(row) { // the new version fences out a send that is still under way
-				return row, a.verdict
+				return Outcome{Obstacle: a.obstacle}
 			}
 		}
 	}
 }
 
+func failed(failure *wire.Failure) Outcome { return Outcome{Obstacle: Obstacle{Failure: failure}} }
+
 type applier struct {
 	World
 	Write
 
-	sent      bool          // a send of ours was scheduled
+	sent      bool          // a send of ours may have reached the target
+	involved  bool          // we asked for a send, or learned that an earlier one has landed
+	found     bool          // the check found a write of which the ledger knew no send
 	failure   *wire.Failure // of the last send
 	recalled  bool          // what a restored ledger may have lost
 	mustCheck bool          // before the next send
-	mustRetry bool          // the gate has yet to see failure
-	verdict   *wire.Failure // why no more will be sent
+	mustRetry bool          // the step's retry rule has yet to see failure
+	obstacle  Obstacle      // why no more will be sent
 	pause     time.Duration
 }
 
 func conflict(row wire.Row) *wire.Failure {
-	return wire.Failf(wire.Conflict, "%s with key %q was already written by run %s with other arguments: %s; use another key, or the same arguments",
+	return wire.Fail(wire.Conflict, "key_taken", "{tool} with key {key:q} was already written by run {run} with other arguments: {args}; use another key, or the same arguments",
 		row.Tool, row.Key, row.Owner, value.Shorten(value.JSON(row.Args), 500))
 }
 
@@ -68,7 +79,7 @@ func conflict(row wire.Row) *wire.Failure {
 func (a *applier) adopt(row wire.Row) bool {
 	if row.Owner == a.Owner {
 		if !a.sent && !row.Shared {
-			a.Note("the write was already there, made earlier by this run")
+			a.Note(message.New("write_of_this_run", "the write was already there, made earlier by this run"))
 		}
 		return true
 	}
@@ -78,11 +89,11 @@ func (a *applier) adopt(row wire.Row) bool {
 			return false
 		}
 	}
-	a.Note(fmt.Sprintf("the write was already there, made by run %s", row.Owner))
+	a.Note(message.New("write_of_other_run", "the write was already there, made by run {run}", row.Owner))
 	return true
 }
 
-// advance takes one step from a free row: the check, then the gate, then the send.
+// advance takes one step from a free row: the check, then the retry rule, then the send.
 func (a *applier) advance(row wire.Row) {
 	if row.RestoredAt.After(a.OwnerBegan) && !a.recalled && a.Stopped() == nil {
 		a.recall(row)
@@ -92,10 +103,11 @@ func (a *applier) advance(row wire.Row) {
 		return
 	}
 	if a.mustRetry {
-		a.judge(a.failure)
+		a.retryOrStop(a.failure)
 		return
 	}
-	if a.verdict = a.hindrance(); a.verdict == nil {
+	a.obstacle = a.obstacleToSending()
+	if !a.obstacle.Stands() {
 		a.send(row, a.Owner, a.Args)
 	}
 }
@@ -108,8 +120,12 @@ func (a *applier) recall(row wire.Row) {
 	}
 	row.Owner, row.Args = a.Owner, a.Args
 	decision := a.Ask(row, Doubt{Restored: true}, func() bool { return a.Row().Version != row.Version })
-	if a.recalled = decision != nil && decision.Action == wire.MarkNotApplied; decision != nil && !a.recalled {
-		a.Swap(AsApplied(row, decision.Input))
+	switch {
+	case decision == nil: // the row has changed meanwhile
+	case decision.Action == wire.MarkNotApplied:
+		a.recalled = true
+	default:
+		a.resolve(AsApplied(row, decision.Input))
 	}
 }
 
@@ -117,12 +133,13 @@ func (a *applier) recall(row wire.Row) {
 func (a *applier) checkFree(row wire.Row) bool {
 	switch seen := a.Check(a.Args); {
 	case seen.Failure != nil:
-		a.judge(cmp.Or(a.failure, seen.Failure))
+		a.retryOrStop(cmp.Or(a.failure, seen.Failure))
 	case seen.Found:
 		// The ledger does not know who made it, so nobody may undo it.
 		row.Owner, row.Args, row.Shared = a.Owner, a.Args, true
 		if a.Swap(AsApplied(row, seen.Result)) {
-			a.Note("the write was already there; the check found it")
+			a.found = true
+			a.Note(message.New("write_found", "the write was already there; the check found it"))
 		}
 	default:
 		a.mustCheck = false
@@ -130,30 +147,34 @@ func (a *applier) checkFree(row wire.Row) bool {
 	return !a.mustCheck
 }
 
-func (a *applier) judge(failure *wire.Failure) {
+func (a *applier) retryOrStop(failure *wire.Failure) {
 	a.mustRetry = false
 	if !a.Retry(failure) {
 		sure := *cmp.Or(a.Stopped(), failure)
 		sure.Unsure = false // by the time that it is reported
-		a.verdict = &sure
+		a.obstacle = Obstacle{Failure: &sure}
 	}
 }
 
-func (a *applier) hindrance() *wire.Failure {
+func (a *applier) obstacleToSending() Obstacle {
 	if stopped := a.Stopped(); stopped != nil {
-		return stopped
+		return Obstacle{Failure: stopped}
 	}
-	return cmp.Or(a.Guard(), a.Stopped())
+	if obstacle := a.Guard(); obstacle.Stands() {
+		return obstacle
+	}
+	return Obstacle{Failure: a.Stopped()} // the guard may have taken long
 }
 
 func (a *applier) send(row wire.Row, owner string, args value.Object) {
 	result := a.Send(wire.Claim{RowID: row.RowID, Version: row.Version, Owner: owner, Args: args, Timeout: a.Timeout, Settle: a.Settle})
+	a.involved = true
 	if result.Superseded || result.Throttled {
 		return
 	}
 	a.sent, a.mustCheck, a.mustRetry, a.pause = true, a.HasCheck, true, firstPause
 	// After a success this counts only if the row is found free all the same.
-	a.failure = cmp.Or(result.Failure, wire.Failf(wire.Timeout, "%s was answered, but the ledger no longer held its claim", a.Tool))
+	a.failure = cmp.Or(result.Failure, wire.Fail(wire.Timeout, "claim_lost", "{tool} was answered, but the ledger no longer held its claim", a.Tool))
 }
 
 // settle takes one step towards knowing what became of a claimed row.
@@ -166,10 +187,10 @@ func (a *applier) settle(row wire.Row) {
 	}
 	switch {
 	case seen.Found:
-		a.Swap(AsApplied(row, seen.Result))
+		a.resolve(AsApplied(row, seen.Result))
 	case unsettled > 0:
 		if a.pause == firstPause {
-			a.Note(fmt.Sprintf("the write may still land; waiting up to %s for it to settle", unsettled.Round(time.Second/10)))
+			a.Note(message.New("write_settling", "the write may still land; waiting up to {duration} for it to settle", unsettled.Round(time.Second/10)))
 		}
 		a.Pause(min(a.pause, unsettled))
 		a.pause = min(2*a.pause, time.Hour)
@@ -183,11 +204,11 @@ func (a *applier) settle(row wire.Row) {
 }
 
 func (a *applier) mayResend() bool {
-	if !a.Idempotent || a.verdict != nil {
+	if !a.Idempotent || a.obstacle.Stands() {
 		return false
 	}
-	a.judge(cmp.Or(a.failure, wire.Failf(wire.Timeout, "an earlier send of %s got no answer", a.Tool)))
-	return a.verdict == nil && a.hindrance() == nil
+	a.retryOrStop(cmp.Or(a.failure, wire.Fail(wire.Timeout, "earlier_send_unanswered", "an earlier send of {tool} got no answer", a.Tool)))
+	return !a.obstacle.Stands() && !a.obstacleToSending().Stands()
 }
 
 func (a *applier) ask(row wire.Row, doubt Doubt) {
@@ -199,10 +220,14 @@ func (a *applier) ask(row wire.Row, doubt Doubt) {
 	}
 }
 
-// resolve ends a claim. Whoever found it void has done the check that a retry needs.
+// resolve records what became of a send. Whoever found it void has done the check that a retry needs.
 func (a *applier) resolve(row wire.Row) {
-	if a.Swap(row) && row.State == wire.Free {
+	switch {
+	case !a.Swap(row):
+	case row.State == wire.Free:
 		a.mustCheck = false
-		a.Note("the write did not happen")
+		a.Note(message.New("write_void", "the write did not happen"))
+	case !row.Shared:
+		a.involved = true
 	}
 }

@@ -46,7 +46,7 @@ func Send(ctx context.Context, rows Rows, claim wire.Claim, deliver Deliver) (wi
 	row.Version++
 
 	var result any
-	failure := wire.Failf(wire.Timeout, "%s was not sent: its timeout passed while the ledger was written", row.Tool)
+	failure := wire.Fail(wire.Timeout, "claim_too_slow", "{tool} was not sent: its timeout passed while the ledger was written", row.Tool)
 	if window.Err() == nil {
 		result, failure = deliver(window, IdempotencyKey(row))
 	}

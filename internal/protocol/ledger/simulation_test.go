@@ -14,6 +14,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/ledger"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -187,7 +188,8 @@ func (r *run) live() {
 	write.Owner = r.owner
 	for reset := true; reset; reset = r.chance(15) {
 		r.stopped = nil
-		row, failure := ledger.Apply(r, write)
+		outcome := ledger.Apply(r, write)
+		row, failure := outcome.Row, outcome.Failure
 		if failure != nil {
 			continue
 		}
@@ -215,7 +217,7 @@ func (r *run) Swap(row wire.Row) bool {
 func (r *run) Check(value.Object) ledger.Sighting {
 	defer r.dawdle()
 	if r.dawdle(); r.chance(15) {
-		return ledger.Sighting{Failure: wire.Failf(wire.Unavailable, "the check is down")}
+		return ledger.Sighting{Failure: wire.Fail(wire.Unavailable, "test", "the check is down")}
 	}
 	return r.look()
 }
@@ -233,7 +235,7 @@ func (r *run) Send(claim wire.Claim) wire.SendResult {
 	case receipt := <-done:
 		return receipt
 	case <-time.After(r.upTo(3 * timeout)):
-		return wire.SendResult{Failure: wire.Failf(wire.Timeout, "the worker was lost").Maybe()}
+		return wire.SendResult{Failure: wire.Fail(wire.Timeout, "test", "the worker was lost").Maybe()}
 	}
 }
 
@@ -241,19 +243,19 @@ func (r rows) deliver(ctx context.Context, key string) (any, *wire.Failure) {
 	deadline, _ := ctx.Deadline()
 	switch roll := r.IntN(100); {
 	case roll < 15:
-		return nil, wire.Failf(wire.RateLimited, "refused")
+		return nil, wire.Fail(wire.RateLimited, "test", "refused")
 	case roll < 30:
-		return nil, wire.Failf(wire.Unavailable, "the request was lost").Maybe()
+		return nil, wire.Fail(wire.Unavailable, "test", "the request was lost").Maybe()
 	case roll < 45:
 		r.land(key)
-		return nil, wire.Failf(wire.Unavailable, "the reply was lost").Maybe()
+		return nil, wire.Fail(wire.Unavailable, "test", "the reply was lost").Maybe()
 	case roll < 70:
 		late := r.upTo(time.Until(deadline) + settle)
 		r.wg.Go(func() {
 			time.Sleep(late)
 			r.land(key)
 		})
-		return nil, wire.Failf(wire.Timeout, "it lands late").Maybe()
+		return nil, wire.Fail(wire.Timeout, "test", "it lands late").Maybe()
 	default:
 		return r.land(key), nil
 	}
@@ -264,7 +266,7 @@ func (r *run) Undo(row wire.Row) *wire.Failure {
 	var untouched bool // an undo is itself a write, which is not reported as failed once it has happened
 	if r.locked(func() { untouched = r.effects[value.Text(row.Result)] }); untouched && r.chance(20) {
 		r.dawdle()
-		return wire.Failf(wire.Rejected, "the undo was refused")
+		return wire.Fail(wire.Rejected, "test", "the undo was refused")
 	}
 	r.locked(func() { delete(r.effects, value.Text(row.Result)) })
 	r.dawdle()
@@ -285,12 +287,12 @@ func (r *run) Ask(_ wire.Row, _ ledger.Doubt, moot func() bool) *wire.Decision {
 
 func (r *run) Stopped() *wire.Failure {
 	if r.chance(3) {
-		r.stopped = wire.Failf(wire.Cancelled, "cancelled")
+		r.stopped = wire.Fail(wire.Cancelled, "test", "cancelled")
 	}
 	return r.stopped
 }
 
 func (r *run) Retry(*wire.Failure) bool { return r.stopped == nil && r.chance(85) }
-func (r *run) Guard() *wire.Failure     { return nil }
+func (r *run) Guard() ledger.Obstacle   { return ledger.Obstacle{} }
 func (r *run) Pause(d time.Duration)    { time.Sleep(d) }
-func (r *run) Note(string)              {}
+func (r *run) Note(message.Message)     {}

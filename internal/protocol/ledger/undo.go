@@ -25,7 +25,8 @@ func Undo(world World, owner string, generation int) (kept bool, failure *wire.F
 
 // abandon ends an undo that has failed, and reports whether another run has finished it meanwhile.
 func abandon(world World, row wire.Row) (undone bool) {
-	if row.State = wire.Applied; !row.Shared && world.Swap(row) {
+	row.State = wire.Applied
+	if !row.Shared && world.Swap(row) {
 		return false
 	}
 	return world.Row().Generation != row.Generation

@@ -1,11 +1,11 @@
 package ledger
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -29,13 +29,13 @@ type World interface {
 	// Check looks in the target for a write with these arguments.
 	Check(args value.Object) Sighting
 	// Guard says why the write must not be sent now, if there is a reason.
-	Guard() *wire.Failure
+	Guard() Obstacle
 	// Send has Send run at most once, and may return before it has.
 	Send(claim wire.Claim) wire.SendResult
 	// Undo makes the write that takes back row's, itself by this protocol.
 	Undo(row wire.Row) *wire.Failure
 
-	// Retry puts a failure to the step's gate, and backs off if that agrees.
+	// Retry puts a failure to the step's retry rule, and backs off if that agrees.
 	Retry(failure *wire.Failure) bool
 	// Ask has a person decide whether row's write happened. It calls moot now
 	// and then, and gives up without a decision once that is true.
@@ -44,8 +44,18 @@ type World interface {
 	// Stopped returns the failure to report if the run no longer wants the write.
 	Stopped() *wire.Failure
 	// Note writes a line in the journal.
-	Note(text string)
+	Note(m message.Message)
 }
+
+// Obstacle is why a write is not sent. At most one field is set.
+type Obstacle struct {
+	Failure *wire.Failure
+	// NeedsApproval means that the policy has a demand which nobody has met yet.
+	NeedsApproval bool
+}
+
+// Stands reports whether there is an obstacle.
+func (o Obstacle) Stands() bool { return o.Failure != nil || o.NeedsApproval }
 
 // Sighting is what a check saw.
 type Sighting struct {
@@ -72,16 +82,15 @@ func UnknownWrite(row wire.Row, returns schema.Schema, doubt Doubt) wire.Task {
 	if doubt.Check != nil {
 		evidence.Check = doubt.Check.Message
 	}
-	reason := "It was sent and got no clear answer, and no check can tell. It is not repeated until you say."
+	reason := message.New("send_unanswered", "It was sent and got no clear answer, and no check can tell. It is not repeated until you say.")
 	if doubt.Restored {
-		reason = "This run was restored from a backup, and may have made the write after that. It is not sent until you say."
+		reason = message.New("run_restored", "This run was restored from a backup, and may have made the write after that. It is not sent until you say.")
 	}
-	return wire.Task{
+	task := wire.Task{
 		Kind: wire.UnknownWriteTask, Tool: row.Tool, Args: row.Args, Evidence: evidence, Schema: returns, Roles: []string{wire.Operator},
-		Title:   fmt.Sprintf("Did %s happen? Look for it in the target system", row.Tool),
-		Reason:  reason,
 		Actions: []wire.Action{wire.MarkApplied, wire.MarkNotApplied},
 	}
+	return task.Titled(message.New("did_write_happen", "Did {tool} happen? Look for it in the target system", row.Tool)).Because(reason)
 }
 
 // Resolved returns a claimed row as a person has decided it.

@@ -5,6 +5,7 @@ package message
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"strconv"
 )
@@ -31,22 +32,41 @@ var placeholder = regexp.MustCompile(`\{([a-z_]+)(:q)?\}`)
 // A placeholder names its parameter, and :q puts the value in quotes. The code and
 // the template must be constants, which lets a test hold every call to its values.
 func New(code Code, template string, values ...any) Message {
-	m := Message{Code: code}
+	var params Params
 	if len(values) > 0 {
-		m.Params = Params{}
+		params = make(Params, len(values))
 	}
-	m.Text = placeholder.ReplaceAllStringFunc(template, func(found string) string {
+	for _, found := range placeholder.FindAllStringSubmatch(template, -1) {
+		if _, seen := params[found[1]]; !seen && len(params) < len(values) {
+			params[found[1]] = fmt.Sprint(values[len(params)])
+		}
+	}
+	return Message{Code: code, Params: params, Text: Render(template, params)}
+}
+
+// Render words a message's parameters with a template.
+func Render(template string, params Params) string {
+	return placeholder.ReplaceAllStringFunc(template, func(found string) string {
 		parts := placeholder.FindStringSubmatch(found)
 		name, quoted := parts[1], parts[2] != ""
-		if _, seen := m.Params[name]; !seen && len(m.Params) < len(values) {
-			m.Params[name] = fmt.Sprint(values[len(m.Params)])
-		}
 		if quoted {
-			return strconv.Quote(m.Params[name])
+			return strconv.Quote(params[name])
 		}
-		return m.Params[name]
+		return params[name]
 	})
-	return m
+}
+
+// Reason is the parameter that Because adds.
+const Reason = "reason"
+
+// Because appends a reason, unless it is empty: "rejected by anna: wrong account".
+func (m Message) Because(reason string) Message {
+	if reason == "" {
+		return m
+	}
+	params := Params{Reason: reason}
+	maps.Copy(params, m.Params)
+	return Message{Code: m.Code, Params: params, Text: m.Text + ": " + reason}
 }
 
 // String returns the text, so that one message can be a value of another.

@@ -22,3 +22,12 @@ func TestAValueIsNeverReadAsATemplate(t *testing.T) {
 	got := message.New("rejected", "{reason} by {person}", "{person} %s $1", "anna")
 	assert.Equal(t, "{person} %s $1 by anna", got.Text)
 }
+
+func TestAReasonIsOptional(t *testing.T) {
+	rejected := message.New("rejected", "rejected by {person}", "anna")
+	assert.Equal(t, message.Message{
+		Code: "rejected", Params: message.Params{"person": "anna", "reason": "too much"}, Text: "rejected by anna: too much",
+	}, rejected.Because("too much"))
+	assert.Equal(t, message.Params{"person": "anna"}, rejected.Params)
+	assert.Equal(t, rejected, rejected.Because(""))
+}

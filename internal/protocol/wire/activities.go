@@ -1,5 +1,9 @@
-// Package wire names what passes between workflow code, activities and the
-// engine. Histories hold these names and payloads: add to them, never rename.
+// Package wire holds the names and payloads that Temporal's histories keep: what
+// passes between workflow code, activities and the engine.
+//
+// They are frozen. A run in flight decodes what an earlier release encoded, so a payload
+// may gain a field, and must keep the JSON name, type and meaning of each that it has.
+// What no history holds belongs in package api.
 package wire
 
 import (

@@ -6,62 +6,77 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
-// Demand is one demand for people's consent.
+// Demand is the consent of people that one rule asks for.
 type Demand struct {
 	// ID stays the same while the rule's role and condition do.
 	ID      string         `json:"id"`
 	By      string         `json:"by,omitempty"`
 	Count   int            `json:"count"` // of distinct people
 	NotBy   []string       `json:"not_by,omitempty"`
-	Reason  string         `json:"reason"`
 	Expires value.Duration `json:"expires,omitempty"`
+
+	Reason string         `json:"reason"`
+	Code   message.Code   `json:"code,omitempty"`
+	Params message.Params `json:"params,omitempty"`
 
 	EscalateAfter value.Duration `json:"escalate_after,omitempty"`
 	EscalateTo    string         `json:"escalate_to,omitempty"`
 	Escalated     bool           `json:"escalated,omitempty"`
 }
 
-// Vote is one person's consent to the demands that were theirs to meet.
-type Vote struct {
-	By  string    `json:"by"`
-	For []string  `json:"for"`
-	At  time.Time `json:"at"`
+// Because returns the demand with a message as its reason.
+func (d Demand) Because(m message.Message) Demand {
+	d.Reason, d.Code, d.Params = m.Text, m.Code, m.Params
+	return d
 }
 
-func (a Demand) voters(votes []Vote) (names []string) {
+// Vote is one person's consent to the demands that were theirs to meet.
+type Vote struct {
+	By     string    `json:"by"`
+	Person PersonID  `json:"person,omitempty"`
+	For    []string  `json:"for"`
+	At     time.Time `json:"at"`
+}
+
+// counted returns the votes that count for the demand, at most one of each person.
+func (d Demand) counted(votes []Vote) (counted []Vote) {
 	for _, vote := range votes {
-		if slices.Contains(vote.For, a.ID) && !a.bars(vote.By) && !slices.Contains(names, vote.By) {
-			names = append(names, vote.By)
+		voter := Decider{ID: vote.Person, Name: vote.By}
+		if slices.Contains(vote.For, d.ID) && !d.bars(voter) && !slices.ContainsFunc(counted, voter.cast) {
+			counted = append(counted, vote)
 		}
 	}
-	return names
+	return counted
 }
 
 // Lacks returns how many more people must agree.
-func (a Demand) Lacks(votes []Vote) int { return max(a.Count-len(a.voters(votes)), 0) }
+func (d Demand) Lacks(votes []Vote) int { return max(d.Count-len(d.counted(votes)), 0) }
 
-func (a Demand) roles() []string {
-	if a.Escalated {
-		return []string{a.By, a.EscalateTo}
+func (d Demand) roles() []string {
+	if d.Escalated {
+		return []string{d.By, d.EscalateTo}
 	}
-	return []string{a.By}
+	return []string{d.By}
 }
 
-func (a Demand) admits(u User) bool {
-	return slices.ContainsFunc(a.roles(), u.Holds) && !a.bars(u.Name)
+func (d Demand) admits(person Decider) bool {
+	return slices.ContainsFunc(d.roles(), person.Holds) && !d.bars(person)
 }
 
-func (a Demand) bars(name string) bool {
-	return slices.ContainsFunc(a.NotBy, func(barred string) bool { return strings.EqualFold(barred, name) })
+func (d Demand) bars(person Decider) bool {
+	return slices.ContainsFunc(d.NotBy, func(name string) bool {
+		return strings.EqualFold(name, person.Name) || PersonIDOf(name) == person.ID
+	})
 }
 
-// VoteOf returns what a user's approval counts for.
-func (t Task) VoteOf(u User, at time.Time) Vote {
-	vote := Vote{By: u.Name, At: at}
+// VoteOf returns what a person's approval counts for.
+func (t Task) VoteOf(person Decider, at time.Time) Vote {
+	vote := Vote{By: person.Name, Person: person.ID, At: at}
 	for _, demand := range t.Demands {
-		if demand.admits(u) {
+		if demand.admits(person) {
 			vote.For = append(vote.For, demand.ID)
 		}
 	}
@@ -76,34 +91,39 @@ func (t *Task) Tally() {
 		if lacks == 0 {
 			continue
 		}
-		barred := slices.Concat(demand.NotBy, demand.voters(t.Votes))
-		if t.Lacking > 0 {
+		barred := slices.Clone(demand.NotBy)
+		for _, vote := range demand.counted(t.Votes) {
+			barred = append(barred, vote.By)
+		}
+		if t.Lacking > 0 { // whoever can still meet an earlier demand is not barred from the task
 			barred = slices.DeleteFunc(barred, func(name string) bool { return !slices.Contains(t.NotBy, name) })
 		}
 		t.Roles, t.NotBy, t.Lacking = append(t.Roles, demand.roles()...), barred, max(t.Lacking, lacks)
 	}
 	slices.Sort(t.Roles)
-	if t.Roles = slices.Compact(t.Roles); slices.Contains(t.Roles, AnyRole) {
+	t.Roles = slices.Compact(t.Roles)
+	if slices.Contains(t.Roles, AnyRole) {
 		t.Roles = nil
 	}
 }
 
-// Admit says why a user cannot decide the task. Having approved, one can still reject or edit.
-func (t Task) Admit(u User, onlyAgrees bool) *Failure {
-	adds := func(a Demand) bool {
-		return a.admits(u) && a.Lacks(t.Votes) > 0 && !slices.Contains(a.voters(t.Votes), u.Name)
+// Admit says why a person cannot decide the task. Having approved, one can still reject or edit.
+func (t Task) Admit(person Decider, onlyAgrees bool) *Failure {
+	if failure := person.Needs(AnyRole); failure != nil {
+		return failure
 	}
-	eligible := slices.ContainsFunc(t.Demands, func(a Demand) bool { return a.admits(u) })
+	adds := func(d Demand) bool {
+		return d.admits(person) && d.Lacks(t.Votes) > 0 && !slices.ContainsFunc(d.counted(t.Votes), person.cast)
+	}
+	eligible := slices.ContainsFunc(t.Demands, func(d Demand) bool { return d.admits(person) })
 	switch {
-	case !u.Holds(AnyRole):
-		return Failf(Denied, "%v", u.Needs(AnyRole))
 	case eligible && onlyAgrees && !slices.ContainsFunc(t.Demands, adds):
-		return Failf(Conflict, "task %s already has the approval that %s can give; it needs another person's", t.ID, u.Name)
-	case eligible || len(t.Demands) == 0 && (len(t.Roles) == 0 || slices.ContainsFunc(t.Roles, u.Holds)):
+		return Fail(Conflict, "already_approved", "task {task} already has the approval that {person} can give; it needs another person's", t.ID, person.Name)
+	case eligible || len(t.Demands) == 0 && (len(t.Roles) == 0 || slices.ContainsFunc(t.Roles, person.Holds)):
 		return nil
-	case slices.ContainsFunc(t.Demands, func(a Demand) bool { return a.bars(u.Name) }):
-		return Failf(Denied, "the policy says that task %s is not for %s to decide; ask another person", t.ID, u.Name)
+	case slices.ContainsFunc(t.Demands, func(d Demand) bool { return d.bars(person) }):
+		return Fail(Denied, "person_barred", "the policy says that task {task} is not for {person} to decide; ask another person", t.ID, person.Name)
 	default:
-		return Failf(Denied, "task %s is for the role %s, which %s does not hold", t.ID, value.Choices(t.Roles), u.Name)
+		return Fail(Denied, "task_for_other_role", "task {task} is for the role {roles}, which {person} does not hold", t.ID, value.Choices(t.Roles), person.Name)
 	}
 }

@@ -1,9 +1,12 @@
 package wire
 
 import (
-	"fmt"
+	"maps"
+	"strings"
 
+	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // Kind sorts failures by what can be done about them.
@@ -38,13 +41,18 @@ var Kinds = []Kind{
 	Denied, Declined, Expired, Stale, VerifyFailed, Limit, Failed,
 }
 
-const maxMessage = 4000
+// MaxMessage bounds a failure's text, and each of its parameters.
+const MaxMessage = 4000
 
 // Failure is an outcome that a workflow can reason about. Activities return it
 // as a value; their errors mean that Bridle's own store or worker is in trouble.
 type Failure struct {
-	Kind       Kind           `json:"kind"`
-	Message    string         `json:"message"`
+	Kind    Kind           `json:"kind"`
+	Message string         `json:"message"`
+	Code    message.Code   `json:"code,omitempty"`
+	Params  message.Params `json:"params,omitempty"`
+	// Hint is the end of Message that helps only in a terminal.
+	Hint       string         `json:"hint,omitempty"`
 	Status     int            `json:"status,omitempty"`
 	Step       string         `json:"step,omitempty"`
 	RetryAfter value.Duration `json:"retry_after,omitempty"`
@@ -52,10 +60,41 @@ type Failure struct {
 	Unsure bool `json:"unsure,omitempty"`
 }
 
-// Failf returns a new failure.
-func Failf(kind Kind, format string, args ...any) *Failure {
-	return &Failure{Kind: kind, Message: value.Shorten(fmt.Sprintf(format, args...), maxMessage)}
+// Fail returns a new failure. Its other arguments are those of message.New.
+func Fail(kind Kind, code message.Code, template string, values ...any) *Failure {
+	return FailWith(kind, message.New(code, template, values...))
 }
+
+// FailWith returns a new failure that says the message.
+func FailWith(kind Kind, m message.Message) *Failure {
+	params := maps.Clone(m.Params)
+	for name, text := range params {
+		params[name] = value.Shorten(text, MaxMessage)
+	}
+	return &Failure{Kind: kind, Message: value.Shorten(m.Text, MaxMessage), Code: m.Code, Params: params}
+}
+
+// Said returns what the failure says.
+func (f *Failure) Said() message.Message {
+	return message.Message{Code: f.Code, Params: f.Params, Text: f.Message}
+}
+
+const hintSeparator = "; "
+
+// WithHint adds advice for someone at a terminal, such as a command or a sketch of JSON.
+func (f *Failure) WithHint(hint string) *Failure {
+	f.Hint = value.Shorten(hint, MaxMessage)
+	f.Message += hintSeparator + f.Hint
+	return f
+}
+
+// Expecting adds the hint of what would have fitted.
+func (f *Failure) Expecting(s schema.Schema) *Failure {
+	return f.WithHint("it should look like " + s.Sketch())
+}
+
+// WithoutHint returns the text for a page.
+func (f *Failure) WithoutHint() string { return strings.TrimSuffix(f.Message, hintSeparator+f.Hint) }
 
 // Maybe marks f as leaving open whether the write happened.
 func (f *Failure) Maybe() *Failure {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // Role is who wrote a message.
@@ -120,12 +121,31 @@ type Turn struct {
 	GivesUp    string   `json:"gives_up,omitempty"` // why a person must take over
 	Full       bool     `json:"full,omitempty"`     // the transcript must be compacted first
 
+	GivesUpCode   message.Code   `json:"gives_up_code,omitempty"`
+	GivesUpParams message.Params `json:"gives_up_params,omitempty"`
+
 	Window   int    `json:"window,omitempty"`   // the new Reader.Window
 	Fallback string `json:"fallback,omitempty"` // the model to turn to after Failure
 }
 
-// NoModel is the Turn.GivesUp of a model that has neither an address nor a key.
-const NoModel = "No model is configured."
+// GiveUp hands the step to a person, for this reason.
+func (t *Turn) GiveUp(why message.Message) {
+	t.GivesUp, t.GivesUpCode, t.GivesUpParams = why.Text, why.Code, why.Params
+}
+
+// WhyGivenUp returns what GiveUp was told.
+func (t Turn) WhyGivenUp() message.Message {
+	return message.Message{Code: t.GivesUpCode, Params: t.GivesUpParams, Text: t.GivesUp}
+}
+
+// GivenUp returns a turn that only hands the step to a person.
+func GivenUp(why message.Message) (t Turn) {
+	t.GiveUp(why)
+	return t
+}
+
+// NoModel is why a model gives up that has neither an address nor a key.
+var NoModel = message.New("no_model", "No model is configured.")
 
 // Note is something that an agent wrote down.
 type Note struct {

@@ -1,12 +1,12 @@
 package wire
 
 import (
-	"fmt"
 	"regexp"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // Start is the input of a run.
@@ -29,9 +29,9 @@ func (s Start) Record() Run {
 var runID = regexp.MustCompile(`^[^\p{C}\s.-][^\p{C}]{0,199}$`)
 
 // CheckRunID refuses an id that could not be typed after a command.
-func CheckRunID(id string) error {
+func CheckRunID(id string) *Failure {
 	if !runID.MatchString(id) {
-		return fmt.Errorf("%q cannot be a run's id: use 1 to 200 printable characters, not starting with a space, dot or dash", value.Shorten(id, 60))
+		return Fail(Invalid, "bad_run_id", "{id:q} cannot be a run's id: use 1 to 200 printable characters, not starting with a space, dot or dash", value.Shorten(id, 60))
 	}
 	return nil
 }
@@ -64,7 +64,7 @@ func StatusAfter(failure *Failure) Status {
 }
 
 // Ended reports whether the run is over.
-func (s Status) Ended() bool { return s != Running && s != Waiting }
+func (s Status) Ended() bool { return s == Completed || s == RunFailed || s == RunCancelled }
 
 // Run is a run as the API shows it.
 type Run struct {
@@ -95,7 +95,7 @@ func (r Run) Summary(zone *time.Location) string {
 	case len(r.Tasks) > 0:
 		return value.Shorten(r.Tasks[0].Title, width)
 	case len(r.Waits) > 0:
-		return r.Waits[0].Describe(zone)
+		return r.Waits[0].Describe(zone).Text
 	case result["summary"] != nil:
 		return value.Shorten(value.Text(result["summary"]), width)
 	case r.Result != nil:
@@ -116,15 +116,16 @@ type Wait struct {
 }
 
 // Describe says what is waited for.
-func (w Wait) Describe(zone *time.Location) string {
-	text := "sleeps"
-	if w.Event != "" {
-		text = fmt.Sprintf("waits for event %s with key %q", w.Event, w.Key)
+func (w Wait) Describe(zone *time.Location) message.Message {
+	until := w.Until.In(zone).Format("2006-01-02 15:04:05 MST")
+	switch {
+	case w.Event == "":
+		return message.New("sleeps", "sleeps until {until}", until)
+	case w.Until.IsZero():
+		return message.New("waits_for_event", "waits for event {event} with key {key:q}", w.Event, w.Key)
+	default:
+		return message.New("waits_for_event_until", "waits for event {event} with key {key:q} until {until}", w.Event, w.Key, until)
 	}
-	if !w.Until.IsZero() {
-		text += " until " + w.Until.In(zone).Format("2006-01-02 15:04:05 MST")
-	}
-	return text
 }
 
 // Arrival is the value of a wait step.

@@ -1,14 +1,11 @@
 package wire
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // TaskKind says why a person is needed.
@@ -52,10 +49,16 @@ type Task struct {
 	Step    string    `json:"step,omitempty"`
 	Kind    TaskKind  `json:"kind"`
 	State   TaskState `json:"state"`
-	Title   string    `json:"title"`
-	Reason  string    `json:"reason,omitempty"`
 	Roles   []string  `json:"roles,omitempty"`
 	Actions []Action  `json:"actions"`
+
+	Title  string         `json:"title"`
+	Code   message.Code   `json:"code,omitempty"`
+	Params message.Params `json:"params,omitempty"`
+	// The reason of an approval has no code of its own, since each demand has one.
+	Reason       string         `json:"reason,omitempty"`
+	ReasonCode   message.Code   `json:"reason_code,omitempty"`
+	ReasonParams message.Params `json:"reason_params,omitempty"`
 
 	Demands []Demand `json:"demands,omitempty"`
 	Votes   []Vote   `json:"votes,omitempty"`
@@ -82,6 +85,18 @@ type Task struct {
 	Execution string `json:"-"`
 }
 
+// Titled returns the task with a message as its title.
+func (t Task) Titled(m message.Message) Task {
+	t.Title, t.Code, t.Params = m.Text, m.Code, m.Params
+	return t
+}
+
+// Because returns the task with a message as its reason.
+func (t Task) Because(m message.Message) Task {
+	t.Reason, t.ReasonCode, t.ReasonParams = m.Text, m.Code, m.Params
+	return t
+}
+
 // Row names the write that an unknown_write task is about.
 func (t Task) Row() RowID { return RowID{Tool: t.Tool, Key: t.Evidence.Key} }
 
@@ -97,97 +112,4 @@ type Evidence struct {
 	SettledAt      time.Time `json:"settled_at,omitzero"`
 	Send           string    `json:"send,omitempty"`
 	Check          string    `json:"check,omitempty"`
-}
-
-// Decision is a person's word on a task.
-type Decision struct {
-	Task   string   `json:"task"`
-	Action Action   `json:"action"`
-	By     string   `json:"by"`
-	Roles  []string `json:"roles,omitempty"` // that By held then
-	Reason string   `json:"reason,omitempty"`
-	Input  any      `json:"input,omitempty"`
-}
-
-// User returns who decides.
-func (d Decision) User() User { return User{Name: d.By, Roles: d.Roles} }
-
-// Edits reports whether a decision that fits changes the task's arguments.
-func (t Task) Edits(d Decision) bool {
-	return t.Kind == ApprovalTask && d.Input != nil && !value.Equal(d.Input, t.Args)
-}
-
-// Record returns the journal's entry for a decision.
-func (t Task) Record(d Decision) Entry {
-	return Entry{Kind: EntryDecision, Step: t.Step, Task: t.ID, Text: d.Describe(), Action: d.Action, By: d.By, Tool: t.Tool, Args: t.Args, Result: d.Input}
-}
-
-// Describe says who did what, and why: "rejected by anna: wrong account".
-func (d Decision) Describe() string {
-	text := pastTense[d.Action] + " by " + d.By
-	if d.Reason != "" {
-		text += ": " + d.Reason
-	}
-	return text
-}
-
-var pastTense = map[Action]string{
-	Approve: "approved", Reject: "rejected", Answer: "answered", MarkApplied: "marked applied", MarkNotApplied: "marked not applied",
-}
-
-// TaskClosed is the type of the error with which a run refuses a decision that comes too late.
-// Any other refusal has its Kind as the type.
-const TaskClosed = "bridle.TaskClosed"
-
-// Fit checks a decision against the task and returns it with its input
-// complete: the whole answer, all arguments after an edit, or the result.
-func (t Task) Fit(d Decision) (Decision, *Failure) {
-	fitted, err := t.complete(d)
-	if err != nil {
-		return d, cmp.Or(t.Admit(d.User(), false), Failf(Invalid, "%v", err))
-	}
-	return fitted, t.Admit(d.User(), d.Action == Approve && !t.Edits(fitted))
-}
-
-func (t Task) complete(d Decision) (Decision, error) {
-	if !slices.Contains(t.Actions, d.Action) {
-		words := make([]string, len(t.Actions))
-		for i, action := range t.Actions {
-			words[i] = string(action)
-		}
-		return d, fmt.Errorf("task %s (%s) cannot take %q; it takes %s", t.ID, t.Kind, d.Action, strings.Join(words, " or "))
-	}
-	what := "answer"
-	switch {
-	case t.Kind == QuestionTask && d.Action != Answer && d.Input == nil && t.Schema.IsYesOrNo():
-		d.Action, d.Input = Answer, t.YesOrNo(d)
-	case d.Action == Answer:
-	case d.Action == MarkApplied:
-		what = "result"
-	case d.Input == nil:
-		return d, nil
-	case t.Kind == ApprovalTask && d.Action == Approve:
-		edit, ok := d.Input.(value.Object)
-		if !ok {
-			return d, fmt.Errorf("the edit for task %s must be a JSON object of the arguments to change", t.ID)
-		}
-		what, d.Input = "edit", value.Merge(t.Args, edit)
-	default:
-		return d, fmt.Errorf("task %s (%s) takes no input with %q", t.ID, t.Kind, d.Action)
-	}
-	fitted, err := t.Schema.Fit(d.Input)
-	if err != nil {
-		return d, fmt.Errorf("the %s does not fit task %s: %w; it should look like %s", what, t.ID, err, t.Schema.Sketch())
-	}
-	d.Input = fitted
-	return d, nil
-}
-
-// YesOrNo returns the answer that approving or rejecting a question stands for.
-func (t Task) YesOrNo(d Decision) value.Object {
-	answer := value.Object{"approved": d.Action == Approve}
-	if t.Schema.Property("reason").Is("string") {
-		answer["reason"] = d.Describe()
-	}
-	return answer
 }

@@ -15,19 +15,19 @@ import (
 )
 
 // registerAttributes has the namespace know the search attributes, and reports whether it does.
-func (e *Engine) registerAttributes(ctx context.Context, namespace string) bool {
+func (r *Runner) registerAttributes(ctx context.Context, namespace string) bool {
 	var terms []string
 	for _, name := range value.Keys(wire.SearchAttributes()) {
 		terms = append(terms, name+" = 'x'")
 	}
 	probe := func() error {
-		_, err := e.temporal.CountWorkflow(ctx, &workflowservice.CountWorkflowExecutionsRequest{Query: strings.Join(terms, " AND ")})
+		_, err := r.temporal.CountWorkflow(ctx, &workflowservice.CountWorkflowExecutionsRequest{Query: strings.Join(terms, " AND ")})
 		return err
 	}
 	if probe() == nil {
 		return true
 	}
-	_, err := e.temporal.OperatorService().AddSearchAttributes(ctx, &operatorservice.AddSearchAttributesRequest{Namespace: namespace, SearchAttributes: wire.SearchAttributes()})
+	_, err := r.temporal.OperatorService().AddSearchAttributes(ctx, &operatorservice.AddSearchAttributesRequest{Namespace: namespace, SearchAttributes: wire.SearchAttributes()})
 	if _, raced := errors.AsType[*serviceerror.Unavailable](err); err == nil || raced {
 		// The server's caches take some seconds to hear of it.
 		for range 150 {
@@ -38,7 +38,7 @@ func (e *Engine) registerAttributes(ctx context.Context, namespace string) bool 
 		}
 	}
 	if err != nil {
-		e.log.WarnContext(ctx, "runs get no search attributes; add them to the namespace as keywords", "names", value.Keys(wire.SearchAttributes()), "error", err)
+		r.log.WarnContext(ctx, "runs get no search attributes; add them to the namespace as keywords", "names", value.Keys(wire.SearchAttributes()), "error", err)
 	}
 	return err == nil
 }

@@ -10,28 +10,32 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
 )
 
 // Send keeps an event for the runs that wait for it, now or later, and returns the ids of those it woke.
-func (e *Engine) Send(ctx context.Context, event wire.Event) ([]string, error) {
-	if err := e.vetEvent(ctx, event); err != nil {
+func (r *Runner) Send(ctx context.Context, by people.Person, event wire.Event) ([]string, error) {
+	if err := by.Can(people.SendEvents); err != nil {
+		return nil, err
+	}
+	if err := r.vetEvent(ctx, event); err != nil {
 		return nil, err
 	}
 	event.ID = value.Hash(event.Name, event.Key, cmp.Or(event.ID, rand.Text()))
-	waiters, err := e.store.AddEvent(ctx, event)
+	waiters, err := r.store.AddEvent(ctx, event)
 	if err != nil {
 		return nil, err
 	}
-	return e.wake(ctx, waiters)
+	return r.wake(ctx, waiters)
 }
 
 // vetEvent refuses what no run would take, or what would fail the one that did.
-func (e *Engine) vetEvent(ctx context.Context, event wire.Event) error {
+func (r *Runner) vetEvent(ctx context.Context, event wire.Event) error {
 	if event.Key == "" {
-		return wire.Failf(wire.Invalid, "event %s needs a key, which says what it is about", event.Name)
+		return wire.Fail(wire.Invalid, "event_without_key", "event {event} needs a key, which says what it is about", event.Name)
 	}
 	known := map[string]bool{}
-	project, _ := e.Project()
+	project := r.project.Refresh()
 	for _, name := range value.Keys(project.Workflows) {
 		for step := range plan.AllSteps(project.Workflows[name].Steps) {
 			if step.Wait == nil {
@@ -39,23 +43,23 @@ func (e *Engine) vetEvent(ctx context.Context, event wire.Event) error {
 			}
 			known[step.Wait.Event] = true
 			if _, err := step.Wait.Fit(event.Data); err != nil && step.Wait.Event == event.Name {
-				return wire.Failf(wire.Invalid, "the data does not fit event %s in workflow %s: %v; it should look like %s", event.Name, name, err, step.Wait.Data.Sketch())
+				return wire.Fail(wire.Invalid, "event_unfit", "the data does not fit event {event} in workflow {workflow}: {cause}", event.Name, name, err).Expecting(step.Wait.Data)
 			}
 		}
 	}
-	awaited, err := e.store.Awaited(ctx, event.Name)
+	awaited, err := r.store.Awaited(ctx, event.Name)
 	if err == nil && !awaited && !known[event.Name] {
-		return wire.Failf(wire.NotFound, "no workflow waits for an event %q; they wait for %s", event.Name, value.Choices(value.Keys(known)))
+		return wire.Fail(wire.NotFound, "unknown_event", "no workflow waits for an event {event:q}; they wait for {choices}", event.Name, value.Choices(value.Keys(known)))
 	}
 	return err
 }
 
-func (e *Engine) wake(ctx context.Context, waiters []wire.Waiter) (_ []string, err error) {
+func (r *Runner) wake(ctx context.Context, waiters []wire.Waiter) (_ []string, err error) {
 	runs := []string{}
 	for _, waiter := range waiters {
-		failed := e.temporal.SignalWorkflow(ctx, waiter.Execution, "", wire.EventSignal, nil)
+		failed := r.temporal.SignalWorkflow(ctx, waiter.Execution, "", wire.EventSignal, nil)
 		if gone(failed) {
-			failed = e.reconcile(ctx, waiter.Run)
+			failed = r.reconcile(ctx, waiter.Run)
 		}
 		runs, err = append(runs, waiter.Run), errors.Join(err, failed)
 	}

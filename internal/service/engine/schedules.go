@@ -15,6 +15,7 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
 )
 
 const (
@@ -35,8 +36,8 @@ func schedules(project *plan.Project) map[string]*plan.Trigger {
 }
 
 // Schedule makes Temporal's schedules those of the project.
-func (e *Engine) Schedule(ctx context.Context, project *plan.Project) error {
-	wanted, schedules := schedules(project), e.temporal.ScheduleClient()
+func (r *Runner) Schedule(ctx context.Context, project *plan.Project) error {
+	wanted, schedules := schedules(project), r.temporal.ScheduleClient()
 	for id, trigger := range wanted {
 		_, err := schedules.Create(ctx, client.ScheduleOptions{
 			ID: id, CatchupWindow: catchUp, Note: trigger.Workflow,
@@ -60,15 +61,16 @@ func (e *Engine) Schedule(ctx context.Context, project *plan.Project) error {
 }
 
 // fire starts a schedule's run, on today's definitions.
-func (e *Engine) fire(ctx context.Context, tick wire.Tick) (wire.None, error) {
-	project, _ := e.Project()
+func (r *Runner) fire(ctx context.Context, tick wire.Tick) (wire.None, error) {
+	project := r.project.Refresh().Project
 	trigger := schedules(project)[tick.Schedule]
 	if trigger == nil {
 		return wire.None{}, nil
 	}
 	input, err := expr.RenderObject(trigger.With, expr.Env{Vars: value.Object{"vars": project.Vars}, Calendar: project.Calendar()})
 	if err == nil {
-		_, _, err = e.Start(ctx, api.StartRequest{Workflow: trigger.Workflow, Input: input, ID: trigger.Workflow + "-" + strings.TrimPrefix(tick.ID, schedulePrefix)}, "(schedule)")
+		id := trigger.Workflow + "-" + strings.TrimPrefix(tick.ID, schedulePrefix)
+		_, _, err = r.Start(ctx, people.Trigger("schedule"), api.StartRequest{Workflow: trigger.Workflow, Input: input, ID: id})
 	}
 	return wire.None{}, err
 }

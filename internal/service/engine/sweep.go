@@ -18,7 +18,7 @@ const sweepInterval = 10 * time.Second
 // A sweeper does what a run cannot do for itself once Temporal has terminated
 // it, and finishes what a process that died had begun.
 type sweeper struct {
-	*Engine
+	*Runner
 	since  time.Time // terminations before this have been seen
 	pruned time.Time
 }
@@ -79,29 +79,29 @@ func (s *sweeper) endTerminated(ctx context.Context) error {
 }
 
 // reconcile ends a run in the store if Temporal has closed or forgotten it.
-func (e *Engine) reconcile(ctx context.Context, id string) error {
-	run, err := e.store.Run(ctx, id)
-	if errors.Is(err, store.ErrNotFound) || run.Status.Ended() {
+func (r *Runner) reconcile(ctx context.Context, id string) error {
+	run, err := r.store.Run(ctx, id)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
 		return nil
-	} else if err != nil {
+	case err != nil || run.Status.Ended():
 		return err
 	}
-	described, err := e.temporal.DescribeWorkflowExecution(ctx, id, "")
+	described, err := r.temporal.DescribeWorkflowExecution(ctx, id, "")
 	if !gone(err) && described.GetWorkflowExecutionInfo().GetCloseTime() == nil {
 		return err
 	}
 	run.Status, run.EndedAt = wire.RunFailed, time.Now().UTC()
-	run.Error = wire.Failf(wire.Terminated, "the run was terminated in Temporal, so nothing was undone; `starter retry` starts it again")
-	return e.store.End(ctx, run)
+	run.Error = wire.Fail(wire.Terminated, "run_terminated", "the run was terminated in Temporal, so nothing was undone").WithHint("`starter retry` starts it again")
+	return r.store.End(ctx, run)
 }
 
 // surfaceClaims keeps a task open for each write whose run ended without learning its outcome.
 func (s *sweeper) surfaceClaims(ctx context.Context) error {
 	rows, err := s.store.Orphans(ctx)
 	for _, row := range rows {
-		task := ledger.UnknownWrite(row, nil, ledger.Doubt{Send: wire.Failf(wire.Terminated, "its run ended before it had an answer")})
-		project, _ := s.Project()
-		if tool := project.Tools[row.Tool]; tool != nil {
+		task := ledger.UnknownWrite(row, nil, ledger.Doubt{Send: wire.Fail(wire.Terminated, "run_ended_first", "its run ended before it had an answer")})
+		if tool := s.project.Current().Tools[row.Tool]; tool != nil {
 			task.Schema = tool.Returns
 		}
 		task.ID, task.Run, task.State, task.Standalone, task.CreatedAt = wire.TaskID(row.Tool, row.Key, row.Version), row.Owner, wire.TaskOpen, true, row.ReadAt
@@ -111,7 +111,7 @@ func (s *sweeper) surfaceClaims(ctx context.Context) error {
 }
 
 func (s *sweeper) prune(ctx context.Context) error {
-	project, _ := s.Project()
+	project := s.project.Current()
 	if project.Retention == 0 || time.Since(s.pruned) < time.Hour {
 		return nil
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/service/engine"
+	"github.com/bridle/bridle/internal/service/people"
 )
 
 // unfinished is what programs call a file while they write it, and what file managers leave behind.
@@ -23,7 +24,7 @@ var unfinished = regexp.MustCompile(`(?i)^[.~]|\.(tmp|part|partial|filepart|crdo
 
 // folders polls, which works on network shares too.
 type folders struct {
-	engine *engine.Engine
+	engine engine.Services
 	log    *slog.Logger
 	seen   map[string]sighting // by path
 }
@@ -55,7 +56,7 @@ func (f *folders) sweep(ctx context.Context, project *plan.Project) (err error) 
 }
 
 func (f *folders) sweepOne(ctx context.Context, project *plan.Project, trigger *plan.Trigger, before map[string]sighting) error {
-	dir := f.engine.Path(trigger.Folder)
+	dir := f.engine.Project.Path(trigger.Folder)
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return os.MkdirAll(dir, 0o755)
@@ -92,7 +93,7 @@ func (f *folders) take(ctx context.Context, project *plan.Project, trigger *plan
 	} else if err != nil {
 		return err
 	}
-	file, err := f.engine.Upload(ctx, filepath.Base(path), content)
+	file, err := f.engine.Records.Upload(ctx, people.Trigger("folder"), filepath.Base(path), content)
 	if err != nil {
 		return err
 	}
@@ -101,8 +102,8 @@ func (f *folders) take(ctx context.Context, project *plan.Project, trigger *plan
 		return err
 	}
 	id := trigger.Workflow + "-" + value.Hash(file, seen.modified.UnixNano())[:12]
-	order := api.StartRequest{Workflow: trigger.Workflow, ID: id, Input: value.Merge(input, value.Object{trigger.FileField: file.Value()})}
-	if _, _, err := f.engine.Start(ctx, order, "(folder)"); err != nil {
+	request := api.StartRequest{Workflow: trigger.Workflow, ID: id, Input: value.Merge(input, value.Object{trigger.FileField: file.Value()})}
+	if _, _, err := f.engine.Runner.Start(ctx, people.Trigger("folder"), request); err != nil {
 		return err
 	}
 	if !seen.holdsFor(path) { // another file has taken its name, and gets a run of its own

@@ -30,7 +30,7 @@ const (
 
 // A notifier tells each channel of each alert at least once.
 type notifier struct {
-	engine  *engine.Engine
+	engine  engine.Services
 	address string
 }
 
@@ -50,7 +50,7 @@ func (n notifier) tell(ctx context.Context, project *plan.Project) (err error) {
 	for _, channel := range project.Notify {
 		smtp := cmp.Or(channel.SMTP, &plan.SMTP{})
 		name := value.Hash(channel.Webhook, smtp.Server, smtp.To)
-		err = errors.Join(err, n.engine.Tell(ctx, name, func(alert store.Alert) error {
+		err = errors.Join(err, n.engine.Project.Tell(ctx, name, func(alert store.Alert) error {
 			ctx, cancel := context.WithTimeout(ctx, noticeTime)
 			defer cancel()
 			send, keeper := n.post, new(secrets.Keeper)
@@ -58,7 +58,7 @@ func (n notifier) tell(ctx context.Context, project *plan.Project) (err error) {
 				send = n.mail
 			}
 			if err := send(ctx, channel, alert, keeper); err != nil {
-				_, hidden := keeper.Hide(nil, wire.Failf(wire.Unavailable, "the notice of task %s: %v", alert.Task.ID, err))
+				_, hidden := keeper.Hide(nil, wire.Fail(wire.Unavailable, "notice_failed", "the notice of task {task}: {cause}", alert.Task.ID, err))
 				return hidden
 			}
 			return nil
@@ -103,13 +103,13 @@ func (n notifier) post(ctx context.Context, channel *plan.Channel, alert store.A
 }
 
 func (n notifier) mail(ctx context.Context, channel *plan.Channel, alert store.Alert, keeper *secrets.Keeper) error {
-	users, err := n.engine.Users(ctx)
+	users, err := n.engine.People.Everyone(ctx)
 	if err != nil {
 		return err
 	}
 	t, recipients := alert.Task, slices.Clone(channel.SMTP.To)
 	for _, user := range users {
-		if user.Email != "" && t.Admit(user, true) == nil {
+		if user.Email != "" && t.Admit(user.Decider(), true) == nil {
 			recipients = append(recipients, user.Email)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // Start works until its result is called. Links in notices begin with the address.
-func Start(ctx context.Context, e *engine.Engine, address string, log *slog.Logger) (stop func()) {
+func Start(ctx context.Context, e engine.Services, address string, log *slog.Logger) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var jobs sync.WaitGroup
 	keep := func(what string, job func(context.Context, *plan.Project) error) {
@@ -26,7 +26,7 @@ func Start(ctx context.Context, e *engine.Engine, address string, log *slog.Logg
 	var scheduled *plan.Project
 	keep("schedules", func(ctx context.Context, project *plan.Project) (err error) {
 		if project != scheduled {
-			if err = e.Schedule(ctx, project); err == nil {
+			if err = e.Runner.Schedule(ctx, project); err == nil {
 				scheduled = project
 			}
 		}
@@ -39,10 +39,9 @@ func Start(ctx context.Context, e *engine.Engine, address string, log *slog.Logg
 }
 
 // repeat does a job every second, and less often while it fails.
-func repeat(ctx context.Context, e *engine.Engine, log *slog.Logger, job func(context.Context, *plan.Project) error) {
+func repeat(ctx context.Context, e engine.Services, log *slog.Logger, job func(context.Context, *plan.Project) error) {
 	for pause := time.Second; ; {
-		project, _ := e.Project()
-		if err := job(ctx, project); err != nil && ctx.Err() == nil {
+		if err := job(ctx, e.Project.Current().Project); err != nil && ctx.Err() == nil {
 			pause = min(2*pause, time.Minute)
 			log.WarnContext(ctx, "failed, and will be tried again", "error", err)
 		} else {

@@ -16,6 +16,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
+	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/tools/secrets"
 )
 
@@ -23,8 +24,8 @@ import (
 var ErrStranger = errors.New("no webhook of this name takes this signature at this time; see standardwebhooks.com")
 
 // Receive returns the ids of the runs that a webhook has started or woken. A delivery that is repeated does neither again.
-func Receive(ctx context.Context, e *engine.Engine, name string, header http.Header, body []byte) ([]string, error) {
-	project, _ := e.Project()
+func Receive(ctx context.Context, e engine.Services, name string, header http.Header, body []byte) ([]string, error) {
+	project := e.Project.Refresh().Project
 	i := slices.IndexFunc(project.Triggers, func(t *plan.Trigger) bool { return t.Webhook == name })
 	if i < 0 {
 		return nil, ErrStranger
@@ -40,7 +41,7 @@ func Receive(ctx context.Context, e *engine.Engine, name string, header http.Hea
 
 	var data any
 	if err := value.Unmarshal(body, &data); err != nil {
-		return nil, wire.Failf(wire.Invalid, "the body is not JSON: %v", err)
+		return nil, wire.Fail(wire.Invalid, "body_not_json", "the body is not JSON: {cause}", err)
 	}
 	env := envOf(project).With("body", data)
 	key, err := trigger.Key.Eval(env)
@@ -48,15 +49,16 @@ func Receive(ctx context.Context, e *engine.Engine, name string, header http.Hea
 		data, err = expr.Render(trigger.With, env)
 	}
 	if err != nil {
-		return nil, wire.Failf(wire.Invalid, "the body does not fit webhook %s: %v", name, err)
+		return nil, wire.Fail(wire.Invalid, "body_unfit", "the body does not fit webhook {webhook}: {cause}", name, err)
 	}
 
+	sender := people.Trigger("webhook " + name)
 	delivery := value.Hash(name, header.Get("Webhook-Id"))[:20]
 	if trigger.Event != "" {
-		return e.Send(ctx, wire.Event{ID: delivery, Name: trigger.Event, Key: key, Data: data})
+		return e.Runner.Send(ctx, sender, wire.Event{ID: delivery, Name: trigger.Event, Key: key, Data: data})
 	}
 	input, _ := data.(value.Object)
-	run, _, err := e.Start(ctx, api.StartRequest{Workflow: trigger.Workflow, ID: trigger.Workflow + "-" + delivery, Input: input}, "(webhook "+name+")")
+	run, _, err := e.Runner.Start(ctx, sender, api.StartRequest{Workflow: trigger.Workflow, ID: trigger.Workflow + "-" + delivery, Input: input})
 	return []string{run.ID}, err
 }
 

@@ -67,13 +67,13 @@ func (s *Store) Blob(ctx context.Context, hash string) (data []byte, err error) 
 // TranscriptParts returns a transcript from its beginning.
 func (s *Store) TranscriptParts(ctx context.Context, last string) (parts []wire.TranscriptPart, _ error) {
 	for hash := last; hash != "" || len(parts) == 0; hash = parts[len(parts)-1].After {
-		var part wire.TranscriptPart
 		data, err := s.Blob(ctx, hash)
-		if err == nil {
-			err = value.Unmarshal(data, &part)
-		}
 		if err != nil {
 			return nil, err
+		}
+		var part wire.TranscriptPart
+		if err := value.Unmarshal(data, &part); err != nil {
+			return nil, fmt.Errorf("a transcript in blob %q: %w", hash, ErrNotFound)
 		}
 		parts = append(parts, part)
 	}

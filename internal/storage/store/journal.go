@@ -34,6 +34,11 @@ func (t *tx) putEntry(run string, entry wire.Entry) {
 // Audit returns, in order, up to limit records that follow the one with the number.
 func (s *Store) Audit(ctx context.Context, after int64, since time.Time, limit int) (records []api.AuditRecord, err error) {
 	err = s.read(ctx, func(t *tx) {
+		if s.postgres {
+			// Numbers are drawn in one order and committed in another. Waiting for
+			// the writers keeps a page from passing a record that shows only later.
+			t.exec(`lock table entries in share mode`)
+		}
 		records = each(t, func(r *api.AuditRecord) []any { return []any{&r.Seq, &r.Run, doc{&r.Entry}} },
 			`select seq, run, doc from entries where audited and seq > $1 and at >= $2 order by seq limit $3`, after, millis(since), limit)
 	})

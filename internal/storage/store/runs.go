@@ -9,6 +9,7 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -42,7 +43,7 @@ func (s *Store) End(ctx context.Context, run wire.Run) error {
 	return s.write(ctx, func(t *tx) {
 		if len(each(t, column[int], `select 1 from runs where id = $1 and round = $2 and status = 'running'`, run.ID, run.Round)) > 0 {
 			t.end(run)
-			t.putEntry(run.ID, wire.Entry{ID: fmt.Sprintf("%s/%d/end", run.ID, run.Round), At: run.EndedAt, Kind: wire.EntryEnded, Text: string(run.Status), Error: run.Error})
+			t.putEntry(run.ID, wire.Entry{ID: fmt.Sprintf("%s/%d/end", run.ID, run.Round), At: run.EndedAt, Kind: wire.EntryEnded, Code: message.Code(wire.EntryEnded), Text: string(run.Status), Error: run.Error})
 		}
 	})
 }

@@ -1,7 +1,7 @@
 // Package store keeps in SQL what Temporal does not: the ledger, blobs, events
 // and notes, and a picture of each run for people to look at.
 //
-// Its statements are the same for SQLite and PostgreSQL. What differs is in the migrations.
+// Its statements are the same for SQLite and PostgreSQL. What differs is in the migrations, but for one lock.
 package store
 
 import (
@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/bridle/bridle/internal/language/value"
 )
@@ -24,10 +25,16 @@ var ErrNotFound = errors.New("not found")
 const now = `(select now from clock)`
 
 // Store is safe for concurrent use.
-type Store struct{ db *sql.DB }
+type Store struct {
+	db       *sql.DB
+	postgres bool
+}
 
 // New uses a database that Open has prepared.
-func New(db *sql.DB) *Store { return &Store{db} }
+func New(db *sql.DB) *Store {
+	_, postgres := db.Driver().(*stdlib.Driver)
+	return &Store{db: db, postgres: postgres}
+}
 
 // A tx keeps its first error and does nothing after it, so that statements can follow each other.
 type tx struct {
@@ -64,9 +71,11 @@ func (s *Store) transact(ctx context.Context, options *sql.TxOptions, do func(*t
 	if err != nil {
 		return err
 	}
+	defer begun.Rollback() // also after a panic, which would otherwise keep SQLite's one connection for good
 	t := &tx{ctx: ctx, sql: begun}
-	if do(t); t.err != nil {
-		return errors.Join(t.err, begun.Rollback())
+	do(t)
+	if t.err != nil {
+		return t.err
 	}
 	return begun.Commit()
 }
@@ -123,7 +132,11 @@ type doc struct{ into any }
 
 func (d doc) Scan(src any) error {
 	text, _ := src.(string)
-	return value.Unmarshal([]byte(text), d.into)
+	if err := value.Unmarshal([]byte(text), d.into); err != nil {
+		return err
+	}
+	complete(d.into)
+	return nil
 }
 
 // instant scans a time.

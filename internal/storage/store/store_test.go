@@ -119,7 +119,7 @@ func TestARunFromItsStartToItsEnd(t *testing.T) {
 		assert.Len(t, must(s.Timeline(ctx, "a")), 2)
 		assert.Len(t, must(s.Runs(ctx, api.RunFilter{Status: wire.Waiting, Search: "MÜLLER", Limit: 5})), 1)
 		for role, want := range map[string]int{"controller": 1, "control": 0, wire.Admin: 1} {
-			_, total, err := s.Tasks(ctx, api.TaskFilter{For: &wire.User{Name: "anna", Roles: []string{role}}, Limit: 5})
+			_, total, err := s.Tasks(ctx, api.TaskFilter{For: &wire.Decider{ID: wire.PersonIDOf("anna"), Name: "anna", Roles: []string{role}}, Limit: 5})
 			require.NoError(t, err)
 			assert.Equal(t, want, total, role)
 		}
@@ -184,8 +184,8 @@ func TestOneWorkerTellsOfATask(t *testing.T) {
 func TestASessionEnds(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *store.Store) {
 		ctx := t.Context()
-		assert.True(t, must(s.AddUser(ctx, wire.User{Name: "anna"}, "hash", wire.Entry{ID: "1"})))
-		assert.False(t, must(s.AddUser(ctx, wire.User{Name: "Anna"}, "hash", wire.Entry{ID: "2"})))
+		assert.True(t, must(s.AddUser(ctx, store.User{Name: "anna"}, "hash", wire.Entry{ID: "1"})))
+		assert.False(t, must(s.AddUser(ctx, store.User{Name: "Anna"}, "hash", wire.Entry{ID: "2"})))
 		require.NoError(t, s.AddToken(ctx, "session", "anna", monday.Add(time.Hour), wire.Entry{ID: "3"}))
 		require.NoError(t, s.AddToken(ctx, "token", "anna", time.Time{}, wire.Entry{ID: "4"}))
 		assert.Equal(t, "anna", must(s.Bearer(ctx, "session")).Name)
@@ -193,7 +193,7 @@ func TestASessionEnds(t *testing.T) {
 		require.NoError(t, s.SetClock(ctx, monday.Add(day)))
 		assert.Empty(t, must(s.Bearer(ctx, "session")).Name)
 		assert.Equal(t, "anna", must(s.Bearer(ctx, "token")).Name)
-		assert.True(t, must(s.RemoveUser(ctx, "anna", wire.Entry{ID: "5"})))
+		require.NoError(t, s.RemoveUser(ctx, "anna", wire.Entry{ID: "5"}))
 		assert.Empty(t, must(s.Bearer(ctx, "token")).Name)
 	})
 }

@@ -24,11 +24,15 @@ func (t *tx) putTask(task wire.Task, part, execution string) {
 		due = min(due, task.ExpiresAt.Format(time.DateOnly))
 	}
 	escalated := slices.ContainsFunc(task.Demands, func(a wire.Demand) bool { return a.Escalated })
+	var barred []string
+	for _, name := range task.NotBy {
+		barred = append(barred, string(wire.PersonIDOf(name)))
+	}
 	t.exec(`insert into tasks (id, run, part, execution, state, standalone, doc, kind, roles, not_by, due, escalated, words)
 		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
 		on conflict (id) do update set part = $3, execution = $4, state = $5, doc = $7, roles = $9, not_by = $10, escalated = $12 where not tasks.standalone`,
 		task.ID, task.Run, part, execution, task.State, task.Standalone, value.JSON(task),
-		task.Kind, listed(task.Roles...), listed(task.NotBy...), due, escalated, words(task.ID, task.Run, task.Title, task.Args, task.Show))
+		task.Kind, listed(task.Roles...), listed(barred...), due, escalated, words(task.ID, task.Run, task.Title, task.Args, task.Show))
 }
 
 func listed(names ...string) string { return "," + strings.Join(names, ",") + "," }
@@ -41,7 +45,8 @@ func (s *Store) Tasks(ctx context.Context, filter api.TaskFilter) (tasks []wire.
 	q.and(`due < ?`, filter.DueBefore)
 	q.search(filter.Search)
 	if user := filter.For; user != nil {
-		q.and(`instr(not_by, ?) = 0`, listed(user.Name))
+		q.and(`instr(not_by, ?) = 0`, listed(string(user.ID)))
+		q.and(`instr(lower(not_by), lower(?)) = 0`, listed(user.Name)) // release 1 listed names
 		q.where += fmt.Sprintf(` and (%t or %t and roles = ',,'`, user.Holds(wire.Admin), user.Holds(wire.AnyRole))
 		for _, role := range user.Roles {
 			q.where += ` or true`

@@ -8,45 +8,65 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-// AddUser reports false if the name is taken, in any letter case.
-func (s *Store) AddUser(ctx context.Context, user wire.User, passwordHash string, record wire.Entry) (added bool, err error) {
+// User is an account.
+type User struct {
+	ID    wire.PersonID `json:"id,omitempty"`
+	Name  string        `json:"name"`
+	Roles []string      `json:"roles"`
+	Email string        `json:"email,omitempty"`
+}
+
+// Login is a user with the hash of their password.
+type Login struct {
+	User
+	PasswordHash string
+}
+
+// AddUser reports false if the person has an account already.
+func (s *Store) AddUser(ctx context.Context, user User, passwordHash string, record wire.Entry) (added bool, err error) {
 	err = s.write(ctx, func(t *tx) {
-		if added = t.exec(`insert into users (name, password_hash, doc) values ($1, $2, $3) on conflict do nothing`, user.Name, passwordHash, value.JSON(user)); added {
+		added = t.login(user.Name).Name == "" &&
+			t.exec(`insert into users (name, password_hash, doc) values ($1, $2, $3) on conflict do nothing`, user.Name, passwordHash, value.JSON(user))
+		if added {
 			t.putEntry("", record)
 		}
 	})
 	return added, err
 }
 
-// RemoveUser also ends the user's sessions and tokens. It reports false if there is no such user.
-func (s *Store) RemoveUser(ctx context.Context, name string, record wire.Entry) (removed bool, err error) {
-	err = s.write(ctx, func(t *tx) {
+// RemoveUser takes the name as it is stored. It also ends the user's sessions and tokens.
+func (s *Store) RemoveUser(ctx context.Context, name string, record wire.Entry) error {
+	return s.write(ctx, func(t *tx) {
 		t.exec(`delete from tokens where owner = $1`, name)
-		if removed = t.exec(`delete from users where name = $1`, name); removed {
+		if t.exec(`delete from users where name = $1`, name) {
 			t.putEntry("", record)
 		}
 	})
-	return removed, err
 }
 
 // Users lists them by name.
-func (s *Store) Users(ctx context.Context) (users []wire.User, err error) {
-	err = s.read(ctx, func(t *tx) { users = each(t, docColumn[wire.User], `select doc from users order by name`) })
+func (s *Store) Users(ctx context.Context) (users []User, err error) {
+	err = s.read(ctx, func(t *tx) { users = each(t, docColumn[User], `select doc from users order by name`) })
 	return users, err
 }
 
-// Login is a user with the hash of their password.
-type Login struct {
-	wire.User
-	PasswordHash string
+// Login finds a name in any letter case. It is zero if there is no such user.
+func (s *Store) Login(ctx context.Context, name string) (login Login, err error) {
+	err = s.read(ctx, func(t *tx) { login = t.login(name) })
+	return login, err
 }
 
-// Login is zero if there is no such user.
-func (s *Store) Login(ctx context.Context, name string) (login Login, err error) {
-	err = s.read(ctx, func(t *tx) {
-		each(t, func(*struct{}) []any { return []any{doc{&login.User}, &login.PasswordHash} }, `select doc, password_hash from users where lower(name) = lower($1)`, name)
-	})
-	return login, err
+// login compares in Go, since SQLite knows the letter case of ASCII only.
+// For that reason release 1 could store both Jörg and JÖRG, so the exact name comes first.
+func (t *tx) login(name string) Login {
+	id := wire.PersonIDOf(name)
+	logins := each(t, func(l *Login) []any { return []any{doc{&l.User}, &l.PasswordHash} }, `select doc, password_hash from users order by name <> $1, name`, name)
+	for _, login := range logins {
+		if wire.PersonIDOf(login.Name) == id {
+			return login
+		}
+	}
+	return Login{}
 }
 
 // AddToken keeps the hash of a session's or a program's token. One without an end lasts until it is revoked.
@@ -59,7 +79,7 @@ func (s *Store) AddToken(ctx context.Context, hash, owner string, ends time.Time
 }
 
 // Bearer returns whom a token stands for, and nobody if it is not valid.
-func (s *Store) Bearer(ctx context.Context, hash string) (user wire.User, err error) {
+func (s *Store) Bearer(ctx context.Context, hash string) (user User, err error) {
 	err = s.read(ctx, func(t *tx) {
 		each(t, func(*struct{}) []any { return []any{doc{&user}} },
 			`select doc from tokens join users on name = owner where hash = $1 and ends_at not between 1 and `+now, hash)

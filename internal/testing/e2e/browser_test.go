@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
@@ -65,7 +65,7 @@ func (b browser) signIn(name string) {
 }
 
 func (s *site) addUser(name string, roles ...string) {
-	_, err := s.api.AddUser(s.tb.Context(), wire.Account{User: wire.User{Name: name, Roles: roles, Email: name + "@example.test"}, Password: password})
+	_, err := s.api.AddUser(s.tb.Context(), people.Account{Person: people.Person{Name: name, Roles: roles, Email: name + "@example.test"}, Password: password})
 	require.NoError(s.tb, err)
 }
 

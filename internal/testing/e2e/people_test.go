@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/internal/frontend/web"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -75,4 +76,27 @@ func TestSlipsInManagingPeopleAreNoticed(t *testing.T) {
 	assert.Zero(t, added.code)
 	assert.Equal(t, `No task of the project is for the role "contoller"; there are "admin", "operator", "accounting", "cfo", "controller", "purchasing", "sales", "shop".`+"\n", added.progress)
 	assert.Equal(t, 2, s.execute("starter", "user", "delete", "anna").code)
+}
+
+func TestSomeoneWhoIsAddedAgainStillCountsOnce(t *testing.T) {
+	s := erpSite(t, "\nsteps: [{id: pay, call: erp.pay, with: {reference: a, amount: 20000}}]")
+	s.edit("bridle.yaml", "by: controller", "by: controller, approvals: 2")
+	s.startWorker()
+	id := s.start("main", "{}")
+	approval := wire.Decision{Task: s.task(id).ID, Action: wire.Approve}
+	_, err := s.as("anna", "controller").Decide(t.Context(), approval)
+	require.NoError(t, err)
+
+	s.succeeds("user", "remove", "ANNA")
+	_, err = s.as("Anna", "controller").Decide(t.Context(), approval)
+	var refusal *wire.Failure
+	require.ErrorAs(t, err, &refusal)
+	assert.Equal(t, message.Code("already_approved"), refusal.Code)
+	assert.Equal(t, message.Params{"task": approval.Task, "person": "Anna"}, refusal.Params)
+	assert.Empty(t, s.erp.Payments())
+
+	_, err = s.as("ben", "controller").Decide(t.Context(), approval)
+	require.NoError(t, err)
+	s.end(id)
+	assert.Len(t, s.erp.Payments(), 1)
 }

@@ -133,11 +133,11 @@ func (x *exchange) understand(response *http.Response, body []byte) tools.Respon
 	switch {
 	case response.StatusCode == http.StatusUnauthorized && x.oldToken != "":
 		x.token.forget(x.oldToken)
-		r.Failure = wire.Failf(wire.Unavailable, "%s no longer takes its token; the next attempt gets a new one", tool.Name)
+		r.Failure = wire.Fail(wire.Unavailable, "token_refused", "{tool} no longer takes its token; the next attempt gets a new one", tool.Name)
 	case response.StatusCode/100 != 2:
 		r.Failure = tools.Refusal(response, tool.Name, tools.Excerpt(r.Body, &x.secrets))
 	case !isJSON && !mayBeText:
-		r.Failure = wire.Failf(wire.Unavailable, "the reply of %s is not JSON: %s", tool.Name, tools.Excerpt(r.Body, &x.secrets)).Maybe()
+		r.Failure = wire.Fail(wire.Unavailable, "reply_not_json", "the reply of {tool} is not JSON: {text}", tool.Name, tools.Excerpt(r.Body, &x.secrets)).Maybe()
 	}
 	return r
 }

@@ -25,7 +25,7 @@ func (x *exchange) allPages(request *http.Request) (any, *wire.Failure) {
 	for page := 1; ; page++ {
 		response := x.send(request)
 		if page > 1 && response.Failure != nil && response.Failure.Kind == wire.NotFound {
-			return nil, wire.Failf(wire.Invalid, "page %d of %s is not found; say under while which page is the last", page, name)
+			return nil, wire.Fail(wire.Invalid, "page_not_found", "page {page} of {tool} is not found; say under while which page is the last", page, name)
 		} else if response.Failure != nil {
 			return nil, response.Failure
 		}
@@ -40,13 +40,13 @@ func (x *exchange) allPages(request *http.Request) (any, *wire.Failure) {
 
 		switch {
 		case err != nil:
-			return nil, wire.Failf(wire.Invalid, "cannot go on from page %d of %s: %v", page, name, err)
+			return nil, wire.Fail(wire.Invalid, "next_page_failed", "cannot go on from page {page} of {tool}: {cause}", page, name, err)
 		case next == nil:
 			return all, nil
 		case page == most:
-			return nil, wire.Failf(wire.Limit, "%s has over %d pages; narrow the request, or raise max", name, most)
+			return nil, wire.Fail(wire.Limit, "too_many_pages", "{tool} has over {limit} pages; narrow the request, or raise max", name, most)
 		case x.rate.Wait(request.Context()) != nil:
-			return nil, wire.Failf(wire.Timeout, "the pages of %s do not fit its timeout at the connection's rate; raise the timeout", name)
+			return nil, wire.Fail(wire.Timeout, "pages_too_slow", "the pages of {tool} do not fit its timeout at the connection's rate; raise the timeout", name)
 		}
 		request = request.Clone(request.Context())
 		request.URL = next

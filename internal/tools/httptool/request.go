@@ -29,18 +29,18 @@ func (x *exchange) request(ctx context.Context) (*http.Request, *wire.Failure) {
 		return nil, failure
 	}
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
-		return nil, wire.Failf(wire.Forbidden, "the base_url of %s is not an address like https://erp.example.com/api; correct it", owner)
+		return nil, wire.Fail(wire.Forbidden, "bad_base_url", "the base_url of {who} is not an address like https://erp.example.com/api; correct it", owner)
 	}
 	x.secrets.InQuery(base.Query())
 	if failure := x.signIn(ctx, header, owner); failure != nil {
 		return nil, failure
 	}
 	if err := checkHeader(header); err != nil {
-		return nil, wire.Failf(wire.Forbidden, "%s: %v", owner, err)
+		return nil, wire.Fail(wire.Forbidden, "bad_header", "{who}: {cause}", owner, err)
 	}
 	request, err := x.fill(ctx, base, header)
 	if err != nil {
-		return nil, wire.Failf(wire.Invalid, "cannot build the request of %s: %v", x.call.Tool.Name, err)
+		return nil, wire.Fail(wire.Invalid, "bad_request_template", "cannot build the request of {tool}: {cause}", x.call.Tool.Name, err)
 	}
 	return request, nil
 }

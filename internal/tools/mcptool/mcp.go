@@ -89,7 +89,7 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, idempotency
 	}
 	if now, offered := listing[tool.MCP]; !offered || !value.Equal(now.Input, c.settings.Locked[tool.MCP].Input) {
 		s.inDoubt.Store(true)
-		return nil, wire.Failf(wire.Forbidden, "connection %s no longer offers %s as %s has it; run `starter tools` and look at the change", c.name, tool.MCP, plan.LockFile)
+		return nil, wire.Fail(wire.Forbidden, "mcp_tool_changed", "connection {connection} no longer offers {tool} as {file} has it; run `starter tools` and look at the change", c.name, tool.MCP, plan.LockFile)
 	}
 
 	params := &mcp.CallToolParams{Name: tool.MCP, Arguments: json.RawMessage(value.JSON(request.Args))}
@@ -98,7 +98,7 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, idempotency
 	}
 	result, err := within(ctx, func() (*mcp.CallToolResult, error) { return s.CallTool(ctx, params) })
 	if refused, ok := errors.AsType[*jsonrpc.Error](err); ok && (refused.Code == jsonrpc.CodeInvalidParams || refused.Code == jsonrpc.CodeMethodNotFound) {
-		return s.secrets.Hide(nil, wire.Failf(wire.Rejected, "%s refused the call: %s", tool.Name, refused.Message))
+		return s.secrets.Hide(nil, wire.Fail(wire.Rejected, "call_refused", "{tool} refused the call: {text}", tool.Name, refused.Message))
 	} else if err != nil { // even "rejected by transport" may come after the tool has run
 		s.inDoubt.Store(true)
 		return s.secrets.Hide(nil, s.explain(err, tool.Name).Maybe())
@@ -107,9 +107,9 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, idempotency
 	response := tools.Response{Body: body(result, tool)}
 	switch {
 	case result.NeedsInput():
-		response.Failure = wire.Failf(wire.Rejected, "%s wants more input, which Bridle does not give a server", tool.Name).Maybe()
+		response.Failure = wire.Fail(wire.Rejected, "mcp_wants_input", "{tool} wants more input, which Bridle does not give a server", tool.Name).Maybe()
 	case result.IsError: // which does not say how far the tool got
-		response.Failure = wire.Failf(wire.Rejected, "%s reported an error: %s", tool.Name, tools.Excerpt(response.Body, s.secrets)).Maybe()
+		response.Failure = wire.Fail(wire.Rejected, "error_reported", "{who} reported an error: {text}", tool.Name, tools.Excerpt(response.Body, s.secrets)).Maybe()
 	}
 	response = response.Judged(request, s.secrets)
 	return s.secrets.Hide(response.Body, response.Failure)

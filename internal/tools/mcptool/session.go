@@ -65,7 +65,7 @@ func (c *Connection) connect(ctx context.Context) (*session, *wire.Failure) {
 	s.close()
 	failure := s.explain(err, who)
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
-		failure = wire.Failf(wire.Forbidden, "cannot start the server of %s: %v; install it, or correct its command", who, err)
+		failure = wire.Fail(wire.Forbidden, "mcp_server_not_started", "cannot start the server of {who}: {cause}; install it, or correct its command", who, err)
 	}
 	_, failure = s.secrets.Hide(nil, failure)
 	return nil, failure
@@ -146,11 +146,12 @@ func (s *session) explain(err error, who string) *wire.Failure {
 		return tools.TooLong(who)
 	}
 	failure := tools.NoAnswer(err, who)
-	if strings.Contains(failure.Message, "invalid character") {
-		failure.Message += "; a server on stdio must print nothing but the protocol to standard output"
+	// The MCP library passes on only the text of the JSON decoder's error.
+	if strings.Contains(err.Error(), "invalid character") {
+		failure = wire.Fail(failure.Kind, "mcp_stray_output", "{cause}; a server on stdio must print nothing but the protocol to standard output", failure)
 	}
 	if said := tools.Excerpt(s.stderr.String(), s.secrets); said != "" {
-		failure.Message += "; its server has said: " + said
+		failure = wire.Fail(failure.Kind, "mcp_server_said", "{cause}; its server has said: {text}", failure, said)
 	}
 	return failure
 }

@@ -46,9 +46,9 @@ func (k *Keeper) Text(t expr.Text, owner string) string {
 	switch {
 	case err == nil || k.failure != nil:
 	case len(unset) > 0:
-		k.failure = wire.Failf(wire.Forbidden, "%s needs the environment variable %s; set it where the worker runs", owner, strings.Join(unset, " and "))
+		k.failure = wire.Fail(wire.Forbidden, "variable_unset", "{who} needs the environment variable {variables}; set it where the worker runs", owner, strings.Join(unset, " and "))
 	default:
-		k.failure = wire.Failf(wire.Forbidden, "a setting of %s is wrong: %v", owner, err)
+		k.failure = wire.Fail(wire.Forbidden, "bad_setting", "a setting of {who} is wrong: {cause}", owner, err)
 	}
 	return text
 }
@@ -104,7 +104,11 @@ func (k *Keeper) Failure() *wire.Failure { return k.failure }
 // Hide takes the values out of a call's outcome.
 func (k *Keeper) Hide(result any, failure *wire.Failure) (any, *wire.Failure) {
 	if failure != nil {
-		failure.Message = replacer(k.read).Replace(failure.Message)
+		values := replacer(k.read)
+		failure.Message, failure.Hint = values.Replace(failure.Message), values.Replace(failure.Hint)
+		for name, text := range failure.Params {
+			failure.Params[name] = values.Replace(text)
+		}
 		return nil, failure
 	}
 	if len(k.credentials) == 0 {

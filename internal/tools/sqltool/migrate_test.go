@@ -172,7 +172,7 @@ func TestAToolInGoCommitsOnlyIfItSucceeds(t *testing.T) {
 			return failure.Kind
 		}
 		const insert = "insert into notes values ($1)"
-		assert.Equal(t, wire.Rejected, add(plan.Write, insert, wire.Failf(wire.Rejected, "no")))
+		assert.Equal(t, wire.Rejected, add(plan.Write, insert, wire.Fail(wire.Rejected, "test", "no")))
 		assert.Equal(t, wire.Invalid, add(plan.Write, insert, errors.New("a slip")))
 		assert.Equal(t, wire.Forbidden, add(plan.Write, "insert into notes (nowhere) values ($1)", nil))
 		assert.Equal(t, wire.Forbidden, add(plan.Read, insert, nil))

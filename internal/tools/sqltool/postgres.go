@@ -99,5 +99,5 @@ func explainPostgres(err error) *wire.Failure {
 		otherwise = wire.Rejected
 	}
 	kind := cmp.Or(postgresKinds[raised.Code], postgresKinds[fmt.Sprintf("%.2s", raised.Code)], otherwise)
-	return wire.Failf(kind, "%s (SQLSTATE %s)", raised.Message, raised.Code)
+	return wire.Fail(kind, "postgres_error", "{text} (SQLSTATE {sqlstate})", raised.Message, raised.Code)
 }

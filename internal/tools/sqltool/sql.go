@@ -95,7 +95,7 @@ func (d *database) close() error {
 func (c *Connection) connect(ctx context.Context, address string) (*database, *wire.Failure) {
 	select {
 	case <-ctx.Done():
-		return nil, wire.Failf(wire.Timeout, "connection %s was not ready in time; its server is slow, or a migration is under way", c.name)
+		return nil, wire.Fail(wire.Timeout, "connection_not_ready", "connection {connection} was not ready in time; its server is slow, or a migration is under way", c.name)
 	case opened := <-c.opening.DoChan("", func() (any, error) { return c.openOnce(address) }):
 		if opened.Err == nil {
 			return opened.Val.(*database), nil
@@ -104,7 +104,7 @@ func (c *Connection) connect(ctx context.Context, address string) (*database, *w
 		if failure, ok := errors.AsType[*wire.Failure](opened.Err); ok && failure.Kind == wire.Unavailable {
 			kind = wire.Unavailable
 		}
-		return nil, wire.Failf(kind, "connection %s: %v", c.name, opened.Err)
+		return nil, wire.Fail(kind, "connection_failed", "connection {connection}: {cause}", c.name, opened.Err)
 	}
 }
 
@@ -115,7 +115,7 @@ func (c *Connection) openOnce(address string) (*database, error) {
 		return c.open, nil
 	}
 	if c.lifetime.Err() != nil {
-		return nil, wire.Failf(wire.Unavailable, "it has been closed")
+		return nil, wire.Fail(wire.Unavailable, "connection_closed", "it has been closed")
 	}
 	db, err := c.dial(c.lifetime, address)
 	if err != nil {

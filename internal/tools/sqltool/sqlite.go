@@ -122,5 +122,5 @@ func explainSQLite(err error) *wire.Failure {
 	if sqliteBadValue.MatchString(raised.Error()) {
 		otherwise = wire.Rejected
 	}
-	return wire.Failf(cmp.Or(sqliteKinds[raised.Code()], sqliteKinds[raised.Code()&primaryCode], otherwise), "%v", raised)
+	return wire.Fail(cmp.Or(sqliteKinds[raised.Code()], sqliteKinds[raised.Code()&primaryCode], otherwise), "sqlite_error", "{text}", raised)
 }

@@ -66,10 +66,10 @@ func (c *Connection) transact(ctx context.Context, tool *plan.Tool, do body) (an
 func (d *database) transact(ctx context.Context, tool *plan.Tool, do body) (any, *wire.Failure) {
 	fail := func(err error) *wire.Failure {
 		if ctx.Err() != nil {
-			return wire.Failf(wire.Timeout, "%s did not finish in time", tool.Name)
+			return wire.Fail(wire.Timeout, "query_timed_out", "{tool} did not finish in time", tool.Name)
 		}
 		cause := d.failure(err)
-		return wire.Failf(cause.Kind, "%s: %s", tool.Name, cause.Message)
+		return wire.Fail(cause.Kind, "query_failed", "{tool}: {cause}", tool.Name, cause.Message)
 	}
 	pool, options := d.writer, sql.TxOptions{}
 	if tool.Effect == plan.Read {
@@ -88,7 +88,7 @@ func (d *database) transact(ctx context.Context, tool *plan.Tool, do body) (any,
 	if err != nil {
 		// A database that has raised nothing and can still roll back is not the cause.
 		if ctx.Err() == nil && d.explain(err) == nil && tx.Rollback() == nil {
-			return nil, wire.Failf(wire.Invalid, "%s: %v", tool.Name, err)
+			return nil, wire.Fail(wire.Invalid, "query_failed", "{tool}: {cause}", tool.Name, err)
 		}
 		return nil, fail(err)
 	}
@@ -103,9 +103,9 @@ func shape(request wire.Request, rows []any) (any, error) {
 	case tool.SQL.Rows != plan.OneRow:
 		return rows, nil
 	case len(rows) == 0:
-		return nil, wire.Failf(wire.NotFound, "%s found no row for %s", tool.Name, value.Shorten(value.JSON(request.Args), 300))
+		return nil, wire.Fail(wire.NotFound, "no_row", "{tool} found no row for {args}", tool.Name, value.Shorten(value.JSON(request.Args), 300))
 	case len(rows) > 1:
-		return nil, wire.Failf(wire.Invalid, "%s found %d rows where it expects one; narrow its query", tool.Name, len(rows))
+		return nil, wire.Fail(wire.Invalid, "several_rows", "{tool} found {count} rows where it expects one; narrow its query", tool.Name, len(rows))
 	default:
 		return rows[0], nil
 	}

@@ -53,7 +53,7 @@ func collect(ctx context.Context, tx *sql.Tx, tool *plan.Tool, statement string,
 	cells, named := make([]any, len(columns)), map[string]bool{}
 	for i, column := range columns {
 		if named[column.Name()] {
-			return nil, wire.Failf(wire.Invalid, "%s: two columns are named %q; rename one with as", tool.Name, column.Name())
+			return nil, wire.Fail(wire.Invalid, "duplicate_column", "{tool}: two columns are named {column:q}; rename one with as", tool.Name, column.Name())
 		}
 		cells[i], named[column.Name()] = new(any), true
 	}
@@ -69,7 +69,7 @@ func collect(ctx context.Context, tx *sql.Tx, tool *plan.Tool, statement string,
 			size += len(column.Name()) + len(value.Text(v))
 		}
 		if size > tools.MaxReply {
-			return nil, wire.Failf(wire.Limit, "%s: its rows are over 32 MB; select fewer", tool.Name)
+			return nil, wire.Fail(wire.Limit, "rows_too_large", "{tool}: its rows are over 32 MB; select fewer", tool.Name)
 		}
 		all = append(all, object)
 	}

@@ -54,17 +54,19 @@ func fill(request wire.Request) (i invocation, err error) {
 
 func (c *Connection) command(ctx context.Context, dir string, request wire.Request) tools.Response {
 	name := request.Tool.Name
-	refuse := func(kind wire.Kind, format string, args ...any) tools.Response {
-		return tools.Response{Failure: wire.Failf(kind, "cannot run %s: %s", name, fmt.Sprintf(format, args...))}
+	notRun := func(err error) tools.Response {
+		return tools.Response{Failure: wire.Fail(wire.Invalid, "command_not_run", "cannot run {tool}: {cause}", name, err)}
 	}
 	i, err := fill(request)
 	if err != nil {
-		return refuse(wire.Invalid, "%v", err)
+		return notRun(err)
 	}
 	sandboxed := c.settings.Sandbox != "none"
 	if _, err := exec.LookPath("bwrap"); sandboxed && err != nil {
-		return refuse(wire.Forbidden, "there is no sandbox; install bubblewrap, or give connection %s \"sandbox: none\"", c.name)
-	} else if sandboxed {
+		return tools.Response{Failure: wire.Fail(wire.Forbidden, "no_sandbox",
+			"cannot run {tool}: there is no sandbox; install bubblewrap, or give connection {connection} \"sandbox: none\"", name, c.name)}
+	}
+	if sandboxed {
 		i.argv, i.env = slices.Concat(c.sandbox(dir, request.Tool, i.env), i.argv), []string{}
 	}
 
@@ -75,11 +77,12 @@ func (c *Connection) command(ctx context.Context, dir string, request wire.Reque
 	began, err := run(cmd, sandboxed)
 	switch {
 	case ctx.Err() != nil:
-		return tools.Response{Failure: wire.Failf(wire.Timeout, "%s was stopped after %s", name, request.Tool.Timeout).Maybe()}
+		return tools.Response{Failure: wire.Fail(wire.Timeout, "command_timed_out", "{tool} was stopped after {duration}", name, request.Tool.Timeout).Maybe()}
 	case cmd.ProcessState == nil:
-		return refuse(wire.Invalid, "%v", err)
+		return notRun(err)
 	case !began:
-		return refuse(wire.Forbidden, "%s; the sandbox needs user namespaces, and sees programs only in the system's folders and in mounts", strings.TrimSpace(stderr.String()))
+		return tools.Response{Failure: wire.Fail(wire.Forbidden, "sandbox_failed",
+			"cannot run {tool}: {cause}; the sandbox needs user namespaces, and sees programs only in the system's folders and in mounts", name, strings.TrimSpace(stderr.String()))}
 	}
 	code := cmd.ProcessState.ExitCode()
 	return tools.Response{Status: code, Body: value.Object{"exit_code": value.Whole(code), "stdout": stdout.String(), "stderr": stderr.String()}}

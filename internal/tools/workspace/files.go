@@ -36,13 +36,13 @@ type files struct {
 func (c *Connection) useFiles(ctx context.Context, dir string, request wire.Request) (any, *wire.Failure) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return nil, wire.Failf(wire.Forbidden, "connection %s: %v", c.name, err)
+		return nil, wire.Fail(wire.Forbidden, "connection_failed", "connection {connection}: {cause}", c.name, err)
 	}
 	defer root.Close()
 	f := files{root: root, protected: append([]string{gitDir}, c.settings.Protect...)}
 	_ = value.Convert(request.Args, &f.fileArguments) // they fit the tool's schema
 	if f.Path = path.Clean(f.Path); !filepath.IsLocal(f.Path) {
-		return nil, wire.Failf(wire.Invalid, "%q is outside the workspace; give a path from its top, without ..", f.Path)
+		return nil, wire.Fail(wire.Invalid, "outside_workspace", "{path:q} is outside the workspace; give a path from its top, without ..", f.Path)
 	}
 
 	var result any
@@ -77,7 +77,7 @@ func (f files) explain(err error, tool string) *wire.Failure {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
 	}
-	return wire.Failf(kind, "%s cannot use %s: %v", tool, f.Path, err)
+	return wire.Fail(kind, "file_unusable", "{tool} cannot use {path}: {cause}", tool, f.Path, err)
 }
 
 // walk visits the regular files at and under the path.
@@ -100,7 +100,7 @@ func (f files) list(ctx context.Context) ([]any, error) {
 	found := []any{}
 	err := f.walk(ctx, func(name string, entry fs.DirEntry) error {
 		if len(found) == maxEntries {
-			return wire.Failf(wire.Limit, "%s has over %d files; list a folder in it", f.Path, maxEntries)
+			return wire.Fail(wire.Limit, "too_many_files", "{path} has over {limit} files; list a folder in it", f.Path, maxEntries)
 		}
 		if info, err := entry.Info(); err == nil { // or it is gone
 			found = append(found, value.Object{"path": name, "size": value.Whole(int(info.Size()))})
@@ -120,7 +120,7 @@ func (f files) search(ctx context.Context) ([]any, error) {
 				continue
 			}
 			if len(found) == maxMatches {
-				return wire.Failf(wire.Limit, "%q is in over %d lines; search for a longer text, or in one folder", f.Text, maxMatches)
+				return wire.Fail(wire.Limit, "too_many_matches", "{text:q} is in over {limit} lines; search for a longer text, or in one folder", f.Text, maxMatches)
 			}
 			found = append(found, value.Object{"path": name, "line": value.Whole(number), "text": value.Shorten(strings.TrimRight(line, "\r\n"), maxLine)})
 		}
@@ -136,7 +136,7 @@ func (f files) read(name string) (string, error) {
 	case !info.Mode().IsRegular(): // a pipe would block for good
 		return "", errors.New("it is not a file")
 	case info.Size() > tools.MaxReply:
-		return "", wire.Failf(wire.Limit, "%s is over %d MB; split it", name, tools.MaxReply>>20)
+		return "", wire.Fail(wire.Limit, "file_too_large", "{path} is over {megabytes} MB; split it", name, tools.MaxReply>>20)
 	}
 	content, err := f.root.ReadFile(name)
 	if err == nil && !utf8.Valid(content) {
@@ -172,12 +172,12 @@ func (f files) mayChange() (fs.FileMode, error) {
 			guarded = []string{gitDir}
 		}
 		if slices.ContainsFunc(guarded, func(other string) bool { return strings.EqualFold(name, other) }) {
-			return 0, wire.Failf(wire.Denied, "%s is protected, and cannot be changed", f.Path)
+			return 0, wire.Fail(wire.Denied, "file_protected", "{path} is protected, and cannot be changed", f.Path)
 		}
 		switch info, err := f.root.Lstat(path.Join(names[:i+1]...)); {
 		case err != nil:
 		case info.Mode()&fs.ModeSymlink != 0: // which may lead to what is protected
-			return 0, wire.Failf(wire.Denied, "%s goes through a symbolic link; name the file itself", f.Path)
+			return 0, wire.Fail(wire.Denied, "symbolic_link", "{path} goes through a symbolic link; name the file itself", f.Path)
 		case i == len(names)-1 && info.IsDir():
 			return 0, errors.New("it is a folder")
 		case i == len(names)-1:

@@ -43,7 +43,7 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, _ string) (
 	}
 	dir, err := c.prepare(c.folders.Path(given))
 	if err != nil {
-		return keeper.Hide(nil, wire.Failf(wire.Forbidden, "connection %s: %v", c.name, err))
+		return keeper.Hide(nil, wire.Fail(wire.Forbidden, "connection_failed", "connection {connection}: {cause}", c.name, err))
 	}
 	if request.Tool.Command == nil {
 		return keeper.Hide(c.useFiles(ctx, dir, request))

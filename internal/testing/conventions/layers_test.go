@@ -1,4 +1,5 @@
-package layers_test
+// Package conventions_test holds the whole source to rules that no linter knows.
+package conventions_test
 
 import (
 	"path"

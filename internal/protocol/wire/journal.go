@@ -1,0 +1,114 @@
+package wire
+
+import (
+	"time"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
+)
+
+// EntryKind is the kind of a journal entry.
+type EntryKind string
+
+// The kinds of entry.
+const (
+	EntryStarted  EntryKind = "started"
+	EntryDone     EntryKind = "done"
+	EntrySkipped  EntryKind = "skipped"
+	EntryFailed   EntryKind = "failed"
+	EntryRead     EntryKind = "read"
+	EntrySend     EntryKind = "send"
+	EntryWritten  EntryKind = "written"
+	EntryReused   EntryKind = "reused" // a write that was already there
+	EntryCase     EntryKind = "case"
+	EntryAccess   EntryKind = "access" // belongs to no run
+	EntryCheck    EntryKind = "check"
+	EntryLedger   EntryKind = "ledger"
+	EntryRetry    EntryKind = "retry"
+	EntryBrief    EntryKind = "brief" // an open-ended step begins; its arguments are the variables that it reads
+	EntryShortcut EntryKind = "shortcut"
+	EntryTurn     EntryKind = "turn"
+	EntryCall     EntryKind = "call"
+	EntryHook     EntryKind = "hook"
+	EntryCompact  EntryKind = "compact"
+	EntryShift    EntryKind = "shift"
+	EntryTask     EntryKind = "task"
+	EntryDecision EntryKind = "decision"
+	EntryWait     EntryKind = "wait"
+	EntryArrival  EntryKind = "arrival" // of an event; its arguments are the name and the key
+	EntryWoke     EntryKind = "woke"
+	EntryUndo     EntryKind = "undo"
+	EntryNote     EntryKind = "note"
+	EntryEnded    EntryKind = "ended"
+)
+
+// IsWrite reports whether such an entry stands for a write that the run relies on, whoever made it.
+func (k EntryKind) IsWrite() bool { return k == EntryWritten || k == EntryReused }
+
+// Entry is one line of a run's journal. Text and By are for people; programs read the other fields.
+type Entry struct {
+	ID   string    `json:"id"`
+	At   time.Time `json:"at"`
+	Step string    `json:"step,omitempty"`
+	Kind EntryKind `json:"event"`
+	Text string    `json:"text,omitempty"`
+	// Code is the kind itself where that says all.
+	Code    message.Code   `json:"code,omitempty"`
+	Params  message.Params `json:"params,omitempty"`
+	Tool    string         `json:"tool,omitempty"`
+	Attempt int            `json:"attempt,omitempty"`
+	Args    value.Object   `json:"args,omitempty"`
+	Result  any            `json:"result,omitempty"`
+	// Shortened is set if the journal has only the beginning of the arguments or the result.
+	Shortened bool     `json:"shortened,omitempty"`
+	Error     *Failure `json:"error,omitempty"`
+
+	// By names whichever of the next four is set.
+	By     string   `json:"by,omitempty"`
+	Person PersonID `json:"person,omitempty"` // who decided, or changed access
+	Caller Caller   `json:"caller,omitempty"` // of a read or a write
+	Doer   Doer     `json:"doer,omitempty"`   // of a step that is done
+	Model  string   `json:"model,omitempty"`  // that took a turn
+
+	Task     string   `json:"task,omitempty"`
+	TaskKind TaskKind `json:"task_kind,omitempty"` // of a task that was opened
+	Action   Action   `json:"action,omitempty"`
+	Usage    *Usage   `json:"usage,omitempty"`
+	Case     int      `json:"case,omitempty"` // which one a switch took, counted from 1
+	Trial    Trial    `json:"trial,omitempty"`
+	Woke     string   `json:"woke,omitempty"` // a run's id
+	// Millis is how long a step took that is done.
+	Millis int64 `json:"ms,omitempty"`
+	// Transcript is the model's context after a turn.
+	Transcript string `json:"transcript,omitempty"`
+}
+
+// Saying returns the entry with a message as its text, code and parameters.
+func (e Entry) Saying(m message.Message) Entry {
+	e.Text, e.Code, e.Params = m.Text, m.Code, m.Params
+	return e
+}
+
+// Doer is who has done an open-ended step, if not a person.
+type Doer string
+
+// The doers.
+const (
+	ByModel    Doer = "model"
+	ByShortcut Doer = "shortcut"
+)
+
+// Trial is what came of a shortcut in one run.
+type Trial string
+
+// The trials.
+const (
+	Passed    Trial = "passed" // its condition did not hold
+	Taken     Trial = "taken"
+	Missed    Trial = "missed" // it failed, or its result missed verify
+	Agreed    Trial = "agreed"
+	Disagreed Trial = "disagreed"
+)
+
+// MaxLogged bounds the JSON of arguments or a result in the journal. The run itself keeps all of it.
+const MaxLogged = 16 << 10

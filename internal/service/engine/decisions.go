@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/temporal"
+
+	"github.com/bridle/bridle/internal/protocol/message"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
+)
+
+// Decide returns once the task's run has taken the decision. The first decision wins.
+func (r *Runner) Decide(ctx context.Context, by people.Person, decision wire.Decision) (wire.Run, error) {
+	if err := by.Can(people.DecideTasks); err != nil {
+		return wire.Run{}, err
+	}
+	decision = decision.MadeBy(by.Decider())
+	r.project.Refresh() // the policy is asked again, and may have just been edited
+	task, err := r.records.Task(ctx, decision.Task)
+	switch {
+	case err != nil:
+	case task.State != wire.TaskOpen:
+		err = closed(task)
+	case task.Standalone:
+		err = r.decideAlone(ctx, task, decision)
+	default:
+		err = r.decideInRun(ctx, task, decision)
+	}
+	if err != nil {
+		return wire.Run{}, err
+	}
+	return r.records.Run(ctx, task.Run)
+}
+
+func closed(task wire.Task) error {
+	switch {
+	case task.Decision != nil:
+		return wire.Fail(wire.Conflict, "task_decided", "task {task} was already {decision}", task.ID, task.Decision.Describe())
+	case task.State == wire.TaskExpired:
+		return wire.Fail(wire.Conflict, "task_has_expired", "task {task} has expired", task.ID)
+	default:
+		return wire.Fail(wire.Conflict, "task_withdrawn", "task {task} is no longer open", task.ID).WithHint("`starter show " + task.Run + "` says why")
+	}
+}
+
+func (r *Runner) decideInRun(ctx context.Context, task wire.Task, decision wire.Decision) error {
+	// A timer that fell due while no worker ran may not have fired yet.
+	if !task.ExpiresAt.IsZero() && time.Now().After(task.ExpiresAt) {
+		task.State = wire.TaskExpired
+		return closed(task)
+	}
+	update, err := r.temporal.UpdateWorkflow(ctx, client.UpdateWorkflowOptions{
+		WorkflowID: task.Execution, UpdateName: wire.DecideUpdate, Args: []any{decision}, WaitForStage: client.WorkflowUpdateStageCompleted,
+	})
+	if err == nil {
+		err = update.Get(ctx, nil)
+	}
+	refusal, refused := errors.AsType[*temporal.ApplicationError](err)
+	switch {
+	case refused && refusal.Type() != wire.TaskClosed:
+		return failureOf(refusal)
+	case refused || gone(err):
+		r.awaitRecord(ctx, task.ID)
+		if err := errors.Join(r.reconcile(ctx, task.Run), r.store.Withdraw(ctx, task.ID)); err != nil {
+			return err
+		}
+		return r.lost(ctx, task.ID)
+	default:
+		return err
+	}
+}
+
+// failureOf returns why a run has refused a decision.
+func failureOf(refusal *temporal.ApplicationError) *wire.Failure {
+	failure := &wire.Failure{Kind: wire.Kind(refusal.Type()), Message: refusal.Message()}
+	_ = refusal.Details(failure) // a worker of release 1 sends none
+	return failure
+}
+
+// awaitRecord gives the decision that came first a moment to reach the store, so that the second can be told whose it was.
+func (r *Runner) awaitRecord(ctx context.Context, id string) {
+	for range 100 {
+		if task, err := r.store.Task(ctx, id); err != nil || task.State != wire.TaskOpen {
+			return
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+// lost tells the one whose decision came second.
+func (r *Runner) lost(ctx context.Context, id string) error {
+	task, err := r.records.Task(ctx, id)
+	if err != nil {
+		return err
+	}
+	return closed(task)
+}
+
+func (r *Runner) decideAlone(ctx context.Context, task wire.Task, decision wire.Decision) error {
+	decision, refusal := task.Fit(decision, message.Message.String)
+	if refusal != nil {
+		return refusal
+	}
+	entry := task.Record(decision)
+	entry.ID, entry.At = task.ID, time.Now().UTC()
+	if taken, err := r.store.Decide(ctx, task, decision, entry); err != nil || taken {
+		return err
+	}
+	return r.lost(ctx, task.ID)
+}

@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/worker"
+
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/protocol/codec"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/workflows"
+)
+
+// cachedRuns is how many executions stay in memory. Any other is replayed from its history when it wakes.
+const cachedRuns = 500
+
+var limitCache = sync.OnceFunc(func() { worker.SetStickyWorkflowCacheSize(cachedRuns) })
+
+// Runner moves runs on.
+type Runner struct {
+	records *Records
+	project *Project
+	store   *store.Store
+	log     *slog.Logger
+
+	temporal client.Client
+	worker   worker.Worker
+	// searchable is set if Temporal knows Bridle's search attributes.
+	searchable bool
+
+	stopBackground context.CancelFunc
+	background     sync.WaitGroup
+}
+
+// Runner returns one that only passes requests on to Temporal. Serve makes one that also does the work.
+func (p *Project) Runner(temporal client.Client) *Runner {
+	return &Runner{records: p.records, project: p, store: p.records.store, log: p.log, temporal: temporal}
+}
+
+// Serve connects to Temporal and moves runs on until Close.
+func (p *Project) Serve(ctx context.Context, options client.Options) (*Runner, error) {
+	limitCache()
+	options.DataConverter, options.Logger, options.WorkerHeartbeatInterval = codec.Converter(p.records.store), log.NewStructuredLogger(p.log), -1
+	temporal, err := client.DialContext(ctx, options)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach Temporal at %s: %w", options.HostPort, err)
+	}
+	r := p.Runner(temporal)
+	r.searchable = r.registerAttributes(ctx, cmp.Or(options.Namespace, client.DefaultNamespace))
+	r.worker = worker.New(temporal, wire.TaskQueue, worker.Options{
+		WorkerStopTimeout: longestWrite(p.Current().Project) + wire.MaxQueueing,
+		// By default, heartbeats are held back until a fifth of their timeout is left.
+		MaxHeartbeatThrottleInterval: time.Second,
+		// Checking a large value, or storing it as a blob, can take over the default second.
+		DeadlockDetectionTimeout: time.Minute,
+	})
+	workflows.Register(r.worker)
+	p.activities.Register(r.worker)
+	p.models.Register(r.worker)
+	wire.Fire.Register(r.worker, r.fire)
+
+	s := &sweeper{Runner: r}
+	s.sweep(ctx) // first, so that a run which was asked to stop takes no other step
+	if err := r.worker.Start(); err != nil {
+		temporal.Close()
+		return nil, fmt.Errorf("start the worker: %w", err)
+	}
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	r.stopBackground = stop
+	r.background.Go(func() { s.keepSweeping(background) })
+	r.background.Go(func() { p.Watch(background) })
+	return r, nil
+}
+
+// Close ends what Serve has begun. It lets writes in flight finish.
+func (r *Runner) Close() {
+	r.stopBackground()
+	r.background.Wait()
+	r.worker.Stop()
+	r.temporal.Close()
+}
+
+func longestWrite(project *plan.Project) time.Duration {
+	var longest time.Duration
+	for _, tool := range project.Tools {
+		if tool.Effect == plan.Write {
+			longest = max(longest, tool.Timeout.Std())
+		}
+	}
+	return longest
+}

@@ -1,0 +1,44 @@
+package workflows
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// log adds a line to the run's journal. A line that engine 1 did not have must not be logged for its plans.
+func (f frame) log(entry wire.Entry) {
+	entry.ID, entry.At, entry.Step = f.nextEntryID(), f.now(), f.path
+	entry.Code = cmp.Or(entry.Code, message.Code(entry.Kind))
+	entry.By = cmp.Or(entry.By, string(entry.Caller), string(entry.Doer))
+	if text := value.JSON(entry.Result); len(text) > wire.MaxLogged {
+		entry.Result, entry.Shortened = value.Shorten(text, wire.MaxLogged), true
+	}
+	if text := value.JSON(entry.Args); len(text) > wire.MaxLogged {
+		entry.Args = value.Object{"beginning": value.Shorten(text, wire.MaxLogged), "sha256": fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
+		entry.Shortened = true
+	}
+	f.pending.Entries = append(f.pending.Entries, entry)
+}
+
+// note logs a line that is only a message.
+func (f frame) note(kind wire.EntryKind, code message.Code, template string, values ...any) {
+	f.log(wire.Entry{Kind: kind}.Saying(message.New(code, template, values...)))
+}
+
+// nextEntryID counts within one send of the outbox. If a release adds or drops a line,
+// the lines of later sends keep their ids, and none replaces one that is stored.
+func (f frame) nextEntryID() string {
+	execution := workflow.GetInfo(f.ctx).WorkflowExecution.RunID
+	if f.onEngine1() {
+		f.entries++
+		return fmt.Sprintf("%s/%d", execution, f.entries)
+	}
+	return fmt.Sprintf("%s/%d.%d", execution, f.begun, len(f.pending.Entries))
+}

@@ -1,0 +1,128 @@
+package workflows
+
+import (
+	"cmp"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/ledger"
+	"github.com/bridle/bridle/internal/protocol/message"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// world is the write protocol's view of one row, as workflow code.
+type world struct {
+	step          frame
+	uncancellable frame // a write that was begun is always settled
+	call          *call
+	id            wire.RowID
+
+	attempts *attempts
+	sent     bool
+}
+
+func (f frame) world(c *call, key string) *world {
+	return &world{step: f, uncancellable: f.uncancellable(), call: c, id: wire.RowID{Tool: c.tool.Name, Key: key}, attempts: f.attempts(c.retry, c.tool.Name)}
+}
+
+// ofTool returns a frame that sees what the tool's own templates see.
+func (w *world) ofTool(args value.Object) frame {
+	f := w.uncancellable
+	f.vars = f.request(w.call.tool, args).Env().Vars
+	return f
+}
+
+func (w *world) Row() wire.Row                    { return local(w.uncancellable, wire.ReadRow, w.id) }
+func (w *world) Swap(row wire.Row) bool           { return local(w.uncancellable, wire.SwapRow, row) }
+func (w *world) Pause(d time.Duration)            { w.uncancellable.pause(d) }
+func (w *world) Stopped() *wire.Failure           { return w.step.stopped() }
+func (w *world) Retry(failure *wire.Failure) bool { return w.attempts.again(failure) }
+
+func (w *world) Note(m message.Message) {
+	w.uncancellable.log(wire.Entry{Kind: wire.EntryLedger}.Saying(m))
+}
+
+func (w *world) Guard() ledger.Obstacle {
+	if w.sent { // days may have passed, or the claim's look at the policy has come out otherwise
+		if verdict := w.step.authorize(w.call); !verdict.Allows() {
+			return ledger.Obstacle{Failure: verdict.Denial, NeedsApproval: verdict.Denial == nil}
+		}
+	}
+	if guard := w.call.guard; guard != nil {
+		return ledger.Obstacle{Failure: w.step.with("args", w.call.args).checkCondition(guard.Invocation, guard.Holds, wire.Stale)}
+	}
+	return ledger.Obstacle{}
+}
+
+func (w *world) Send(claim wire.Claim) wire.SendResult {
+	options := workflow.ActivityOptions{StartToCloseTimeout: claim.Timeout + overhead, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1}}
+	sending := wire.Sending{Request: w.uncancellable.request(w.call.tool, claim.Args), Claim: claim, Proposal: w.uncancellable.proposal(w.call)}
+	result, err := remote(w.uncancellable, options, wire.Send, sending)
+	w.sent = true
+	switch {
+	case result.Throttled:
+		w.attempts.yield()
+		return result
+	case result.Superseded:
+		return result
+	case temporal.IsTimeoutError(err):
+		result.Failure = wire.Fail(wire.Timeout, "sender_lost", "the worker that was sending {tool} was lost", w.id.Tool).Maybe()
+	case err != nil:
+		result.Failure = wire.Fail(wire.Unavailable, "send_broke_off", "the send of {tool} broke off: {cause}", w.id.Tool, err).Maybe()
+	}
+	w.uncancellable.log(wire.Entry{Kind: wire.EntrySend, Tool: w.id.Tool, Args: claim.Args, Attempt: w.attempts.count, Error: result.Failure})
+	return result
+}
+
+func (w *world) Check(args value.Object) ledger.Sighting {
+	seen := w.check(w.ofTool(args))
+	said := message.New("check_not_found", "not there")
+	if seen.Failure != nil {
+		said = message.New("check_failed", "cannot tell")
+	} else if seen.Found {
+		said = message.New("check_found", "found")
+	}
+	w.uncancellable.log(wire.Entry{Kind: wire.EntryCheck, Tool: w.id.Tool, Error: seen.Failure}.Saying(said))
+	return seen
+}
+
+func (w *world) check(f frame) ledger.Sighting {
+	check := w.call.tool.Check
+	f.checking = true
+	seen := f.internalRead(check.Invocation)
+	if seen.Failure != nil {
+		if seen.Failure.Kind == wire.NotFound && !check.OfList {
+			return ledger.Sighting{}
+		}
+		return ledger.Sighting{Failure: seen.Failure}
+	}
+	if list, isList := seen.Value.([]any); isList && len(list) == 0 && check.Found == "" {
+		return ledger.Sighting{Failure: wire.Fail(wire.Invalid, "check_ambiguous", "the check of {tool} gave an empty list; say under found what that means, as in size(result) > 0", w.id.Tool)}
+	}
+	e := f.with("result", seen.Value).evaluate()
+	if !e.holds(check.Found) {
+		return ledger.Sighting{Failure: e.failure}
+	}
+	if check.Result != nil {
+		seen.Value = e.value(check.Result)
+	}
+	result, err := w.call.tool.Returns.Fit(seen.Value)
+	if err != nil {
+		e.failure = cmp.Or(e.failure, wire.Fail(wire.Invalid, "check_result_unfit", "the check found the write, but its result does not fit {tool}: {cause}", w.id.Tool, err))
+	}
+	return ledger.Sighting{Found: e.failure == nil, Result: result, Failure: e.failure}
+}
+
+func (w *world) Ask(row wire.Row, doubt ledger.Doubt, moot func() bool) *wire.Decision {
+	t := w.uncancellable.open(ledger.UnknownWrite(row, w.call.tool.Returns, doubt), nil)
+	for pause := 5 * time.Second; !t.await(pause); pause = min(2*pause, 24*time.Hour) {
+		if moot() {
+			t.end(wire.TaskWithdrawn, nil)
+			break
+		}
+	}
+	return t.Decision
+}
