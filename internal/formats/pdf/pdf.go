@@ -67,15 +67,15 @@ func With(ctx context.Context, content []byte, use func(Document) error) error {
 	if err != nil {
 		return fmt.Errorf("start PDFium: %w", err)
 	}
-	spare := context.AfterFunc(ctx, func() { _ = instance.Kill() })
+	callOffKill := context.AfterFunc(ctx, func() { _ = instance.Kill() })
 	d, err := open(instance, content)
 	if err == nil {
 		err = use(d)
 	}
-	if !spare() {
+	if !callOffKill() {
 		return fmt.Errorf("the PDF took too long to read: %w", ctx.Err())
 	}
-	_ = instance.Close() // it is thrown away
+	_ = instance.Close() // The instance is not used again.
 	return err
 }
 
@@ -94,7 +94,7 @@ func open(instance pdfium.Pdfium, content []byte) (Document, error) {
 }
 
 func broken(err error) error {
-	cause, _, _ := strings.Cut(err.Error(), "\n") // a stack may follow
+	cause, _, _ := strings.Cut(err.Error(), "\n") // A stack trace may follow the first line.
 	return fmt.Errorf("the PDF is broken or cut off (%s); ask for the file again", cause)
 }
 

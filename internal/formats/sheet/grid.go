@@ -9,11 +9,11 @@ import (
 	"io"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"github.com/shopspring/decimal"
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -38,7 +38,7 @@ type record struct {
 
 type cell struct {
 	text string // as it is shown
-	// stored is set if a workbook holds a number here, and day if that can be a date.
+	// stored is set if a workbook holds a number here. day is set if that number can be a date.
 	stored, day string
 	// shown is that number in its format.
 	shown string
@@ -103,19 +103,19 @@ func separated(text string, separator rune) iter.Seq2[record, error] {
 }
 
 func sheets(content []byte, wanted string) (grids []grid, _ error) {
-	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: maxUnzipped})
+	workbook, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: maxUnzipped})
 	if err != nil {
 		return nil, fmt.Errorf("it is not a workbook that can be read (%w); save it as xlsx again", err)
 	}
-	defer book.Close()
-	names := book.GetSheetList()
+	defer workbook.Close()
+	names := workbook.GetSheetList()
 	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) }); i >= 0 {
 		names = names[i : i+1]
 	} else if wanted != "" {
 		return nil, fmt.Errorf("it has no sheet %q; it has %s", wanted, value.Choices(names))
 	}
 	for _, name := range names {
-		records, err := recordsOf(book, name)
+		records, err := recordsOf(workbook, name)
 		if err != nil {
 			return nil, fmt.Errorf("sheet %q cannot be read: %w", name, err)
 		}
@@ -130,45 +130,55 @@ func sheets(content []byte, wanted string) (grids []grid, _ error) {
 	return grids, nil
 }
 
-func recordsOf(book *excelize.File, sheet string) (records []record, _ error) {
-	shown, err := book.GetRows(sheet)
+func recordsOf(workbook *excelize.File, sheet string) (records []record, _ error) {
+	shown, err := workbook.GetRows(sheet)
 	if err != nil {
 		return nil, err
 	}
-	raw, err := book.GetRows(sheet, excelize.Options{RawCellValue: true})
+	raw, err := workbook.GetRows(sheet, excelize.Options{RawCellValue: true})
 	if err != nil {
 		return nil, err
 	}
-	properties, _ := book.GetWorkbookProps()
+	properties, _ := workbook.GetWorkbookProps()
+	countsFrom1904 := properties.Date1904 != nil && *properties.Date1904
 	for y, row := range raw {
 		cells := make([]cell, len(row))
 		for x, text := range row {
 			cells[x].text = strings.TrimSpace(text)
-			number, err := strconv.ParseFloat(text, 64)
+			number, err := value.ParseNumber(text)
 			if err != nil {
 				continue
 			}
 			name, _ := excelize.CoordinatesToCellName(x+1, y+1)
-			if kind, _ := book.GetCellType(sheet, name); kind != excelize.CellTypeUnset && kind != excelize.CellTypeNumber {
+			if kind, _ := workbook.GetCellType(sheet, name); kind != excelize.CellTypeUnset && kind != excelize.CellTypeNumber {
 				continue
 			}
-			// A spreadsheet keeps 15 digits; the rest is the noise of binary fractions.
-			number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
-			c := cell{stored: strconv.FormatFloat(number, 'f', -1, 64)}
+			formatted := ""
 			if y < len(shown) && x < len(shown[y]) {
-				c.shown = shown[y][x]
+				formatted = shown[y][x]
 			}
-			if c.text = c.stored; strings.TrimLeft(c.shown, "0") == c.stored {
-				c.text = c.shown // with the leading zeros of its format
-			}
-			if day, err := excelize.ExcelDateToTime(number, properties.Date1904 != nil && *properties.Date1904); err == nil && day.Year() >= 1950 && day.Year() < 2200 {
-				c.day = day.Format(time.DateOnly)
-			}
-			cells[x] = c
+			cells[x] = numberCell(number, formatted, countsFrom1904)
 		}
 		if r, isEmpty := newRecord(y+1, cells); !isEmpty {
 			records = append(records, r)
 		}
 	}
 	return records, nil
+}
+
+// spreadsheetDigits is how many digits a spreadsheet keeps. Any further ones are the noise of binary fractions.
+const spreadsheetDigits = 15
+
+func numberCell(number decimal.Decimal, shown string, countsFrom1904 bool) cell {
+	digits := len(number.Abs().Coefficient().String())
+	number = number.Round(int32(spreadsheetDigits-digits) - number.Exponent())
+	c := cell{text: number.String(), stored: number.String(), shown: shown}
+	if strings.TrimLeft(shown, "0") == c.stored { // A code keeps the leading zeros of its format.
+		c.text = shown
+	}
+	day, err := excelize.ExcelDateToTime(number.InexactFloat64(), countsFrom1904)
+	if err == nil && day.Year() >= 1950 && day.Year() < 2200 {
+		c.day = day.Format(time.DateOnly)
+	}
+	return c
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -127,7 +128,7 @@ type header struct {
 	row     record
 	at      map[string]int // by field
 	missing []Column
-	twice   string
+	twice   string // a name that two columns have
 }
 
 var umlauts = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss", "a\u0308", "ae", "o\u0308", "oe", "u\u0308", "ue", "#", "no")
@@ -145,12 +146,12 @@ func plain(name string) string {
 func findHeader(g grid, layouts []Layout) (best header) {
 	count := 0
 	for row, err := range g.records {
-		if count++; err != nil || count > maxTitleRows {
+		count++
+		if err != nil || count > maxTitleRows {
 			break
 		}
 		for _, layout := range layouts {
-			h := match(row, layout)
-			if complete := len(h.missing) == 0; complete && len(best.missing) > 0 || complete == (len(best.missing) == 0) && len(h.at) > len(best.at) || best.at == nil {
+			if h := match(row, layout); h.isBetterThan(best) {
 				best = h
 			}
 		}
@@ -162,6 +163,19 @@ func findHeader(g grid, layouts []Layout) (best header) {
 	return best
 }
 
+// isBetterThan prefers a header that has every required column, and then the one that names more.
+func (h header) isBetterThan(other header) bool {
+	complete, otherComplete := len(h.missing) == 0, len(other.missing) == 0
+	switch {
+	case other.at == nil:
+		return true
+	case complete != otherComplete:
+		return complete
+	default:
+		return len(h.at) > len(other.at)
+	}
+}
+
 func match(row record, layout Layout) header {
 	h := header{layout: layout, row: row, at: map[string]int{}}
 	names := make([]string, len(row.cells))
@@ -171,7 +185,8 @@ func match(row record, layout Layout) header {
 	for _, column := range layout.Columns {
 		for _, name := range column.names() {
 			if i := slices.Index(names, plain(name)); i >= 0 && plain(name) != "" {
-				if h.at[column.Field], names[i] = i, ""; slices.Contains(names, plain(name)) {
+				h.at[column.Field], names[i] = i, ""
+				if slices.Contains(names, plain(name)) {
 					h.twice = row.cells[i].text
 				}
 				break
@@ -214,7 +229,7 @@ func (h header) read(options Options) (Table, error) {
 			return Table{}, err
 		case len(rows) == MaxRows:
 			return Table{}, fmt.Errorf("it has over %d rows; split it", MaxRows)
-		case row.number > h.row.number && !slices.Equal(row.cells, h.row.cells): // a printed list repeats its header
+		case row.number > h.row.number && !slices.Equal(row.cells, h.row.cells): // A printed list repeats its header.
 			rows = append(rows, row)
 		}
 	}
@@ -227,9 +242,16 @@ func (h header) read(options Options) (Table, error) {
 	return table, faults.Err()
 }
 
+// Exports write ="0047" to keep a spreadsheet from dropping leading zeros.
+var quoted = regexp.MustCompile(`^="(.*)"$`)
+
 func (h header) cell(row record, column Column) cell {
 	if i, ok := h.at[column.Field]; ok && i < len(row.cells) {
-		return row.cells[i]
+		c := row.cells[i]
+		if column.Type == Code {
+			c.text = quoted.ReplaceAllString(c.text, "$1")
+		}
+		return c
 	}
 	return cell{}
 }
@@ -256,15 +278,17 @@ func (h header) fields(row record, spelling spelling, faults *Faults) map[string
 	for _, column := range h.layout.Columns {
 		c := h.cell(row, column)
 		name := func() string { return cmp.Or(h.cell(h.row, column).text, column.Field) }
-		if _, present := h.at[column.Field]; c.text == "" && column.Required {
+		switch _, present := h.at[column.Field]; {
+		case c.text == "" && column.Required:
 			faults.Add(row.number, "%s is empty", name())
-		} else if c.text == "" && present {
+		case c.text == "" && present:
 			fields[column.Field] = ""
-		} else if present {
-			var err error
-			if fields[column.Field], err = spelling.read(c, column.Type); err != nil {
+		case present:
+			text, err := spelling.read(c, column.Type)
+			if err != nil {
 				faults.Add(row.number, "%s is %q, which %v", name(), value.Shorten(c.text, 40), err)
 			}
+			fields[column.Field] = text
 		}
 	}
 	return fields

@@ -48,7 +48,8 @@ var (
 	}
 )
 
-// spelling keeps a notation if an option names it, or else unless the cells speak against it and for the other.
+// spelling takes the notation that an option names. Without one, it drops a notation
+// if some cells can only be read in the other, and none only in this one.
 func (h header) spelling(rows []record, options Options) spelling {
 	s := spelling{}
 	for t, given := range map[Type]string{Number: options.Decimal, Date: options.Dates} {
@@ -80,17 +81,14 @@ func (h header) spelling(rows []record, options Options) spelling {
 	return s
 }
 
-var (
-	rounded = regexp.MustCompile(`^\d[.,]\d+E\+\d+$`)
-	quoted  = regexp.MustCompile(`^="(.*)"$`) // keeps a spreadsheet from dropping leading zeros
-)
+var rounded = regexp.MustCompile(`^\d[.,]\d+E\+\d+$`)
 
 func (s spelling) read(c cell, t Type) (string, error) {
 	switch {
 	case t == Code && rounded.MatchString(c.text):
 		return "", errors.New("a spreadsheet has rounded; export it again, with the column as text")
 	case t == Code:
-		return norm.NFKC.String(quoted.ReplaceAllString(c.text, "$1")), nil
+		return norm.NFKC.String(c.text), nil
 	case t == Text:
 		return norm.NFC.String(c.text), nil
 	case t == Flag:
@@ -106,7 +104,8 @@ func (s spelling) read(c cell, t Type) (string, error) {
 			readings = append(readings, reading)
 		}
 	}
-	switch readings = slices.Compact(readings); len(readings) {
+	readings = slices.Compact(readings)
+	switch len(readings) {
 	case 0:
 		return "", wrong[t]
 	case 1:
@@ -118,7 +117,7 @@ func (s spelling) read(c cell, t Type) (string, error) {
 
 func flag(text string) (string, error) {
 	switch strings.ToLower(text) {
-	case "1", "x", "y", "yes", "true", "j", "ja", "wahr", "l", "s": // SAP marks a line as deleted or locked so
+	case "1", "x", "y", "yes", "true", "j", "ja", "wahr", "l", "s": // SAP marks a deleted line with L, and a locked one with S.
 		return "true", nil
 	case "", "0", "-", "n", "no", "false", "nein", "falsch":
 		return "", nil
@@ -129,14 +128,16 @@ func flag(text string) (string, error) {
 
 var (
 	currency = regexp.MustCompile(`\s*(\p{Sc}|EUR|USD|CHF|GBP)\s*`)
-	negative = regexp.MustCompile(`^(?:[-−](.*)|(.*)-|\((.*)\))$`)
-	blanks   = strings.NewReplacer("\u00A0", " ", "\u202F", " ", "’", "'")
+	// A currency stands before or after a number. Inside one, as in 12€50, leaving it out would change the value.
+	outerCurrency = regexp.MustCompile(`^([-−+(]?)` + currency.String() + `|` + currency.String() + `([-)]?)$`)
+	negative      = regexp.MustCompile(`^(?:[-−](.*)|(.*)-|\((.*)\))$`)
+	blanks        = strings.NewReplacer("\u00A0", " ", "\u202F", " ", "’", "'")
 )
 
 func numberWith(mark, group string) notation {
 	shape := regexp.MustCompile(`^(\d{0,30}|[1-9]\d{0,2}(?:[` + group + ` ']\d{3}){1,9})(?:[` + mark + `](\d{1,30}))?$`)
 	return func(text string) (string, bool) {
-		text, sign := strings.TrimPrefix(currency.ReplaceAllString(blanks.Replace(text), ""), "+"), ""
+		text, sign := strings.TrimPrefix(outerCurrency.ReplaceAllString(blanks.Replace(text), "$1$4"), "+"), ""
 		if negative.MatchString(text) {
 			text, sign = negative.ReplaceAllString(text, "$1$2$3"), "-"
 		}
@@ -169,7 +170,7 @@ func dateWith(own ...string) notation {
 			text, layouts = strings.Join(parts, " "), namedDates
 		}
 		for _, layout := range layouts {
-			if day, err := time.Parse(layout, text); err == nil {
+			if day, err := time.Parse(layout, text); err == nil && day.Year() > 0 {
 				return day.Format(time.DateOnly), true
 			}
 		}

@@ -12,13 +12,30 @@ type Parameter struct {
 }
 
 var (
-	quotedOrComment = regexp.MustCompile(`'[^']*'|"[^"]*"|--.*|(?s:/\*.*?\*/|\$\$.*?\$\$)`)
+	quotedOrComment = regexp.MustCompile(strings.Join([]string{
+		`\b[eE]'(?s:[^'\\]|\\.|'')*'`, // PostgreSQL's string with escapes
+		`'[^']*'`, `"[^"]*"`, "`[^`]*`", `--.*`, `(?s:/\*.*?\*/)`,
+		`\B(\$(?:[A-Za-z_]\w*)?\$)`, // a tag, which quotes all up to its next use
+	}, "|"))
 	castOrParameter = regexp.MustCompile(`::+\w*|:([A-Za-z_]\w*)`)
 )
 
 // sqlCode blanks out strings, quoted names and comments. What is left keeps its offsets.
 func sqlCode(text string) string {
-	return quotedOrComment.ReplaceAllStringFunc(text, func(found string) string { return strings.Repeat(" ", len(found)) })
+	var code strings.Builder
+	for {
+		match := quotedOrComment.FindStringSubmatchIndex(text)
+		if match == nil {
+			return code.String() + text
+		}
+		start, end := match[0], match[1]
+		if isTag := match[2] >= 0; isTag {
+			_, rest, _ := strings.Cut(text[end:], text[start:end])
+			end = len(text) - len(rest)
+		}
+		code.WriteString(text[:start] + strings.Repeat(" ", end-start))
+		text = text[end:]
+	}
 }
 
 // Parameters lists the parameters of a statement in order.

@@ -132,7 +132,7 @@ func (c *checker) reason() string {
 	return strings.Join(reasons, " ")
 }
 
-// due counts a cash discount from the invoice's date, which is the earlier of the two readings.
+// due counts a cash discount's days from the invoice's date. They may be meant from its arrival, but that is never earlier.
 func due(i invoice.Invoice) field.Text {
 	issued, err := time.Parse(time.DateOnly, string(i.IssueDate))
 	day, best := i.DueDate, decimal.Zero

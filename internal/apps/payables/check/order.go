@@ -73,7 +73,7 @@ func (c *checker) lines() {
 	}
 }
 
-// charges pass only beside goods, or they could be billed again and again.
+// charges lets freight and the like pass only on an invoice that also bills goods. Otherwise they could be billed again and again.
 func (c *checker) charges() {
 	i, allowed := c.Invoice, decimal.Zero
 	if slices.ContainsFunc(c.Billed, func(b books.Billed) bool { return b.Quantity.Decimal().IsPositive() }) {
@@ -88,7 +88,8 @@ func (c *checker) charges() {
 	}
 }
 
-// unmatched counts by value what other invoices bill beside the order's lines, as one does that came before the order was imported.
+// unmatched counts what other invoices bill on the order without a line of it, by its value.
+// That happens, for example, when an invoice comes before its order is imported.
 func (c *checker) unmatched() {
 	others := field.Sum(c.Order.Unmatched)
 	if c.Invoice.IsCredit() || !others.IsPositive() {

@@ -80,7 +80,7 @@ func (c *checker) sum(rule string, stated field.Number, computed decimal.Decimal
 	return cmp.Or(stated, field.NumberOf(computed))
 }
 
-// additions bounds what is paid on top of the net total, which sums that hold and the order say nothing of.
+// additions bounds what is paid on top of the net total. The order does not cover that, and the sums can hold however large it is.
 func (c *checker) additions() {
 	i := c.Invoice
 	if i.IsCredit() || c.Verdict == Refuse { // Wrong sums would only be reported again.

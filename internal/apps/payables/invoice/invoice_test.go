@@ -1,14 +1,17 @@
 package invoice_test
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
 	"github.com/bridle/bridle/internal/language/value"
@@ -34,6 +37,50 @@ type stated struct {
 	IBAN      string       `json:"iban"`
 }
 
+func statedBy(t *testing.T, file string, content []byte) stated {
+	t.Helper()
+	i, _, err := invoice.Read(t.Context(), content)
+	require.NoError(t, err, file)
+	return stated{
+		file, i.Syntax, i.TypeCode, i.Number, i.IssueDate, i.Currency, i.Seller.Name, i.Seller.VATID, i.OrderReference,
+		len(i.Lines), i.NetTotal, i.TaxTotal, i.GrossTotal, i.Payable, append(i.IBANs, "")[0],
+	}
+}
+
+func TestSampleInvoices(t *testing.T) {
+	for _, want := range []stated{
+		{
+			"1-clean.xml", "ubl", "380", "NR-2026-0412", "2026-11-03", "EUR", "Nordrohr Stahl GmbH", "DE999000101", "PO-1001",
+			2, "3300.00", "627.00", "3927.00", "3927.00", "DE46999900010000004100",
+		},
+		{
+			"2-clean-part-delivery.xml", "cii", "380", "88231", "2026-11-05", "EUR", "Polsterstoffe Elbtal KG", "DE999000202", "PO-1002",
+			1, "1840.00", "349.60", "2189.60", "2189.60", "DE63999900020000005200",
+		},
+		{
+			"3-within-tolerance.xml", "ubl", "380", "R/26/7730", "2026-11-06", "EUR", "Rollen & Beschläge Südwest GmbH", "DE999000303", "PO-1003",
+			1, "1955.00", "371.45", "2326.45", "2326.45", "DE80999900030000006300",
+		},
+	} {
+		content, err := fs.ReadFile(definitions.BuiltIn(), "samples/"+want.File)
+		require.NoError(t, err)
+		assert.Equal(t, want, statedBy(t, want.File, content))
+	}
+}
+
+func TestAnAccountIsNeverDropped(t *testing.T) {
+	content, err := os.ReadFile("testdata/cii.xml")
+	require.NoError(t, err)
+	iban := regexp.MustCompile(`<(\w+:)?IBANID>.*IBANID>`)
+	for account, want := range map[string][]string{
+		"<IBANID>DE46 9999</IBANID>":                                                 {"DE46 9999"},
+		"<ProprietaryID>4100</ProprietaryID>":                                        {"4100"},
+		"<IBANID>DE46999900010000004100</IBANID><ProprietaryID>4100</ProprietaryID>": {},
+	} {
+		assert.Equal(t, want, read(t, iban.ReplaceAllString(string(content), account)).OtherAccounts, account)
+	}
+}
+
 func TestPublicInvoices(t *testing.T) {
 	needPDF(t)
 	dir := testkit.Shared(t, "data/invoices")
@@ -49,12 +96,7 @@ func TestPublicInvoices(t *testing.T) {
 		count++
 		content, err := os.ReadFile(filepath.Join(dir, want.File))
 		require.NoError(t, err)
-		i, _, err := invoice.Read(t.Context(), content)
-		require.NoError(t, err, want.File)
-		assert.Equal(t, want, stated{
-			want.File, i.Syntax, i.TypeCode, i.Number, i.IssueDate, i.Currency, i.Seller.Name, i.Seller.VATID, i.OrderReference,
-			len(i.Lines), i.NetTotal, i.TaxTotal, i.GrossTotal, i.Payable, append(i.IBANs, "")[0],
-		})
+		assert.Equal(t, want, statedBy(t, want.File, content))
 	}
 	assert.Equal(t, 66, count)
 }

@@ -49,7 +49,7 @@ func readXML(data []byte) (Invoice, error) {
 	return invoice, r.err
 }
 
-// An element's methods accept nil, which is an element left out.
+// An element's methods accept nil, which stands for an element that the file leaves out.
 type element struct {
 	name     xml.Name
 	attrs    []xml.Attr
@@ -195,7 +195,7 @@ func (r *reader) number(e *element) field.Number {
 func (r *reader) date(e *element) field.Text {
 	text := string(e.content())
 	for _, layout := range []string{time.DateOnly, "20060102", "2006-01-02Z07:00"} {
-		if day, err := time.Parse(layout, text); err == nil {
+		if day, err := time.Parse(layout, text); err == nil && day.Year() > 0 {
 			return field.Text(day.Format(time.DateOnly))
 		}
 	}
