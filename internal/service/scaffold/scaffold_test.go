@@ -197,7 +197,8 @@ func TestAnUpgradeThatFailsHalfWayIsTakenBack(t *testing.T) {
 
 func TestAnUpgradeThatWasCutOffIsFinished(t *testing.T) {
 	p := initialised(t, before)
-	testkit.Write(t, p.dir, after[:strings.Index(after, "-- workflows")])
+	firstFiles, _, _ := strings.Cut(after, "-- workflows")
+	testkit.Write(t, p.dir, firstFiles)
 	assert.Equal(t, []string{"remove old.sql", "replace workflows/a.yaml"}, p.upgrade())
 	assert.Equal(t, initialised(t, after).files(), p.files())
 }
