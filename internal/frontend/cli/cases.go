@@ -51,7 +51,7 @@ func (a *app) testCommand() *cobra.Command {
 	var faults bool
 	var fromRun string
 	cmd := &cobra.Command{
-		Use: "test [WORKFLOW|FILE|NAME...]", Short: "Run the cases under tests/, offline and with time skipped",
+		Use: "test [WORKFLOW|FILE|NAME...]", Short: "Run the cases under tests/, with mocks and with time skipped",
 		RunE: func(cmd *cobra.Command, words []string) error {
 			s, err := a.site()
 			if err != nil {
