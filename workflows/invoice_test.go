@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/internal/apps/payables/check"
 	"github.com/bridle/bridle/internal/apps/payables/identifier"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -331,13 +332,20 @@ func TestEveryPublicInvoiceComesToAnEnd(t *testing.T) {
 			r.approveAll()
 			run := r.runFile("invoice-check", string(content))
 
-			findings := value.JSON(field(t, run, "findings"))
+			var findings []check.Finding
+			require.NoError(t, value.Convert(field(t, run, "findings"), &findings))
+			var refusedBy []string
+			for _, finding := range findings {
+				if finding.Verdict == check.Refuse {
+					refusedBy = append(refusedBy, finding.Check)
+				}
+			}
 			if want.SumsOK == nil || *want.SumsOK {
-				assert.NotRegexp(t, `"BR-CO-[^}]*"refuse"`, findings)
+				assert.NotContains(t, strings.Join(refusedBy, " "), "BR-CO-")
 			}
 			if field(t, run, "outcome") == "refused" {
 				t.Log(field(t, run, "summary"))
-				assert.Regexp(t, `"(iban|UStG_14|BR-CO-\d+|known_supplier)"[^}]*"refuse"`, findings)
+				assert.Regexp(t, `\b(iban|UStG_14|BR-CO-\d+|known_supplier)\b`, strings.Join(refusedBy, " "))
 			} else {
 				assert.NotEmpty(t, r.tasks, "none has an order in the books, so a person codes it")
 			}
