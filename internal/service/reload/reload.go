@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -57,7 +58,7 @@ type Reloader struct {
 
 // New loads the project, which must have no faults.
 func New(source Source, log *slog.Logger) (*Reloader, error) {
-	fingerprint, _ := scan(source.Dir)
+	fingerprint, _ := scan(source.Dir, &plan.Project{})
 	checked, err := source.Load()
 	if err != nil {
 		return nil, err
@@ -79,7 +80,7 @@ func (r *Reloader) Current() *Snapshot { return r.current.Load() }
 
 // Refresh is Current after a look at the files. It is for what a person may ask right after saving an edit.
 func (r *Reloader) Refresh() *Snapshot {
-	if fingerprint, _ := scan(r.source.Dir); fingerprint != r.Current().fingerprint {
+	if fingerprint, _ := scan(r.source.Dir, r.Current().Project); fingerprint != r.Current().fingerprint {
 		r.reload()
 	}
 	return r.Current()
@@ -101,13 +102,13 @@ func (r *Reloader) reload() {
 	r.reloading.Lock()
 	defer r.reloading.Unlock()
 	next := *r.Current()
-	fingerprint, newest := scan(r.source.Dir)
+	fingerprint, newest := scan(r.source.Dir, next.Project)
 	if fingerprint == next.fingerprint { // another caller came first
 		return
 	}
 	time.Sleep(min(quiet-time.Since(newest), quiet))
 	checked, err := r.source.Load()
-	if after, _ := scan(r.source.Dir); after != fingerprint { // they are still being written
+	if after, _ := scan(r.source.Dir, next.Project); after != fingerprint { // they are still being written
 		return
 	}
 	for _, use := range r.users {
@@ -127,10 +128,23 @@ func (r *Reloader) reload() {
 	r.current.Store(&next)
 }
 
+// watched lists the files and folders that make a project. The usual folder of migrations is always among them,
+// so that mending a fault there is noticed before any good version has named it.
+func watched(project *plan.Project) []string {
+	names := []string{definitions.ProjectFile, plan.LockFile, "AGENTS.md", "tools", "workflows", "skills", "migrations"}
+	for _, connection := range project.Connections {
+		if connection.SQL != nil && connection.SQL.Migrations != "" {
+			names = append(names, filepath.Clean(connection.SQL.Migrations))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // scan returns a fingerprint of the project's files, and when the newest was written.
-func scan(dir string) (fingerprint string, newest time.Time) {
+func scan(dir string, project *plan.Project) (fingerprint string, newest time.Time) {
 	var files []string
-	for _, name := range []string{definitions.ProjectFile, plan.LockFile, "AGENTS.md", "tools", "workflows", "skills"} {
+	for _, name := range watched(project) {
 		_ = filepath.WalkDir(filepath.Join(dir, name), func(path string, _ fs.DirEntry, _ error) error { // Load reports what cannot be read
 			if info, err := os.Stat(path); err == nil {
 				files = append(files, fmt.Sprint(path, info.Size(), info.ModTime()))

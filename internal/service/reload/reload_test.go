@@ -89,3 +89,13 @@ func TestWatchTakesAnEditUnasked(t *testing.T) {
 	f.Watch(ctx)
 	assert.Equal(t, `{"n":22}`, value.JSON(f.Current().Vars))
 }
+
+func TestANewMigrationIsAnEdit(t *testing.T) {
+	f := newFolder(t)
+	testkit.Write(t, f.dir, "-- db/1_start.sql --\nselect 1;")
+	f.save(`connections: {db: {sql: {url: "sqlite:a.db", migrations: db}}}`)
+	f.Refresh()
+	require.Len(t, f.Refresh().Connections["db"].SQL.MigrationSets[0].Files, 1)
+	testkit.Write(t, f.dir, "-- db/2_more.sql --\nselect 2;")
+	assert.Len(t, f.Refresh().Connections["db"].SQL.MigrationSets[0].Files, 2)
+}
