@@ -7,15 +7,17 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 const (
 	historyTable  = "bridle_migrations"
 	createHistory = `create table if not exists bridle_migrations (
-		owner text not null, number bigint not null, name text not null, applied_at text not null, primary key (owner, number))`
+		owner text not null, number bigint not null, name text not null, hash text not null, applied_at text not null, primary key (owner, number))`
 )
 
 // A step is a file that is still to be run. A file of the seed has no owner, and leaves no record.
@@ -74,12 +76,19 @@ func (s step) String() string {
 	return fmt.Sprintf("the migration %s of %s", s.Path, s.owner)
 }
 
+// hash ignores spacing and line ends, which editors and git change.
+func (s step) hash() string { return value.Hash(strings.Fields(s.Text)) }
+
+// An appliedFile is the record of a step.
+type appliedFile struct{ name, hash string }
+
 func (s step) run(ctx context.Context, tx *sql.Tx) error {
 	_, err := tx.ExecContext(ctx, s.Text)
 	if err != nil || s.owner == "" {
 		return err
 	}
-	_, err = tx.ExecContext(ctx, "insert into bridle_migrations values ($1, $2, $3, $4)", s.owner, s.Number, path.Base(s.Path), time.Now().UTC().Format(time.RFC3339))
+	_, err = tx.ExecContext(ctx, "insert into bridle_migrations values ($1, $2, $3, $4, $5)",
+		s.owner, s.Number, path.Base(s.Path), s.hash(), time.Now().UTC().Format(time.RFC3339))
 	return err
 }
 
@@ -91,7 +100,7 @@ func (d *database) pending(ctx context.Context, tx *sql.Tx, settings *plan.SQLCo
 	}
 	var steps []step
 	for _, set := range settings.MigrationSets {
-		var applied map[int]string
+		var applied map[int]appliedFile
 		if slices.Contains(tables, historyTable) {
 			applied, err = appliedOf(ctx, tx, set.Owner)
 			if err != nil {
@@ -120,13 +129,13 @@ func (d *database) stepsOf(files []plan.SQLFile, owner string) (steps []step) {
 }
 
 // lacking requires that what was applied is how the set begins, and returns the rest.
-func (d *database) lacking(set plan.MigrationSet, applied map[int]string) ([]step, error) {
+func (d *database) lacking(set plan.MigrationSet, applied map[int]appliedFile) ([]step, error) {
 	steps := d.stepsOf(set.Files, set.Owner)
 	if len(steps) == 0 && len(set.Files) > 0 {
 		return nil, fmt.Errorf("the migrations of %s have no file for %s; add them in a folder of that name", ownerName(set.Owner), d.name)
 	}
 	for i, number := range slices.Sorted(maps.Keys(applied)) {
-		name := applied[number]
+		name := applied[number].name
 		switch {
 		case i >= len(steps) && set.Owner == plan.ProjectOwner:
 			return nil, fmt.Errorf("the database is newer than the project, which lacks its migration %s; bring the project up to date", name)
@@ -136,6 +145,8 @@ func (d *database) lacking(set plan.MigrationSet, applied map[int]string) ([]ste
 			return nil, fmt.Errorf("%s was never applied, but the later %s was; give it the next free number", steps[i], name)
 		case path.Base(steps[i].Path) != name:
 			return nil, fmt.Errorf("the database has had the migration %s, in whose place %s now has %s; put it back", name, ownerName(set.Owner), steps[i].Path)
+		case steps[i].hash() != applied[number].hash:
+			return nil, fmt.Errorf("%s was edited after it was applied; put it back as it was, and make the change in a new file", steps[i])
 		}
 	}
 	return steps[len(applied):], nil
@@ -155,12 +166,13 @@ func (d *database) tables(ctx context.Context, tx *sql.Tx) ([]string, error) {
 	return names, err
 }
 
-// appliedOf returns the names of an owner's applied migrations, by their numbers.
-func appliedOf(ctx context.Context, tx *sql.Tx, owner string) (map[int]string, error) {
-	applied := map[int]string{}
+// appliedOf returns an owner's applied migrations, by their numbers.
+func appliedOf(ctx context.Context, tx *sql.Tx, owner string) (map[int]appliedFile, error) {
+	applied := map[int]appliedFile{}
 	var number int
-	var name string
-	err := eachRow(ctx, tx, "select number, name from bridle_migrations where owner = $1", []any{owner}, []any{&number, &name}, func() { applied[number] = name })
+	var file appliedFile
+	const query = "select number, name, hash from bridle_migrations where owner = $1"
+	err := eachRow(ctx, tx, query, []any{owner}, []any{&number, &file.name, &file.hash}, func() { applied[number] = file })
 	return applied, err
 }
 

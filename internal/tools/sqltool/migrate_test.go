@@ -135,6 +135,8 @@ func TestADatabaseWithAnotherHistoryIsNotUsed(t *testing.T) {
 		s.blocked(s.worker(first), "the database is newer than the project, which lacks its migration 10_last.sql")
 		s.blocked(s.worker(first+second+tenth), "migrations/2_more.sql was never applied, but the later 10_last.sql was")
 		s.blocked(s.worker(first+strings.Replace(tenth, "last", "other", 1)), "has had the migration 10_last.sql")
+		s.blocked(s.worker(first+strings.Replace(tenth, "upper", "lower", 1)), "migrations/10_last.sql was edited after it was applied")
+		assert.Equal(s.t, `[{"note":"FIRST"}]`, s.notes(s.worker(first+strings.Replace(tenth, ";\n", ";\r\n\r\n", 1))))
 	})
 }
 

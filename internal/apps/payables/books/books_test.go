@@ -1,0 +1,26 @@
+package books
+
+import (
+	"io/fs"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/bridle/bridle/internal/language/value"
+)
+
+// Books that have had a migration refuse an edited one, even if only a comment differs.
+func TestReleasedMigrationsStayAsTheyAre(t *testing.T) {
+	for name, hash := range map[string]string{
+		"postgres/001_start.sql":                  "1f63ccf9605d",
+		"postgres/002_keys_and_exact_amounts.sql": "f2ee529a95a4",
+		"sqlite/001_start.sql":                    "30dc002cbaba",
+		"sqlite/002_keys_and_exact_amounts.sql":   "3d20318c4f99",
+	} {
+		content, err := fs.ReadFile(Migrations(), name)
+		require.NoError(t, err)
+		assert.Equal(t, hash, value.Hash(strings.Fields(string(content)))[:12], name)
+	}
+}
