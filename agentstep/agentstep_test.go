@@ -140,25 +140,67 @@ func TestRepliesOfRealProviders(t *testing.T) {
 			require.NoError(t, err)
 			require.NoError(t, value.Unmarshal(data, &answer))
 
-			p := newProvider(t, answer, "")
-			turn := p.firstTurn()
-			require.Regexp(t, "^"+recorded[name].gist+"$", gist(turn))
-			if len(turn.Calls) == 0 {
-				return
-			}
-
-			assert.Positive(t, turn.Usage.Input)
-			var results []wire.Message
-			for _, call := range turn.Calls {
-				results = append(results, wire.Message{Role: wire.ToolRole, CallID: call.ID, Text: "Result."})
-			}
-			next := p.turnAfter(turn.Transcript, results...)
-			assert.Contains(t, p.bodies[1], recorded[name].sentBack)
-			for i, call := range turn.Calls {
-				assert.Regexp(t, `id":"`+call.ID+`".*call_id":"`+call.ID+`"`, p.bodies[1], "the call and its result")
-				assert.NotEqual(t, call.ID, next.Calls[i].ID, "an id is never used twice")
-			}
+			converse(t, answer, recorded[name].gist, recorded[name].sentBack)
 		})
+	}
+}
+
+// ownReplies have the oddities of real providers' replies, for when those are not at hand.
+var ownReplies = []struct{ api, body, gist, sentBack string }{
+	{"chat", `{"choices": [{"message": {"content": "<think>Add.</think> 7"}, "finish_reason": ""}]}`, "answer 7", ""},
+	{"chat", `{"choices": [{"message": {"content": [{"type": "text", "text": "7"}]}, "finish_reason": "stop"}]}`, "answer 7", ""},
+	{"chat", `{"choices": [{"message": {"content": "{\"a"}, "finish_reason": "length"}]}`, "again: .*cut off.*", ""},
+	{
+		"chat", `{"choices": [{"message": {"own_field": "kept", "tool_calls": [{"id": "", "function": {"name": "stock"}}, {"id": "", "function": {"name": "price", "arguments": {}}}]}}]}`,
+		"call stock price", `"own_field":"kept"`,
+	},
+	{
+		"responses", `{"status": "completed", "output": [{"type": "reasoning", "encrypted_content": "sealed"}, {"type": "function_call", "call_id": "c", "name": "stock", "arguments": "{}"}]}`,
+		"call stock", `"encrypted_content":"sealed"`,
+	},
+}
+
+func TestOddRepliesAreUnderstood(t *testing.T) {
+	for _, reply := range ownReplies {
+		converse(t, recording{API: reply.api, Status: http.StatusOK, Body: reply.body}, reply.gist, reply.sentBack)
+	}
+}
+
+func FuzzReply(f *testing.F) {
+	for _, reply := range ownReplies {
+		f.Add([]byte(reply.body))
+	}
+	f.Add([]byte(`{"error": {"code": 5, "message": ["a"]}}`))
+	f.Fuzz(func(t *testing.T, body []byte) {
+		for _, protocol := range []api{chat{}, responsesAPI{}} {
+			if _, ok := protocol.read(body); !ok {
+				turn := complaint(&http.Response{StatusCode: http.StatusOK}, body, "model m").Turn
+				assert.NotEqual(t, "answer ", gist(turn), "what is no reply is never taken for an empty one")
+			}
+		}
+	})
+}
+
+// converse checks what a turn makes of a reply and, if that has calls, what the next turn sends back.
+func converse(t *testing.T, answer recording, wantGist, sentBack string) {
+	t.Helper()
+	p := newProvider(t, answer, "")
+	turn := p.firstTurn()
+	require.Regexp(t, "^"+wantGist+"$", gist(turn))
+	if len(turn.Calls) == 0 {
+		return
+	}
+
+	assert.Positive(t, turn.Usage.Input)
+	var results []wire.Message
+	for _, call := range turn.Calls {
+		results = append(results, wire.Message{Role: wire.ToolRole, CallID: call.ID, Text: "Result."})
+	}
+	next := p.turnAfter(turn.Transcript, results...)
+	assert.Contains(t, p.bodies[1], sentBack)
+	for i, call := range turn.Calls {
+		assert.Regexp(t, `id":"`+call.ID+`".*call_id":"`+call.ID+`"`, p.bodies[1], "the call and its result")
+		assert.NotEqual(t, call.ID, next.Calls[i].ID, "an id is never used twice")
 	}
 }
 

@@ -86,3 +86,15 @@ func TestWhatCannotBeReadGetsNoConfidentVerdict(t *testing.T) {
 		assert.Equal(t, verdict, advice.Verdict, line)
 	}
 }
+
+func FuzzTraces(f *testing.F) {
+	f.Add(conversation(1, 1, "look", "pay") + conversation(2, 0, "pay", "pay"))
+	f.Add(`[{"role": "assistant", "tool_calls": [{"function": {"name": "pay", "arguments": "{oops"}}]}, {"role": "tool"}]`)
+	f.Fuzz(func(t *testing.T, file string) {
+		advice, err := AdviseTraces(strings.NewReader(file))
+		if err == nil {
+			assert.NotEmpty(t, advice.Reason)
+			assert.LessOrEqual(t, advice.Successful, advice.Runs)
+		}
+	})
+}

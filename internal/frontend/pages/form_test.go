@@ -9,6 +9,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 func TestAFormChangesOnlyWhatWasTouched(t *testing.T) {
@@ -37,4 +38,21 @@ func TestAFormChangesOnlyWhatWasTouched(t *testing.T) {
 	_, err := in.fill(url.Values{"f.total": {"1,5"}})
 	require.ErrorContains(t, err, "Total")
 	assert.Equal(t, "1,5", in.Inputs[0].Value, "what was typed is kept")
+}
+
+func FuzzForm(f *testing.F) {
+	var s schema.Schema
+	require.NoError(f, value.Unmarshal([]byte(`{"type": "object", "properties": {"total": {"type": "number"}, "paid": {"type": "boolean"}, "more": {},
+		"tags": {"type": "array", "items": {"type": "string"}}, "lines": {"type": "array", "items": {"type": "object", "properties": {"net": {"type": "number"}}}}}}`), &s))
+	f.Add("f.total=1.50&f.paid=true&f.tags=a%0Ab&f.lines.3.net=5&f.more=%5B1%5D")
+	f.Add("f.total=1e999999&f.more=%7B")
+	f.Fuzz(func(t *testing.T, sent string) {
+		form, _ := url.ParseQuery(sent)
+		got, err := new(formOf("f", "", s, nil, true)).fill(form)
+		if err != nil {
+			assert.ErrorAs(t, err, new(*wire.Failure), "a person is told what is wrong")
+		} else {
+			assert.NoError(t, value.Unmarshal([]byte(value.JSON(got)), new(value.Object)))
+		}
+	})
 }

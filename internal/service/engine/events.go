@@ -7,7 +7,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
@@ -18,7 +17,7 @@ func (r *Runner) Send(ctx context.Context, by people.Person, event wire.Event) (
 	if err := by.Can(people.SendEvents); err != nil {
 		return nil, err
 	}
-	if err := r.vetEvent(ctx, event); err != nil {
+	if err := r.checkEvent(ctx, event); err != nil {
 		return nil, err
 	}
 	event.ID = value.Hash(event.Name, event.Key, cmp.Or(event.ID, rand.Text()))
@@ -29,27 +28,20 @@ func (r *Runner) Send(ctx context.Context, by people.Person, event wire.Event) (
 	return r.wake(ctx, waiters)
 }
 
-// vetEvent refuses what no run would take, or what would fail the one that did.
-func (r *Runner) vetEvent(ctx context.Context, event wire.Event) error {
+// checkEvent refuses what no run would take, or what would fail the one that did.
+func (r *Runner) checkEvent(ctx context.Context, event wire.Event) error {
 	if event.Key == "" {
 		return wire.Fail(wire.Invalid, "event_without_key", "event {event} needs a key, which says what it is about", event.Name)
 	}
-	known := map[string]bool{}
-	project := r.project.Refresh()
-	for _, name := range value.Keys(project.Workflows) {
-		for step := range plan.AllSteps(project.Workflows[name].Steps) {
-			if step.Wait == nil {
-				continue
-			}
-			known[step.Wait.Event] = true
-			if _, err := step.Wait.Fit(event.Data); err != nil && step.Wait.Event == event.Name {
-				return wire.Fail(wire.Invalid, "event_unfit", "the data does not fit event {event} in workflow {workflow}: {cause}", event.Name, name, err).Expecting(step.Wait.Data)
-			}
+	steps := r.project.Refresh().AwaitedEvents()
+	for _, step := range steps[event.Name] {
+		if _, err := step.Fit(event.Data); err != nil {
+			return wire.Fail(wire.Invalid, "event_unfit", "the data does not fit event {event} in workflow {workflow}: {cause}", event.Name, step.Workflow, err).Expecting(step.Data)
 		}
 	}
-	awaited, err := r.store.Awaited(ctx, event.Name)
-	if err == nil && !awaited && !known[event.Name] {
-		return wire.Fail(wire.NotFound, "unknown_event", "no workflow waits for an event {event:q}; they wait for {choices}", event.Name, value.Choices(value.Keys(known)))
+	awaited, err := r.store.Awaited(ctx, event.Name) // by a run on older definitions
+	if err == nil && !awaited && steps[event.Name] == nil {
+		return wire.Fail(wire.NotFound, "unknown_event", "no workflow waits for an event {event:q}; they wait for {choices}", event.Name, value.Choices(value.Keys(steps)))
 	}
 	return err
 }

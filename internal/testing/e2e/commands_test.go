@@ -137,12 +137,35 @@ func TestTheExampleProject(t *testing.T) {
 
 	s.erp.Next(testkit.GetOrder, func(w http.ResponseWriter, _ func() []byte) { http.Error(w, testkit.Token, http.StatusBadRequest) })
 	assert.Contains(t, s.starter("run", "pay-order", "--input", `{"order": "1", "reference": "g", "amount": 1}`).Error.Message, "${env.ERP_TOKEN}")
+	s.storesNoSecret(testkit.Token, modelKey)
+}
+
+func TestASecretThatAServerEchoesIsNeverStored(t *testing.T) {
+	s := erpSite(t, `
+steps:
+  - {id: look, agent: {goal: Look., tools: [erp.order], output: {summary: string}}}
+  - {id: order, call: erp.order, with: {id: a}}`)
+	s.edit("bridle.yaml", "Bearer "+testkit.Token, `"Bearer ${env.ERP_TOKEN}"`)
+	s.env = []string{"ERP_TOKEN=" + testkit.Token}
+	s.erp.Always(testkit.GetOrder, func(w http.ResponseWriter, _ func() []byte) { http.Error(w, testkit.Token, http.StatusBadRequest) })
+	s.model.Will(testkit.Call("erp_order", `{"id": "a"}`), testkit.Say(`{"summary": "It failed."}`))
+	s.startWorker()
+
+	assert.Contains(t, s.starter("run", "main").Error.Params["detail"], "${env.ERP_TOKEN}")
+	assert.NotContains(t, s.model.Requests()[1].Body, testkit.Token)
+	s.storesNoSecret(testkit.Token)
+}
+
+// storesNoSecret stops the worker, and looks through every file of its data folder.
+func (s *site) storesNoSecret(secrets ...string) {
 	s.stop()
 	stored, err := filepath.Glob(s.path(".bridle/*"))
-	require.NoError(t, err)
+	require.NoError(s.tb, err)
 	for _, file := range stored {
 		content, err := os.ReadFile(file)
-		require.NoError(t, err)
-		assert.False(t, strings.Contains(string(content), testkit.Token) || strings.Contains(string(content), modelKey), "%s holds a secret", file)
+		require.NoError(s.tb, err)
+		for _, secret := range secrets {
+			assert.False(s.tb, strings.Contains(string(content), secret), "%s holds a secret", file)
+		}
 	}
 }
