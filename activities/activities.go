@@ -65,7 +65,8 @@ func (a *Activities) Use(edited *definitions.Project) error {
 	old := a.setup.Load()
 	lines := map[string]*line{inGo: {Connection: a.goTools, rate: rate.NewLimiter(rate.Inf, 1)}}
 	for name, settings := range project.Connections {
-		if lines[name] = old.lines[name]; lines[name] == nil || !value.Equal(settings, old.Connections[name]) {
+		lines[name] = old.lines[name]
+		if lines[name] == nil || !value.Equal(settings, old.Connections[name]) {
 			lines[name] = newLine(name, settings, a.folders)
 		}
 	}

@@ -105,7 +105,8 @@ func (s session) turn(ctx context.Context, t transcript, mayCompact bool) (wire.
 	}
 	var err error
 	reply.Text, reply.Calls = reply.message.Text, reply.message.Calls
-	if reply.Transcript, err = s.keep(ctx, wire.TranscriptPart{After: t.hash, Messages: []wire.Message{*reply.message}}); err != nil {
+	reply.Transcript, err = s.keep(ctx, wire.TranscriptPart{After: t.hash, Messages: []wire.Message{*reply.message}})
+	if err != nil {
 		return wire.Turn{}, fmt.Errorf("store the model's reply: %w", err)
 	}
 	return reply.Turn, nil

@@ -97,7 +97,8 @@ func (s session) exchange(ctx context.Context, p prompt, keeper *secrets.Keeper)
 	who := "model " + s.name
 	options, address, failure := s.options(keeper, who)
 	id := keeper.Text(s.model.Model, who)
-	if failure = cmp.Or(keeper.Failure(), failure); failure != nil {
+	failure = cmp.Or(keeper.Failure(), failure)
+	if failure != nil {
 		return reply{Turn: wire.Turn{Failure: failure}}
 	}
 	var protocol api = chat{}

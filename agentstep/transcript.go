@@ -28,7 +28,8 @@ func (m *Models) load(ctx context.Context, hash string) (transcript, error) {
 	}
 	t := transcript{hash: hash, headHash: hash, head: passages[0]}
 	for i, passage := range passages[1:] {
-		if t.tail = append(t.tail, passage.Messages...); i == 0 {
+		t.tail = append(t.tail, passage.Messages...)
+		if i == 0 {
 			t.headHash = passage.After
 		}
 	}

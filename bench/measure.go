@@ -44,7 +44,8 @@ func (s *setUp) measure(ctx context.Context, target *erp) error {
 	}
 	posted, began := target.posts.Load(), time.Now()
 	runs, err := load(ctx, s.invoice, func(int) bool { return time.Since(began) < *period })
-	if posted = target.posts.Load() - posted; err == nil && int(posted) != runs {
+	posted = target.posts.Load() - posted
+	if err == nil && int(posted) != runs {
 		return fmt.Errorf("%d runs made %d writes", runs, posted)
 	}
 	s.rates = append(s.rates, float64(runs)/time.Since(began).Seconds())
@@ -75,7 +76,8 @@ func stepsPerSecond(ctx context.Context, target *erp, loop func(ctx context.Cont
 	if err := loop(ctx, *items); err != nil {
 		return 0, err
 	}
-	if read = target.reads.Load() - read; int(read) < *items {
+	read = target.reads.Load() - read
+	if int(read) < *items {
 		return 0, fmt.Errorf("it made %d of %d reads", read, *items)
 	}
 	return float64(*items) / time.Since(began).Seconds(), nil

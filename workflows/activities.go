@@ -66,7 +66,8 @@ func remote[In, Out any](f frame, options workflow.ActivityOptions, activity wir
 	f.publish()
 	f.busy++
 	future := workflow.ExecuteActivity(workflow.WithActivityOptions(f.ctx, options), string(activity), in)
-	if err = future.Get(f.ctx, nil); err == nil {
+	err = future.Get(f.ctx, nil)
+	if err == nil {
 		must(future.Get(f.ctx, &out))
 	}
 	f.busy--

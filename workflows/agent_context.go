@@ -53,7 +53,8 @@ func (a agent) beginConversation(r role, goal string, data any) *conversation {
 	add := wire.Addition{Data: data, TranscriptPart: wire.TranscriptPart{Offers: a.offers(r), Answer: r.answer, Messages: []wire.Message{
 		{Role: wire.SystemRole, Text: a.systemPrompt(r)}, {Role: wire.UserRole, Text: goal},
 	}}}
-	if add.Notes = a.noteKeys(r); add.Notes != nil {
+	add.Notes = a.noteKeys(r)
+	if add.Notes != nil {
 		a.sync()
 	}
 	a.remember(r, talk, add)
@@ -109,7 +110,8 @@ func (a agent) systemPrompt(r role) string {
 	}
 	var prompt strings.Builder
 	for _, section := range sections {
-		if section = strings.TrimSpace(section); section != "" {
+		section = strings.TrimSpace(section)
+		if section != "" {
 			prompt.WriteString(section + "\n\n")
 		}
 	}

@@ -54,7 +54,8 @@ func (q *toolRequest) text() string {
 func (a agent) useTools(r role, talk *conversation, calls []wire.ToolCall) *ending {
 	requests := make([]*toolRequest, len(calls))
 	for i, call := range calls {
-		if requests[i] = a.parse(r, call); i >= maxCallsPerTurn {
+		requests[i] = a.parse(r, call)
+		if i >= maxCallsPerTurn {
 			requests[i].refuse(wire.Fail(wire.Limit, "too_many_calls", "one reply can make at most {limit} calls", maxCallsPerTurn))
 		}
 	}
@@ -74,7 +75,8 @@ func (a agent) useTogether(r role, talk *conversation, requests []*toolRequest, 
 	for _, q := range requests {
 		if !q.answered {
 			before := a.hooks(plan.BeforeTool, talk, value.Object{"call": value.Object{"tool": q.name(), "args": q.args}})
-			if hooked.add(before); before.refusal != nil {
+			hooked.add(before)
+			if before.refusal != nil {
 				q.refuse(before.refusal)
 			}
 		}

@@ -104,7 +104,8 @@ func (a agent) nextReply(r role, talk *conversation) (wire.Turn, *ending) {
 		case reply.Full && !mayCompact:
 			return reply, getStuck("window_full", "The model's window is full.")
 		case reply.Full:
-			if request = (wire.TurnRequest{Compact: true, Notes: a.noteKeys(r)}); request.Notes != nil {
+			request = (wire.TurnRequest{Compact: true, Notes: a.noteKeys(r)})
+			if request.Notes != nil {
 				a.sync()
 			}
 		case request.Compact:
@@ -186,7 +187,8 @@ func (a agent) checkAnswer(r role, talk *conversation, text string) *ending {
 		a.miss(talk, fmt.Sprintf("That is not JSON (%v). Reply with nothing but one JSON object like %s", err, r.answer.Sketch()))
 		return nil
 	}
-	if answer, err = r.answer.Fit(answer); err != nil {
+	answer, err = r.answer.Fit(answer)
+	if err != nil {
 		a.miss(talk, fmt.Sprintf("Your answer does not fit: %v. Reply with one JSON object like %s", err, r.answer.Sketch()))
 		return nil
 	}

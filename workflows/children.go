@@ -107,7 +107,8 @@ func (f frame) detach(name, id string, input value.Object) outcome {
 		execution := workflow.ExecuteChildWorkflow(ctx, wire.RunWorkflow, start).GetChildWorkflowExecution()
 		f.awaitWork(execution.IsReady)
 		err := execution.Get(ctx, nil)
-		if started = err == nil; !started && !temporal.IsWorkflowExecutionAlreadyStartedError(err) {
+		started = err == nil
+		if !started && !temporal.IsWorkflowExecutionAlreadyStartedError(err) {
 			return failed(wire.Fail(wire.Unavailable, "run_not_started", "Temporal did not start run {run}: {cause}", id, err))
 		}
 	}

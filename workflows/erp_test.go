@@ -27,7 +27,8 @@ func restBooks(t *testing.T) (url string, bills map[string]value.Object) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			mu.Lock()
 			defer mu.Unlock()
-			if _, _ = io.WriteString(w, answer(r)); r.Method == http.MethodPost {
+			_, _ = io.WriteString(w, answer(r))
+			if r.Method == http.MethodPost {
 				panic(http.ErrAbortHandler)
 			}
 		})

@@ -33,7 +33,8 @@ func (f frame) fanOut(n, width int, job func(f frame, i int) outcome) ([]any, ou
 				i := next
 				next++
 				out := job(f.in(ctx), i)
-				if values[i] = out.Value; out.stops() && !first.stops() {
+				values[i] = out.Value
+				if out.stops() && !first.stops() {
 					first = out
 					cancel()
 				}
@@ -69,7 +70,8 @@ func (f frame) repeat(loop *plan.Repeat) outcome {
 	var out outcome
 	for round := 1; round <= loop.Max; round++ {
 		f := f.index(round).with("round", value.Whole(round))
-		if out = f.with("previous", out.Value).block(loop.Block); out.stops() {
+		out = f.with("previous", out.Value).block(loop.Block)
+		if out.stops() {
 			return out
 		}
 		e := f.with("result", out.Value).evaluate()

@@ -152,7 +152,8 @@ func (r *rig) react() {
 			continue
 		}
 		react := r.otherwise
-		if r.tasks = append(r.tasks, task); len(r.reactions) > 0 {
+		r.tasks = append(r.tasks, task)
+		if len(r.reactions) > 0 {
 			react, r.reactions = r.reactions[0], r.reactions[1:]
 		}
 		if react != nil {

@@ -57,7 +57,8 @@ func (f frame) step(step *plan.Step) (out outcome, skipped bool) {
 		out = f.verified(step.Verify, f.action(step))
 	}
 	logged := step.Kind == plan.CallStep && out.Failure == nil // with the call
-	if out = f.recovered(step.OnError, out); out.Failure == nil {
+	out = f.recovered(step.OnError, out)
+	if out.Failure == nil {
 		done := wire.Entry{Kind: wire.EntryDone, Doer: out.By, Millis: f.now().Sub(began).Milliseconds()}
 		if !logged {
 			done.Result = out.Value

@@ -64,7 +64,8 @@ func (t *openTask) take(d wire.Decision) {
 			t.Votes = nil // they were for other arguments
 		}
 		t.Votes = append(slices.Clip(t.Votes), t.VoteOf(d.Decider(), t.frame.now()))
-		if t.Tally(); t.Lacking > 0 && !t.Edits(d) {
+		t.Tally()
+		if t.Lacking > 0 && !t.Edits(d) {
 			t.frame.update(t.Task, t.Record(d))
 			return
 		}
@@ -116,7 +117,8 @@ func (f frame) decide(task wire.Task, expires time.Duration, vet func(frame, wir
 		task.ExpiresAt = f.now().Add(expires)
 	}
 	t := f.open(task, vet)
-	switch t.escalate(expires); {
+	t.escalate(expires)
+	switch {
 	case t.Decision != nil || t.awaitUntil(t.ExpiresAt):
 		return t.Task, nil
 	case f.stopped() != nil:

@@ -50,7 +50,8 @@ func (r Response) Judged(request wire.Request, keeper *secrets.Keeper) Response 
 
 func (r Response) under(rule *plan.Outcome, env expr.Env, tool string, keeper *secrets.Keeper) (_ Response, err error) {
 	if rule.Then == plan.OK {
-		if r.Failure = nil; rule.Result != nil {
+		r.Failure = nil
+		if rule.Result != nil {
 			r.Body, err = expr.Render(rule.Result, env)
 		}
 		return r, err

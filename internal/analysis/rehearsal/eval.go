@@ -51,7 +51,8 @@ func Evaluate(ctx context.Context, stages []Stage, cases []*plan.TestCase, k, pa
 			for s, stage := range stages {
 				outcome := &all[s][c][trial]
 				group.Go(func() (err error) {
-					if *outcome, err = stage.Run(ctx, test); err == nil {
+					*outcome, err = stage.Run(ctx, test)
+					if err == nil {
 						progress()
 					}
 					return err
@@ -97,7 +98,8 @@ func (t Trials) score(variant string, cases []*plan.TestCase) Score {
 				own.Problem = cmp.Or(own.Problem, outcome.Problems[0])
 			}
 		}
-		if score.K, passed = len(t[c]), passed+own.Passed; own.Passed == score.K {
+		score.K, passed = len(t[c]), passed+own.Passed
+		if own.Passed == score.K {
 			flawless++
 		}
 		score.Cases = append(score.Cases, own)

@@ -57,7 +57,8 @@ func (w *world) wouldFail(call Call) bool {
 func (w *world) advance(now time.Time) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.now = now; w.late != nil && !now.Before(w.lateAt) {
+	w.now = now
+	if w.late != nil && !now.Before(w.lateAt) {
 		_, _ = w.late() // nobody waits for the reply
 		w.late = nil
 	}

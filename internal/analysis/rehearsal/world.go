@@ -155,7 +155,8 @@ func (w *world) carryOut(ctx context.Context, call Call, given activities.Call) 
 		return w.effects[i].Result, nil
 	}
 	call.Result, err = w.answer(ctx, tool, call, given)
-	if w.calls = append(w.calls, call); err == nil && tool.Effect == plan.Write {
+	w.calls = append(w.calls, call)
+	if err == nil && tool.Effect == plan.Write {
 		w.effects = append(w.effects, call)
 	}
 	return call.Result, err

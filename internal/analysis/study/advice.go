@@ -141,7 +141,8 @@ func (a *Advice) study(of subject, good []*episode, varied bool) {
 	older = older[max(len(older)-mostDerivedFrom, 0):]
 
 	d, err := bestDraft(of, older, varied)
-	if a.Origins = d.origins; err != nil {
+	a.Origins = d.origins
+	if err != nil {
 		a.Reason = fmt.Sprintf("One path is common, but %v.", err)
 		return
 	}
@@ -169,7 +170,8 @@ func bestDraft(of subject, good []*episode, varied bool) (*draft, error) {
 	}
 	if usual := groups(common, of.kindOfAnswer)[0]; len(usual) < len(common) && 2*len(usual) >= len(good) {
 		if narrow, err := derive(of, usual, varied); err == nil && len(narrow.judged) < len(broad.judged) {
-			if narrow.tellApart(good); ratio(narrow.blind, len(usual)) <= slips {
+			narrow.tellApart(good)
+			if ratio(narrow.blind, len(usual)) <= slips {
 				return narrow, nil
 			}
 		}

@@ -48,7 +48,8 @@ func (a *Advisor) Advice() []Advice {
 				advice, worthIt = advise(subject{step.Agent, a.project.Tools, taken}, episodes), true
 				advice.watch(step.Agent.Shortcut, episodes)
 			}
-			if advice.Workflow, advice.Step = workflow.Workflow, row.Step; worthIt {
+			advice.Workflow, advice.Step = workflow.Workflow, row.Step
+			if worthIt {
 				all = append(all, advice)
 			}
 		}

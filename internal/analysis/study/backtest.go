@@ -56,11 +56,13 @@ func (s *sample) replay(steps []draftStep) bool {
 		for _, item := range items {
 			s.env = outside.With(loopItem, item)
 			result, made := s.recorded(step)
-			if s.env, results = outside, append(results, result); !made {
+			s.env, results = outside, append(results, result)
+			if !made {
 				return false
 			}
 		}
-		if s.learn(step.id, results); err != nil {
+		s.learn(step.id, results)
+		if err != nil {
 			return false
 		}
 	}

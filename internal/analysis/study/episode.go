@@ -49,7 +49,8 @@ func episodesOf(run wire.Run, yield func(path string, e *episode)) {
 		if e == nil {
 			continue
 		}
-		if e.take(entry); entry.Kind == wire.EntryDone || entry.Kind == wire.EntryFailed {
+		e.take(entry)
+		if entry.Kind == wire.EntryDone || entry.Kind == wire.EntryFailed {
 			e.succeeded = succeeded && entry.Kind == wire.EntryDone
 			// Reads of one turn run side by side, and end in any order.
 			slices.SortStableFunc(e.calls, func(a, b call) int {

@@ -153,7 +153,8 @@ func indexOf(text, part string) int {
 		if at < 0 {
 			break
 		}
-		if at += from; !isWordly(utf8.DecodeLastRuneInString(text[:at])) && !isWordly(utf8.DecodeRuneInString(text[at+len(part):])) {
+		at += from
+		if !isWordly(utf8.DecodeLastRuneInString(text[:at])) && !isWordly(utf8.DecodeRuneInString(text[at+len(part):])) {
 			return at
 		}
 		from = at + 1

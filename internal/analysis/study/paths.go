@@ -92,7 +92,8 @@ func nearlyAll[T any](all []T, holds func(T) bool) bool {
 	misses := 0
 	for _, one := range all {
 		if !holds(one) {
-			if misses++; ratio(misses, len(all)) > slips {
+			misses++
+			if ratio(misses, len(all)) > slips {
 				return false
 			}
 		}

@@ -149,13 +149,15 @@ func (f *Figures) add(t *tally) {
 	f.Edited += t.Edited
 	f.Rejected += t.Rejected
 	f.Troubled += one(t.trouble || t.Edited+t.Rejected > 0)
-	if f.millis = append(f.millis, t.millis...); t.model {
+	f.millis = append(f.millis, t.millis...)
+	if t.model {
 		f.Usage = f.Usage.Plus(t.Usage)
 	}
 }
 
 func (f *Figures) conclude() {
-	if slices.Sort(f.millis); len(f.millis) > 0 {
+	slices.Sort(f.millis)
+	if len(f.millis) > 0 {
 		f.MedianMillis = (f.millis[(len(f.millis)-1)/2] + f.millis[len(f.millis)/2]) / 2
 	}
 }
@@ -209,7 +211,8 @@ func (r *Reporter) Add(run wire.Run) {
 func tallies(run wire.Run) (whole *tally, steps map[string]*tally) {
 	whole = &tally{model: run.FromModel}
 	for _, e := range run.Timeline {
-		if whole.take(e, false); e.Kind == wire.EntrySkipped || e.Kind == wire.EntryShortcut {
+		whole.take(e, false)
+		if e.Kind == wire.EntrySkipped || e.Kind == wire.EntryShortcut {
 			continue
 		}
 		for path, own := e.Step, true; path != ""; path, own = path[:max(strings.LastIndex(path, "."), 0)], false {

@@ -62,7 +62,8 @@ func AdviseTraces(lines io.Reader) (Advice, error) {
 		if err != nil {
 			return Advice{}, fmt.Errorf(`line %d is not a conversation like {"messages": […], "reward": 1}: %w`, number, err)
 		}
-		if episodes = append(episodes, t.episode()); t.Reward == nil {
+		episodes = append(episodes, t.episode())
+		if t.Reward == nil {
 			unjudged++
 		}
 		if count(t.Messages, func(m traceMessage) bool { return m.Role == "user" }) > 1 {

@@ -32,7 +32,8 @@ func (a *app) audit(ctx context.Context, client web.Client, since time.Time) err
 			return err
 		}
 		for _, record := range records {
-			if after, rows = record.Seq, append(rows, auditRow(record)); a.json {
+			after, rows = record.Seq, append(rows, auditRow(record))
+			if a.json {
 				a.emit(record, nil)
 			}
 		}

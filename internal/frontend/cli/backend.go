@@ -25,7 +25,8 @@ type backend struct {
 // A folder serves one or the other for good, since each has its own ledger.
 func (a *app) chooseBackend(ctx context.Context, s site, o workerOptions) (v *backend, retract func(), err error) {
 	v = &backend{Home: engine.Home{Database: cmp.Or(o.database, os.Getenv("BRIDLE_DATABASE"))}}
-	if v.Dir, err = a.dataDir(s); err != nil {
+	v.Dir, err = a.dataDir(s)
+	if err != nil {
 		return nil, nil, err
 	}
 	if v.Database != "" || o.temporal != "" {
@@ -43,10 +44,12 @@ func (a *app) chooseBackend(ctx context.Context, s site, o workerOptions) (v *ba
 }
 
 func (v *backend) join(address string) (err error) {
-	if v.temporal, err = envconfig.LoadDefaultClientOptions(); err != nil {
+	v.temporal, err = envconfig.LoadDefaultClientOptions()
+	if err != nil {
 		return fmt.Errorf("cannot use Temporal's configuration (TEMPORAL_… or its temporal.toml): %w", err)
 	}
-	switch v.temporal.HostPort = cmp.Or(address, v.temporal.HostPort); {
+	v.temporal.HostPort = cmp.Or(address, v.temporal.HostPort)
+	switch {
 	case !store.IsPostgres(v.Database):
 		return errors.New("a cluster's workers share one ledger; give --database postgres://USER@HOST/DATABASE")
 	case v.temporal.HostPort == "":

@@ -98,7 +98,8 @@ func (a *app) test(ctx context.Context, s site, words []string, faults bool) err
 			return fmt.Errorf("%s: %s: %w", c.File, c.Name, err)
 		}
 		t.Passed = len(t.Problems) == 0 && !slices.ContainsFunc(t.Faults, func(f rehearsal.FaultResult) bool { return len(f.Problems) > 0 })
-		if a.emit(t, t.describe); !t.Passed {
+		a.emit(t, t.describe)
+		if !t.Passed {
 			a.exit, failed = exitFailed, failed+1
 		}
 	}

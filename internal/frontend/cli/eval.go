@@ -93,14 +93,16 @@ func (a *app) variant(stage rehearsal.Stage, o evalOptions) (rehearsal.Stage, er
 			if err == nil {
 				stage.Project, err = a.mustLoad(s, definitions.Load)
 			}
-			if stage.Dir = s.dir; err != nil {
+			stage.Dir = s.dir
+			if err != nil {
 				return stage, err
 			}
 			continue
 		}
 		if path, inFile := strings.CutPrefix(text, "@"); inFile {
 			content, err := readFile(path)
-			if text = string(content); err != nil {
+			text = string(content)
+			if err != nil {
 				return stage, err
 			}
 		}
@@ -135,7 +137,8 @@ func caseTable(scores []rehearsal.Score) string {
 	for _, score := range scores {
 		header = append(header, score.Variant)
 		for i, c := range score.Cases {
-			if rows[i] = append(rows[i], fmt.Sprintf("%d/%d", c.Passed, score.K)); c.Problem != "" {
+			rows[i] = append(rows[i], fmt.Sprintf("%d/%d", c.Passed, score.K))
+			if c.Problem != "" {
 				problems += fmt.Sprintf("\n\n%s, %s: %s", c.Name, score.Variant, c.Problem)
 			}
 		}

@@ -30,7 +30,8 @@ func (*jsonFlag) String() string { return "" }
 func (f *jsonFlag) Set(text string) (err error) {
 	data := []byte(text)
 	if path, ok := strings.CutPrefix(text, "@"); ok {
-		if data, err = readFile(path); err != nil {
+		data, err = readFile(path)
+		if err != nil {
 			return err
 		}
 		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -48,7 +49,8 @@ func (*dayFlag) Type() string   { return "DATE" }
 func (*dayFlag) String() string { return "" }
 
 func (f *dayFlag) Set(text string) (err error) {
-	if f.day, err = time.ParseInLocation(time.DateOnly, text, time.Local); err != nil {
+	f.day, err = time.ParseInLocation(time.DateOnly, text, time.Local)
+	if err != nil {
 		return errors.New("it is not a date like 2026-03-31")
 	}
 	return nil
@@ -84,7 +86,8 @@ func newForm(ctx context.Context, client web.Client, of api.CatalogItem, input *
 		return f, err
 	}
 	var isObject bool
-	if f.given, isObject = uploaded.(value.Object); !isObject && uploaded != nil {
+	f.given, isObject = uploaded.(value.Object)
+	if !isObject && uploaded != nil {
 		return f, fmt.Errorf("--input must be a JSON object like %s", of.Input.Sketch())
 	}
 	if !withFiles {

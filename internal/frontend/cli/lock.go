@@ -35,7 +35,8 @@ func (a *app) refreshLock(ctx context.Context, s site, onlyCheck bool) error {
 
 	for _, name := range value.Keys(project.Connections) {
 		if server := project.Connections[name].MCP; server != nil {
-			if now[name], err = list(ctx, mcptool.New(name, server, tools.Folders{Project: s.dir, Data: a.dataPath(s)})); err != nil {
+			now[name], err = list(ctx, mcptool.New(name, server, tools.Folders{Project: s.dir, Data: a.dataPath(s)}))
+			if err != nil {
 				return err
 			}
 			for _, change := range drift(before[name], now[name]) {
@@ -86,7 +87,8 @@ func drift(before, now plan.Listing) (changes []string) {
 				parts = append(parts, part)
 			}
 		}
-		if slices.Sort(parts); !known {
+		slices.Sort(parts)
+		if !known {
 			changes = append(changes, name+" is new.")
 		} else if len(parts) > 0 {
 			changes = append(changes, fmt.Sprintf("%s has changed its %s.", name, strings.Join(parts, " and ")))

@@ -97,14 +97,16 @@ func (a *app) batch(ctx context.Context, files []string, parallel int, one func(
 			}
 			reporting.Lock()
 			defer reporting.Unlock()
-			if done++; err != nil {
+			done++
+			if err != nil {
 				a.complain(fmt.Errorf("[%d/%d] %w", done, len(files), err))
 				rows[i] = []string{file, "not started", "-", "-"}
 				return nil
 			}
 			a.say("[%d/%d] %s: %s", done, len(files), file, run.Status)
 			runs[i], rows[i] = run, []string{file, string(run.Status), run.ID, run.Summary(time.Local)}
-			if a.judge(run); a.json {
+			a.judge(run)
+			if a.json {
 				a.emit(run, nil)
 			}
 			return nil
@@ -139,7 +141,8 @@ func (a *app) follow(ctx context.Context, client web.Client, run wire.Run) (_ wi
 				a.say("Following run %s, last at %s: %s %s", run.ID, last.Step, last.Kind, oneLine(detail(last)))
 			}
 		}
-		if run, err = client.Follow(ctx, run.ID, time.Second); err != nil {
+		run, err = client.Follow(ctx, run.ID, time.Second)
+		if err != nil {
 			return run, err
 		}
 		if len(run.Tasks) == 0 {

@@ -120,7 +120,8 @@ func terms(policy []*plan.Rule, tool string, approvalByDefault bool) string {
 		if rule.By != "" {
 			text += " by " + rule.By
 		}
-		if always = always || rule.When == ""; rule.When != "" {
+		always = always || rule.When == ""
+		if rule.When != "" {
 			text += " when " + rule.When.Quote()
 		}
 		words = append(words, text)

@@ -27,13 +27,16 @@ func (a *app) userCommand() *cobra.Command {
 	var account people.Account
 	var ownPassword bool
 	add := named("add", "Add a person, and print their password", func(client web.Client, ctx context.Context, name string) (err error) {
-		if account.Name = name; ownPassword {
+		account.Name = name
+		if ownPassword {
 			line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-			if account.Password = strings.TrimRight(line, "\r\n"); account.Password == "" {
+			account.Password = strings.TrimRight(line, "\r\n")
+			if account.Password == "" {
 				return errors.New("standard input has no password")
 			}
 		}
-		if account, err = client.AddUser(ctx, account); err == nil {
+		account, err = client.AddUser(ctx, account)
+		if err == nil {
 			a.mindRoles(account.Roles)
 			a.emit(account, func() string {
 				if ownPassword {

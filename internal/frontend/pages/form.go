@@ -59,7 +59,8 @@ func formOf(name, field string, s schema.Schema, now any, required bool) input {
 		}
 	}
 	if now != nil && in.Inputs == nil {
-		if in.Value = value.Text(now); in.Kind == "json" {
+		in.Value = value.Text(now)
+		if in.Kind == "json" {
 			in.Value = value.JSON(now)
 		}
 	}
@@ -114,7 +115,8 @@ func (in *input) fill(form url.Values) (any, error) {
 	}
 	in.Value = sent
 	var v any
-	switch sent = strings.TrimSpace(sent); {
+	sent = strings.TrimSpace(sent)
+	switch {
 	case sent == "" && in.Required && in.schema.Is("string") && in.Kind != "choice":
 		return "", nil
 	case sent == "":

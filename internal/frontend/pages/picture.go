@@ -40,7 +40,8 @@ func trailOf(run wire.Run, timeline []wire.Entry) trail {
 			clear(t.times)
 			clear(t.cases)
 		case wire.EntrySkipped:
-			if t.mark(path, cmp.Or(t.states[path], "skipped")); t.states[path] == "running" {
+			t.mark(path, cmp.Or(t.states[path], "skipped"))
+			if t.states[path] == "running" {
 				t.states[path] = "skipped"
 			}
 		case wire.EntryDone:

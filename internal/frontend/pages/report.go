@@ -46,7 +46,8 @@ func (v *visit) report() error {
 		page.Sheets = append(page.Sheets, reportSheet{WorkflowReport: report, Chart: chartOf(report.Days, since, days)})
 	}
 	if workflow != "" && len(reports) > 0 {
-		if page.Sheets[0].Advice, err = v.engine.Project.Advise(ctx, workflow, since); err != nil {
+		page.Sheets[0].Advice, err = v.engine.Project.Advise(ctx, workflow, since)
+		if err != nil {
 			return err
 		}
 	}

@@ -26,7 +26,8 @@ func (v *visit) session() string {
 }
 
 func (v *visit) signedIn(page func(*visit) error) (err error) {
-	if v.User, err = v.engine.People.Bearer(v.r.Context(), v.session()); err != nil {
+	v.User, err = v.engine.People.Bearer(v.r.Context(), v.session())
+	if err != nil {
 		return err
 	}
 	if v.User.Name == "" && v.r.Method == http.MethodGet {
@@ -133,7 +134,8 @@ func (g *guesses) take(name, client string) (refund func(), allowed bool) {
 		byName.CancelAt(now)
 		byClient.CancelAt(now)
 	}
-	if allowed = byName.DelayFrom(now) == 0; !allowed {
+	allowed = byName.DelayFrom(now) == 0
+	if !allowed {
 		refund()
 	}
 	return refund, allowed

@@ -51,7 +51,8 @@ func (v *visit) start() error {
 		return err
 	}
 	page, err := v.startPage()
-	if err = cmp.Or(err, v.readForm(maxUpload)); err != nil {
+	err = cmp.Or(err, v.readForm(maxUpload))
+	if err != nil {
 		return err
 	}
 	if v.r.MultipartForm != nil {

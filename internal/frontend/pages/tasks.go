@@ -62,7 +62,8 @@ func (v *visit) inbox() (err error) {
 	if v.Query("whose") == "overdue" {
 		filter.DueBefore = page.Today
 	}
-	if page.Tasks, page.Total, err = v.engine.Records.Tasks(v.r.Context(), filter); err != nil {
+	page.Tasks, page.Total, err = v.engine.Records.Tasks(v.r.Context(), filter)
+	if err != nil {
 		return err
 	}
 	page.paging = v.paging(filter.Offset+perPage < page.Total)
@@ -91,7 +92,8 @@ func (p taskPage) IsYesOrNo() bool { return p.Kind == wire.QuestionTask && p.Sch
 
 func (v *visit) taskPage() (page taskPage, err error) {
 	ctx := v.r.Context()
-	if page.Task, err = v.engine.Records.Task(ctx, v.id()); err != nil {
+	page.Task, err = v.engine.Records.Task(ctx, v.id())
+	if err != nil {
 		return page, err
 	}
 	run, err := v.engine.Records.Run(ctx, page.Run)
@@ -139,7 +141,8 @@ func (v *visit) task() error {
 
 func (v *visit) decide() error {
 	page, err := v.taskPage()
-	if err = cmp.Or(err, v.readForm(maxForm)); err != nil {
+	err = cmp.Or(err, v.readForm(maxForm))
+	if err != nil {
 		return err
 	}
 	decision, err := page.decision(v.r.PostForm, v.User)

@@ -32,7 +32,8 @@ func request[T any](ctx context.Context, c Client, method, path string, body []b
 		return result, 0, fmt.Errorf("no answer from the worker; start it, or name another in BRIDLE_URL: %w", err)
 	}
 	defer response.Body.Close()
-	if body, err = io.ReadAll(response.Body); err != nil {
+	body, err = io.ReadAll(response.Body)
+	if err != nil {
 		return result, 0, fmt.Errorf("the worker's answer broke off: %w", err)
 	}
 	if content, isFile := any(&result).(*[]byte); isFile && response.StatusCode == http.StatusOK {

@@ -29,7 +29,8 @@ func (a handlers) decide(action wire.Action) handler {
 		case wire.Answer:
 			decision.Input = v.Input
 		case "":
-			if decision.Action, decision.Input = v.Outcome, v.Result; v.Outcome != wire.MarkApplied && v.Outcome != wire.MarkNotApplied {
+			decision.Action, decision.Input = v.Outcome, v.Result
+			if v.Outcome != wire.MarkApplied && v.Outcome != wire.MarkNotApplied {
 				return nil, wire.Fail(wire.Invalid, "bad_outcome", "the outcome is {applied} or {not_applied}, not {outcome:q}", wire.MarkApplied, wire.MarkNotApplied, v.Outcome)
 			}
 		}

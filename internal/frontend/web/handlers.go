@@ -124,10 +124,12 @@ func (a handlers) runs(r *http.Request) (any, error) {
 		return nil, wire.Fail(wire.Invalid, "unknown_status", "there is no status {status:q}; there are {choices}", filter.Status, wire.Statuses)
 	}
 	var err error
-	if filter.Limit, err = number(r, "limit", defaultLimit); err != nil {
+	filter.Limit, err = number(r, "limit", defaultLimit)
+	if err != nil {
 		return nil, err
 	}
-	if filter.Offset, err = number(r, "offset", 0); err != nil {
+	filter.Offset, err = number(r, "offset", 0)
+	if err != nil {
 		return nil, err
 	}
 	return a.Records.Runs(r.Context(), filter)

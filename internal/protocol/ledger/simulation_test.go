@@ -98,12 +98,14 @@ func (s *simulation) locked(do func()) {
 // land is the target, which honours a key only if the write is idempotent.
 func (s *simulation) land(key string) (id string) {
 	s.locked(func() {
-		if id = s.byKey[key]; id != "" && s.write.Idempotent {
+		id = s.byKey[key]
+		if id != "" && s.write.Idempotent {
 			return
 		}
 		s.landed++
 		id = fmt.Sprint("effect-", s.landed)
-		if s.byKey[key], s.effects[id] = id, true; len(s.effects) > 1 {
+		s.byKey[key], s.effects[id] = id, true
+		if len(s.effects) > 1 {
 			s.violation = errTwice
 		}
 	})
@@ -149,7 +151,8 @@ var errKilled = errors.New("killed")
 func (r rows) Row(context.Context, wire.RowID) (row wire.Row, _ error) {
 	r.dawdle()
 	r.locked(func() { row = r.row })
-	if row.ReadAt = time.Now(); r.noSettleWait {
+	row.ReadAt = time.Now()
+	if r.noSettleWait {
 		row.SettledAt = row.ReadAt
 	}
 	r.dawdle()
@@ -159,16 +162,19 @@ func (r rows) Row(context.Context, wire.RowID) (row wire.Row, _ error) {
 func (r rows) Claim(ctx context.Context, row wire.Row) (bool, error) { return r.Swap(ctx, row) }
 
 func (r rows) Swap(_ context.Context, row wire.Row) (won bool, _ error) {
-	if r.dawdle(); r.mortal && r.chance(10) {
+	r.dawdle()
+	if r.mortal && r.chance(10) {
 		return false, errKilled
 	}
 	r.locked(func() {
-		if won = row.Version == r.row.Version || r.noCompare; won {
+		won = row.Version == r.row.Version || r.noCompare
+		if won {
 			row.Version = r.row.Version + 1
 			r.row = row
 		}
 	})
-	if r.dawdle(); r.mortal && r.chance(5) {
+	r.dawdle()
+	if r.mortal && r.chance(5) {
 		return false, errKilled
 	}
 	return won, nil
@@ -216,7 +222,8 @@ func (r *run) Swap(row wire.Row) bool {
 
 func (r *run) Check(value.Object) ledger.Sighting {
 	defer r.dawdle()
-	if r.dawdle(); r.chance(15) {
+	r.dawdle()
+	if r.chance(15) {
 		return ledger.Sighting{Failure: wire.Fail(wire.Unavailable, "test", "the check is down")}
 	}
 	return r.look()
@@ -264,7 +271,8 @@ func (r rows) deliver(ctx context.Context, key string) (any, *wire.Failure) {
 func (r *run) Undo(row wire.Row) *wire.Failure {
 	r.dawdle()
 	var untouched bool // an undo is itself a write, which is not reported as failed once it has happened
-	if r.locked(func() { untouched = r.effects[value.Text(row.Result)] }); untouched && r.chance(20) {
+	r.locked(func() { untouched = r.effects[value.Text(row.Result)] })
+	if untouched && r.chance(20) {
 		r.dawdle()
 		return wire.Fail(wire.Rejected, "test", "the undo was refused")
 	}
@@ -275,7 +283,8 @@ func (r *run) Undo(row wire.Row) *wire.Failure {
 
 // Ask is a person who looks in the target and tells the truth.
 func (r *run) Ask(_ wire.Row, _ ledger.Doubt, moot func() bool) *wire.Decision {
-	if r.dawdle(); r.chance(50) && moot() {
+	r.dawdle()
+	if r.chance(50) && moot() {
 		return nil
 	}
 	defer r.dawdle()

@@ -31,7 +31,8 @@ func (r *Runner) registerAttributes(ctx context.Context, namespace string) bool 
 	if _, raced := errors.AsType[*serviceerror.Unavailable](err); err == nil || raced {
 		// The server's caches take some seconds to hear of it.
 		for range 150 {
-			if err = probe(); err == nil || ctx.Err() != nil {
+			err = probe()
+			if err == nil || ctx.Err() != nil {
 				break
 			}
 			time.Sleep(200 * time.Millisecond)

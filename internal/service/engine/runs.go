@@ -65,7 +65,8 @@ func (r *Runner) prepare(facts wire.RunFacts, input value.Object) (wire.Start, e
 	if err != nil {
 		return wire.Start{}, err
 	}
-	if input, err = workflow.Input.FitObject(input); err != nil {
+	input, err = workflow.Input.FitObject(input)
+	if err != nil {
 		return wire.Start{}, wire.Fail(wire.Invalid, "input_unfit", "the input does not fit workflow {workflow}: {cause}", workflow.Name, err).Expecting(workflow.Input)
 	}
 	return wire.Start{Run: facts, Input: input, Plan: project.Plan(workflow.Name)}, nil
@@ -107,7 +108,8 @@ func (r *Runner) Retry(ctx context.Context, by people.Person, id string) (wire.R
 	// A run records its end just before Temporal closes it.
 	closing, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	if _ = r.temporal.GetWorkflow(closing, id, "").Get(closing, nil); closing.Err() != nil {
+	_ = r.temporal.GetWorkflow(closing, id, "").Get(closing, nil)
+	if closing.Err() != nil {
 		return run, wire.Fail(wire.Conflict, "run_still_closing", "run {run} is still open in Temporal; try again", id)
 	}
 	if _, err := r.execute(ctx, start, enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY); err != nil {

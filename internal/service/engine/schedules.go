@@ -51,8 +51,10 @@ func (r *Runner) Schedule(ctx context.Context, project *plan.Project) error {
 	existing, err := schedules.List(ctx, client.ScheduleListOptions{})
 	for err == nil && existing.HasNext() {
 		var entry *client.ScheduleListEntry
-		if entry, err = existing.Next(); err == nil && wanted[entry.ID] == nil && entry.WorkflowType.Name == wire.TickWorkflow {
-			if err = schedules.GetHandle(ctx, entry.ID).Delete(ctx); gone(err) {
+		entry, err = existing.Next()
+		if err == nil && wanted[entry.ID] == nil && entry.WorkflowType.Name == wire.TickWorkflow {
+			err = schedules.GetHandle(ctx, entry.ID).Delete(ctx)
+			if gone(err) {
 				err = nil
 			}
 		}

@@ -71,7 +71,8 @@ func (s *sweeper) endTerminated(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if request.NextPageToken = page.GetNextPageToken(); len(request.NextPageToken) == 0 {
+		request.NextPageToken = page.GetNextPageToken()
+		if len(request.NextPageToken) == 0 {
 			s.since = next
 			return nil
 		}

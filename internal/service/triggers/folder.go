@@ -72,7 +72,8 @@ func (f *folders) sweepOne(ctx context.Context, project *plan.Project, trigger *
 		if !seen.shows(info) {
 			seen = sighting{info.Size(), info.ModTime(), time.Now()}
 		}
-		if f.seen[path] = seen; time.Since(seen.since) >= trigger.Quiet.Std() {
+		f.seen[path] = seen
+		if time.Since(seen.since) >= trigger.Quiet.Std() {
 			err = errors.Join(err, f.take(ctx, project, trigger, path, seen))
 		}
 	}

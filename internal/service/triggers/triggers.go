@@ -26,7 +26,8 @@ func Start(ctx context.Context, e engine.Services, address string, log *slog.Log
 	var scheduled *plan.Project
 	keep("schedules", func(ctx context.Context, project *plan.Project) (err error) {
 		if project != scheduled {
-			if err = e.Runner.Schedule(ctx, project); err == nil {
+			err = e.Runner.Schedule(ctx, project)
+			if err == nil {
 				scheduled = project
 			}
 		}

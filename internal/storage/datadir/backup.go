@@ -88,7 +88,8 @@ func unpackAll(dir string, from io.Reader) error {
 	defer root.Close()
 	for archive := tar.NewReader(unzipped); err == nil; {
 		var header *tar.Header
-		if header, err = archive.Next(); err == nil {
+		header, err = archive.Next()
+		if err == nil {
 			err = unpack(root, header, archive)
 		}
 	}

@@ -31,7 +31,8 @@ func Open(path string) (Dir, error) {
 	if err != nil {
 		return "", err
 	}
-	if err = os.MkdirAll(path, 0o700); err == nil {
+	err = os.MkdirAll(path, 0o700)
+	if err == nil {
 		err = os.WriteFile(filepath.Join(path, ".gitignore"), []byte("*\n"), 0o600)
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
@@ -56,7 +57,8 @@ func (d Dir) Setting(ctx context.Context, do func() error) error {
 func (d Dir) Token(ctx context.Context) (token string, err error) {
 	err = d.Setting(ctx, func() error {
 		stored, err := os.ReadFile(d.File(tokenFile))
-		if token = string(stored); token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		token = string(stored)
+		if token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		token = rand.Text()

@@ -18,7 +18,8 @@ func rowColumns(r *wire.Row) []any {
 // Row reads a row of the ledger.
 func (s *Store) Row(ctx context.Context, id wire.RowID) (row wire.Row, err error) {
 	err = s.read(ctx, func(t *tx) {
-		if row = t.row(id); row.State == wire.Free {
+		row = t.row(id)
+		if row.State == wire.Free {
 			each(t, func(*struct{}) []any { return []any{instant{&row.RestoredAt}} }, `select max(at) from restores`)
 		}
 	})

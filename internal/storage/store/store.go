@@ -96,7 +96,8 @@ func (t *tx) exec(query string, args ...any) bool {
 		return false
 	}
 	var result sql.Result
-	if result, t.err = t.sql.ExecContext(t.ctx, query, storable(args)...); t.err != nil {
+	result, t.err = t.sql.ExecContext(t.ctx, query, storable(args)...)
+	if t.err != nil {
 		return false
 	}
 	changed, err := result.RowsAffected()
@@ -111,7 +112,8 @@ func each[T any](t *tx, into func(*T) []any, query string, args ...any) []T {
 		return all
 	}
 	rows, err := t.sql.QueryContext(t.ctx, query, storable(args)...)
-	if t.err = err; err != nil {
+	t.err = err
+	if err != nil {
 		return all
 	}
 	for t.err == nil && rows.Next() {

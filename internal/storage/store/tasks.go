@@ -109,7 +109,8 @@ func (s *Store) WithdrawMoot(ctx context.Context) error {
 // It reports false if the task or the claim has been settled otherwise.
 func (s *Store) Decide(ctx context.Context, task wire.Task, decision wire.Decision, entry wire.Entry) (taken bool, err error) {
 	err = s.write(ctx, func(t *tx) {
-		if taken = t.withdraw(task.ID); taken && task.Evidence != nil {
+		taken = t.withdraw(task.ID)
+		if taken && task.Evidence != nil {
 			row := t.row(task.Row())
 			taken = row.Version == task.Evidence.Version && t.swap(ledger.Resolved(row, decision))
 		}

@@ -24,7 +24,8 @@ func (s *site) reads(turns int, atTurn func(int)) {
 			return testkit.Say("Nothing so far.")
 		}
 		turn := int(taken.Add(1))
-		if atTurn(turn); turn > turns {
+		atTurn(turn)
+		if turn > turns {
 			return testkit.Say(`{"summary": "done"}`)
 		}
 		return testkit.Call("erp_order", fmt.Sprintf(`{"id": "long-%d"}`, 3000+turn))

@@ -39,7 +39,8 @@ steps: [{id: pay, call: erp.pay, with: {reference: a, amount: 20000}}]`)
 	both.Go(func() { _, no = ben.Decide(t.Context(), wire.Decision{Task: task, Action: wire.Reject}) })
 	both.Wait()
 
-	if s.end(id); yes == nil {
+	s.end(id)
+	if yes == nil {
 		require.ErrorContains(t, no, "already approved by anna")
 		assert.Len(t, s.erp.Payments(), 1)
 	} else {

@@ -138,7 +138,8 @@ func mailbox(t *testing.T) (address string, mails <-chan string) {
 			talk := textproto.NewConn(conn)
 			for reply, heard := "220 ready", ""; talk.PrintfLine("%s", reply) == nil; {
 				line, err := talk.ReadLine()
-				if reply, heard = "250 ok", heard+line+"\n"; err != nil || line == "QUIT" {
+				reply, heard = "250 ok", heard+line+"\n"
+				if err != nil || line == "QUIT" {
 					reply = "221 bye"
 					_ = conn.SetDeadline(time.Now().Add(time.Second))
 				} else if line == "DATA" && talk.PrintfLine("354 go on") == nil {

@@ -62,7 +62,8 @@ func (x *exchange) accessToken(ctx context.Context, settings *plan.OAuth2, owner
 	token, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, x.writer))
 	if refused, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
 		failure := tools.Refusal(refused.Response, who, tools.Excerpt(string(refused.Body), &x.secrets))
-		if failure.Unsure = false; failure.Kind != wire.Unavailable && failure.Kind != wire.RateLimited && failure.Kind != wire.Timeout {
+		failure.Unsure = false
+		if failure.Kind != wire.Unavailable && failure.Kind != wire.RateLimited && failure.Kind != wire.Timeout {
 			failure.Kind = wire.Forbidden // a 404 here must not pass for a check's "not there"
 		}
 		return "", failure

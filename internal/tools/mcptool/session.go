@@ -121,7 +121,8 @@ func (s *session) list(ctx context.Context) error {
 	listing, err := within(ctx, func() (plan.Listing, error) {
 		listing, count := plan.Listing{}, 0
 		for tool, err := range s.Tools(ctx, nil) {
-			if count++; err != nil {
+			count++
+			if err != nil {
 				return nil, err
 			} else if count > maxTools {
 				return nil, fmt.Errorf("it lists over %d tools", maxTools)

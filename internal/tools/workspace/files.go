@@ -41,7 +41,8 @@ func (c *Connection) useFiles(ctx context.Context, dir string, request wire.Requ
 	defer root.Close()
 	f := files{root: root, protected: append([]string{gitDir}, c.settings.Protect...)}
 	_ = value.Convert(request.Args, &f.fileArguments) // they fit the tool's schema
-	if f.Path = path.Clean(f.Path); !filepath.IsLocal(f.Path) {
+	f.Path = path.Clean(f.Path)
+	if !filepath.IsLocal(f.Path) {
 		return nil, wire.Fail(wire.Invalid, "outside_workspace", "{path:q} is outside the workspace; give a path from its top, without ..", f.Path)
 	}
 
@@ -116,7 +117,8 @@ func (f files) search(ctx context.Context) ([]any, error) {
 		text, _ := f.read(name) // what is not text has no match
 		number := 0
 		for line := range strings.Lines(text) {
-			if number++; !strings.Contains(strings.ToLower(line), wanted) {
+			number++
+			if !strings.Contains(strings.ToLower(line), wanted) {
 				continue
 			}
 			if len(found) == maxMatches {
@@ -152,7 +154,8 @@ func (f files) change(isEdit bool) (value.Object, error) {
 	}
 	text := f.Text
 	if isEdit {
-		if text, err = f.read(f.Path); err != nil {
+		text, err = f.read(f.Path)
+		if err != nil {
 			return nil, err
 		}
 		if count := strings.Count(text, f.Old); count != 1 {
@@ -198,7 +201,8 @@ func (f files) replace(text string, mode fs.FileMode) error {
 		return err
 	}
 	_, err = draft.WriteString(text)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+	err = errors.Join(err, draft.Sync(), draft.Close())
+	if err == nil {
 		err = f.root.Rename(name, f.Path)
 	}
 	if err != nil {
