@@ -139,3 +139,25 @@ func TestTheToolsGiveWhatReleaseOnesSQLGives(t *testing.T) {
 
 // lineOfAShare matches the one field that today's results add.
 var lineOfAShare = regexp.MustCompile(`("amount":[-\d.]+,)"line":"\d+",`)
+
+func TestAUsersOwnSQLCanAddAndRenameOrders(t *testing.T) {
+	test := func(t *testing.T, r *rig) {
+		found := func(number string) any {
+			return r.call("books.order", fmt.Sprintf(`{"number": %q}`, number)).(value.Object)["number"]
+		}
+		assert.Equal(t, "PO-1001", found("po-1001"))
+
+		r.books("insert into orders values ('OWN-1', '70001', 'EUR')")
+		assert.Equal(t, "OWN-1", found("own-1"))
+		r.imports("order,line,supplier,quantity,price\nown-1,1,70001,5,2.50")
+		assert.Equal(t, []string{"OWN-1"}, r.books("select order_number from order_lines where quantity = '5'"))
+
+		r.books("insert into orders values ('OWN-2', '70001', 'EUR')")
+		r.imports("order,line,supplier,quantity,price\nOWN-1,1,70001,6,2.50")
+		assert.Empty(t, r.books("select number from order_keys where rough_number is null"))
+		r.books("update orders set number = 'OWN-3' where number = 'OWN-2'")
+		assert.Equal(t, "OWN-3", found("own-3"))
+	}
+	onEachDatabase(t, test)
+	t.Run("release 1's books", func(t *testing.T) { test(t, withReleaseOne(t)) })
+}

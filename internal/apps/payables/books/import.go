@@ -56,7 +56,7 @@ func (b Books) importSuppliers(ctx context.Context, rows []SupplierRow, before b
 
 // importOrders adds new orders to before, so that all their lines get one spelling of the number.
 func (b Books) importOrders(ctx context.Context, rows []OrderRow, currency field.Text, before beforeImport) error {
-	var values [][]any
+	var imported []Order
 	seen := map[string]bool{}
 	for _, row := range rows {
 		if seen[identifier.Order(row.Order)] {
@@ -69,10 +69,15 @@ func (b Books) importOrders(ctx context.Context, rows []OrderRow, currency field
 			order = Order{Number: row.Order, Currency: currency}
 			before.orders[key] = append(before.orders[key], order)
 		}
-		values = append(values, []any{order.Number, row.Supplier, cmp.Or(row.Currency, order.Currency), key})
+		imported = append(imported, Order{Number: order.Number, Supplier: row.Supplier, Currency: cmp.Or(row.Currency, order.Currency)})
 	}
-	return b.insert(ctx, `insert into orders (number, supplier, currency, rough_number) values %s
-		on conflict (number) do update set supplier = excluded.supplier, currency = excluded.currency, rough_number = excluded.rough_number`, values)
+	err := b.insert(ctx, `insert into orders (number, supplier, currency) values %s
+		on conflict (number) do update set supplier = excluded.supplier, currency = excluded.currency`,
+		each(imported, func(order Order) []any { return []any{order.Number, order.Supplier, order.Currency} }))
+	if err != nil {
+		return err
+	}
+	return b.setOrderKeys(ctx, imported)
 }
 
 func (b Books) importOrderLines(ctx context.Context, rows []OrderRow, before beforeImport) error {

@@ -24,10 +24,8 @@ func (b Books) addMissingKeys(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, order := range unkeyedOrders {
-		if err := b.exec(ctx, "update orders set rough_number = $1 where number = $2", identifier.RoughOrder(order.Number), order.Number); err != nil {
-			return err
-		}
+	if err := b.setOrderKeys(ctx, unkeyedOrders); err != nil {
+		return err
 	}
 	unkeyedInvoices, err := entries.where("rough_order is null limit $1").all(ctx, b, keysAtOnce)
 	if err != nil {
@@ -41,4 +39,9 @@ func (b Books) addMissingKeys(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (b Books) setOrderKeys(ctx context.Context, of []Order) error {
+	return b.insert(ctx, "insert into order_keys (number, rough_number) values %s on conflict (number) do update set rough_number = excluded.rough_number",
+		each(of, func(order Order) []any { return []any{order.Number, identifier.RoughOrder(order.Number)} }))
 }

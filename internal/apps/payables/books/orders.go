@@ -34,7 +34,7 @@ type OrderRequest struct {
 
 var (
 	orders = query[Order]{
-		"select number, supplier, currency from orders",
+		"select number, supplier, currency from orders join order_keys using (number)",
 		func(o *Order) []any { return []any{&o.Number, &o.Supplier, &o.Currency} },
 	}
 	lastRevision = query[int]{
