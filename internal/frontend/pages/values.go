@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/bridle/bridle/internal/language/value"
@@ -56,11 +57,15 @@ func (m modelWords) showField(name string, v any) (s shown) {
 func (m modelWords) showList(name string, list []any) (s shown) {
 	const widest = 6
 	for _, item := range list[:min(len(list), itemsShown)] {
+		if name == "findings" {
+			item = withoutCode(item)
+		}
 		s.Items = append(s.Items, m.showField(name, item))
 	}
 	if len(list) == 0 {
 		return shown{Text: "none"}
-	} else if more := len(list) - itemsShown; more > 0 {
+	}
+	if more := len(list) - itemsShown; more > 0 {
 		return shown{Items: append(s.Items, shown{Text: fmt.Sprintf("… and %d more, which the API has", more)})}
 	}
 
@@ -77,4 +82,17 @@ func (m modelWords) showList(name string, list []any) (s shown) {
 		table.Columns, table.Rows = columns, append(table.Rows, row)
 	}
 	return table
+}
+
+// withoutCode leaves out a finding's code and parameters, which repeat its text for programs.
+func withoutCode(item any) any {
+	finding, _ := item.(value.Object)
+	_, hasParams := finding["params"]
+	if finding["text"] == nil || !hasParams {
+		return item
+	}
+	finding = maps.Clone(finding)
+	delete(finding, "code")
+	delete(finding, "params")
+	return finding
 }
