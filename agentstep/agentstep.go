@@ -20,7 +20,7 @@ import (
 	"github.com/bridle/bridle/internal/storage/store"
 )
 
-// Models serves one worker.
+// Models has the activities that call a project's models. A worker needs one.
 type Models struct {
 	project atomic.Pointer[plan.Project]
 	store   *store.Store

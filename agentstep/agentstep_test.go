@@ -174,7 +174,7 @@ func FuzzReply(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body []byte) {
 		for _, protocol := range []api{chat{}, responsesAPI{}} {
 			if _, ok := protocol.read(body); !ok {
-				turn := complaint(&http.Response{StatusCode: http.StatusOK}, body, "model m").Turn
+				turn := errorReply(&http.Response{StatusCode: http.StatusOK}, body, "model m").Turn
 				assert.NotEqual(t, "answer ", gist(turn), "what is no reply is never taken for an empty one")
 			}
 		}

@@ -102,7 +102,7 @@ type chatReply struct {
 	} `json:"usage"`
 }
 
-type chatSaid struct {
+type chatReplyMessage struct {
 	Content any    `json:"content"` // text, or a list of parts
 	Refusal string `json:"refusal"`
 	Calls   []struct {
@@ -114,33 +114,33 @@ type chatSaid struct {
 	} `json:"tool_calls"`
 }
 
-func (chat) read(body []byte) (said, bool) {
+func (chat) read(body []byte) (parsedReply, bool) {
 	var r chatReply
 	if value.Unmarshal(body, &r) != nil || len(r.Choices) == 0 {
-		return said{}, false
+		return parsedReply{}, false
 	}
 	choice := r.Choices[0]
-	heard := said{
+	parsed := parsedReply{
 		cutOff: choice.FinishReason == "length", filtered: choice.FinishReason == "content_filter",
 		// Some providers count reasoning in the total alone.
 		usage: wire.Usage{Input: r.Usage.Prompt, Cached: r.Usage.Details.Cached, Output: max(r.Usage.Completion, r.Usage.Total-r.Usage.Prompt)},
 	}
-	var message chatSaid
+	var message chatReplyMessage
 	var fields value.Object
 	if value.Unmarshal(choice.Message, &message) != nil || value.Unmarshal(choice.Message, &fields) != nil {
-		return heard, heard.filtered
+		return parsed, parsed.filtered
 	}
-	heard.Text, heard.refusal = textOf(message.Content), message.Refusal
-	heard.Native = []value.Object{unknownFields(fields, "role", "content", "tool_calls", "refusal", "annotations", "audio", "function_call")}
+	parsed.Text, parsed.refusal = textOf(message.Content), message.Refusal
+	parsed.Native = []value.Object{unknownFields(fields, "role", "content", "tool_calls", "refusal", "annotations", "audio", "function_call")}
 	calls, _ := fields["tool_calls"].([]any)
 	// The finish reason may be stop although there are calls.
 	for i, call := range message.Calls {
-		heard.Calls = append(heard.Calls, wire.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: argumentsText(call.Function.Arguments)})
+		parsed.Calls = append(parsed.Calls, wire.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: argumentsText(call.Function.Arguments)})
 		if i < len(calls) {
-			heard.Native = append(heard.Native, unknownFields(calls[i], "id", "type", "function", "index"))
+			parsed.Native = append(parsed.Native, unknownFields(calls[i], "id", "type", "function", "index"))
 		}
 	}
-	return heard, choice.FinishReason != "error"
+	return parsed, choice.FinishReason != "error"
 }
 
 func unknownFields(v any, known ...string) value.Object {

@@ -54,11 +54,11 @@ type reply struct {
 type api interface {
 	send(ctx context.Context, model string, p prompt, options []option.RequestOption) error
 	// read reports false if the body is not a reply of this API.
-	read(body []byte) (said, bool)
+	read(body []byte) (parsedReply, bool)
 }
 
-// said is a reply in the terms that both APIs share.
-type said struct {
+// parsedReply is a reply in the terms that both APIs share.
+type parsedReply struct {
 	wire.Message
 	usage    wire.Usage
 	refusal  string
@@ -124,15 +124,15 @@ func (s session) exchange(ctx context.Context, p prompt, keeper *secrets.Keeper)
 		return reply{Turn: wire.Turn{Failure: tools.NoAnswer(err, who)}}
 	}
 	body := []byte(keeper.HideIn(string(raw)))
-	heard, ok := protocol.read(body)
+	parsed, ok := protocol.read(body)
 	if response.StatusCode != http.StatusOK || !ok {
-		return complaint(response, body, who)
+		return errorReply(response, body, who)
 	}
-	heard.Author = author
-	return s.understand(heard, p)
+	parsed.Author = author
+	return s.toReply(parsed, p)
 }
 
-// options are complete, since openai.NewClient would add OPENAI_API_KEY whatever the server.
+// options sets up the client in full, since openai.NewClient would send OPENAI_API_KEY to any server.
 func (s session) options(keeper *secrets.Keeper, who string) ([]option.RequestOption, string, *wire.Failure) {
 	// A local server needs no key. But an address that is missing must not send the key and the data to OpenAI.
 	address, key := cmp.Or(keeper.Text(s.model.BaseURL, who), openAI), new(secrets.Keeper).Text(s.model.APIKey, who)
@@ -157,26 +157,26 @@ func (s session) options(keeper *secrets.Keeper, who string) ([]option.RequestOp
 
 var thinking = regexp.MustCompile(`(?s)^\s*<think>.*?(</think>|$)`)
 
-func (s session) understand(heard said, p prompt) reply {
-	heard.Role, heard.Text = wire.AssistantRole, strings.TrimSpace(thinking.ReplaceAllString(heard.Text, ""))
-	if heard.usage.Input == 0 { // the server does not count, but limits must still hold
-		heard.usage.Input, heard.usage.Output = sizeOf(p.messages)/bytesPerToken, sizeOf([]wire.Message{heard.Message})/bytesPerToken
+func (s session) toReply(parsed parsedReply, p prompt) reply {
+	parsed.Role, parsed.Text = wire.AssistantRole, strings.TrimSpace(thinking.ReplaceAllString(parsed.Text, ""))
+	if parsed.usage.Input == 0 { // the server does not count, but limits must still hold
+		parsed.usage.Input, parsed.usage.Output = sizeOf(p.messages)/bytesPerToken, sizeOf([]wire.Message{parsed.Message})/bytesPerToken
 	}
-	r := reply{Turn: wire.Turn{Usage: s.priced(heard.usage)}}
+	r := reply{Turn: wire.Turn{Usage: s.priced(parsed.usage)}}
 	switch {
-	case heard.filtered:
+	case parsed.filtered:
 		r.GiveUp(message.New("reply_filtered", "The provider's content filter stopped the model's reply."))
-	case heard.refusal != "":
-		r.GiveUp(message.New("model_refused", "The model refused: {text}", heard.refusal))
-	case heard.cutOff:
+	case parsed.refusal != "":
+		r.GiveUp(message.New("model_refused", "The model refused: {text}", parsed.refusal))
+	case parsed.cutOff:
 		// Calls that were cut short are not made.
 		r.Correction = "Your reply was cut off at the length limit, and nothing in it was carried out. Be briefer."
-		r.message = &wire.Message{Role: wire.AssistantRole, Text: cmp.Or(value.Shorten(heard.Text, s.window.page()), "…")}
-	case heard.Text == "" && len(heard.Calls) == 0:
+		r.message = &wire.Message{Role: wire.AssistantRole, Text: cmp.Or(value.Shorten(parsed.Text, s.window.page()), "…")}
+	case parsed.Text == "" && len(parsed.Calls) == 0:
 		r.Correction = "Your reply was empty. Call a tool, or give the answer."
 	default:
-		nameCalls(heard.Calls, p.messages)
-		r.message = &heard.Message
+		nameCalls(parsed.Calls, p.messages)
+		r.message = &parsed.Message
 	}
 	return r
 }

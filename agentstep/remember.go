@@ -19,7 +19,7 @@ import (
 // page is the longest result that a model is shown whole.
 func (w window) page() int { return min(w.share(15), 24_000) }
 
-// remember adds a passage to a transcript.
+// remember adds a part to a transcript.
 func (m *Models) remember(ctx context.Context, add wire.Addition) (wire.Remembered, error) {
 	w, aside := m.window(add.TargetModel), map[string]string{}
 	messages := slices.Clone(add.Messages)

@@ -81,26 +81,26 @@ type responsesReply struct {
 	} `json:"usage"`
 }
 
-func (responsesAPI) read(body []byte) (said, bool) {
+func (responsesAPI) read(body []byte) (parsedReply, bool) {
 	var r responsesReply
 	if value.Unmarshal(body, &r) != nil || r.Output == nil || r.Status == "failed" {
-		return said{}, false
+		return parsedReply{}, false
 	}
-	heard := said{
+	parsed := parsedReply{
 		cutOff: r.Status == "incomplete", filtered: r.Incomplete.Reason == "content_filter",
 		usage: wire.Usage{Input: r.Usage.Input, Cached: r.Usage.Details.Cached, Output: r.Usage.Output},
 	}
-	heard.Native = r.Output
+	parsed.Native = r.Output
 	for _, item := range r.Output {
 		switch item["type"] {
 		case "function_call":
-			heard.Calls = append(heard.Calls, wire.ToolCall{ID: textOf(item["call_id"]), Name: textOf(item["name"]), Arguments: argumentsText(item["arguments"])})
+			parsed.Calls = append(parsed.Calls, wire.ToolCall{ID: textOf(item["call_id"]), Name: textOf(item["name"]), Arguments: argumentsText(item["arguments"])})
 		case "message":
 			// An answer comes after any commentary.
-			heard.Text, heard.refusal = textOf(item["content"]), refusalIn(item["content"])
+			parsed.Text, parsed.refusal = textOf(item["content"]), refusalIn(item["content"])
 		}
 	}
-	return heard, true
+	return parsed, true
 }
 
 func refusalIn(content any) string {

@@ -10,27 +10,27 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-// A transcript is a chain of passages, read from its end.
+// A transcript is a chain of parts, each of which names the one before it.
 type transcript struct {
 	hash, headHash string
 	head           wire.TranscriptPart
 	tail           []wire.Message
 }
 
-func (m *Models) keep(ctx context.Context, passage wire.TranscriptPart) (string, error) {
-	return m.store.PutBlob(context.WithoutCancel(ctx), []byte(value.JSON(passage)))
+func (m *Models) keep(ctx context.Context, part wire.TranscriptPart) (string, error) {
+	return m.store.PutBlob(context.WithoutCancel(ctx), []byte(value.JSON(part)))
 }
 
 func (m *Models) load(ctx context.Context, hash string) (transcript, error) {
-	passages, err := m.store.TranscriptParts(ctx, hash)
+	parts, err := m.store.TranscriptParts(ctx, hash)
 	if err != nil {
 		return transcript{}, fmt.Errorf("load the transcript: %w", err)
 	}
-	t := transcript{hash: hash, headHash: hash, head: passages[0]}
-	for i, passage := range passages[1:] {
-		t.tail = append(t.tail, passage.Messages...)
+	t := transcript{hash: hash, headHash: hash, head: parts[0]}
+	for i, part := range parts[1:] {
+		t.tail = append(t.tail, part.Messages...)
 		if i == 0 {
-			t.headHash = passage.After
+			t.headHash = part.After
 		}
 	}
 	return t, m.loadImages(ctx, t.head.Messages)

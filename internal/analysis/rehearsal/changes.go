@@ -21,7 +21,7 @@ type Changes struct {
 	List []string
 }
 
-// switches turn off the parts of the harness that a step asks for. The others are aids.
+// switches turn off the parts of the harness that a step asks for itself. The other parts are called aids.
 var switches = map[string]func(*plan.Agent){
 	"hooks": func(a *plan.Agent) {
 		a.Hooks = slices.DeleteFunc(a.Hooks, func(h *plan.Hook) bool { return h.Part == "" })

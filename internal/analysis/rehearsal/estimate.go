@@ -15,7 +15,7 @@ type Estimate struct {
 	High  float64 `json:"high"`
 }
 
-// share has Wilson's interval, which stays honest at 0 and at all.
+// share estimates a proportion with Wilson's interval, which is also valid at 0% and 100%.
 func share(hits, of int) Estimate {
 	n, p := float64(of), float64(hits)/float64(of)
 	centre, spread := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
@@ -50,7 +50,7 @@ func sum(values []float64) (total float64) {
 	return total
 }
 
-// student is z for few degrees of freedom.
+// student approximates Student's t, which replaces z where there are few degrees of freedom.
 func student(freedom int) float64 {
 	if few := []float64{12.71, 4.30, 3.18, 2.78, 2.57}; freedom <= len(few) {
 		return few[freedom-1]

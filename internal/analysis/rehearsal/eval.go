@@ -38,20 +38,20 @@ type CaseScore struct {
 // Trials holds the outcomes of a variant, by case.
 type Trials [][]Outcome
 
-// Evaluate runs each case k times on each stage. The stages take turns, so that a provider's bad minute hits all alike.
-func Evaluate(ctx context.Context, stages []Stage, cases []*plan.TestCase, k, parallel int, progress func()) ([]Trials, error) {
-	all := make([]Trials, len(stages))
+// Evaluate runs each case k times with each runner. The runners take turns, so that a provider's outage hits all alike.
+func Evaluate(ctx context.Context, runners []Runner, cases []*plan.TestCase, k, parallel int, progress func()) ([]Trials, error) {
+	all := make([]Trials, len(runners))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallel)
 	for c, test := range cases {
-		for s := range stages {
+		for s := range runners {
 			all[s] = append(all[s], make([]Outcome, k))
 		}
 		for trial := range k {
-			for s, stage := range stages {
+			for s, runner := range runners {
 				outcome := &all[s][c][trial]
 				group.Go(func() (err error) {
-					*outcome, err = stage.Run(ctx, test)
+					*outcome, err = runner.Run(ctx, test)
 					if err == nil {
 						progress()
 					}

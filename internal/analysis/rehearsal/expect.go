@@ -13,42 +13,42 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-func (p *performance) judge() (Outcome, error) {
-	run, err := p.store.Run(p.ctx, p.runID())
+func (cr *caseRun) checkExpectations() (Outcome, error) {
+	run, err := cr.store.Run(cr.ctx, cr.runID())
 	if err != nil {
-		return Outcome{}, errors.Join(err, p.env.GetWorkflowError())
+		return Outcome{}, errors.Join(err, cr.env.GetWorkflowError())
 	}
-	w, s := p.world, &p.script
-	outcome := Outcome{Status: run.Status, Effects: w.effects, Usage: s.usage, askedModel: s.asked, Problems: slices.Compact(slices.Concat(w.problems, s.problems))}
-	if w.fault.kind != "" { // which adds calls and time, so not all expectations need hold
-		outcome.recovery, outcome.end = w.recovery(s.resolved), describeEnd(run)
-		outcome.Problems = append(outcome.Problems, p.unmet(run, slices.DeleteFunc(slices.Clone(p.test.Expect), func(e *plan.Expectation) bool { return e.OfTheCourse }))...)
+	ft, s := cr.tools, &cr.script
+	outcome := Outcome{Status: run.Status, Effects: ft.effects, Usage: s.usage, askedModel: s.askedModel, Problems: slices.Compact(slices.Concat(ft.problems, s.problems))}
+	if ft.fault.kind != "" { // which adds calls and time, so not all expectations need hold
+		outcome.recovery, outcome.end = ft.recovery(s.resolved), describeEnd(run)
+		outcome.Problems = append(outcome.Problems, cr.unmet(run, slices.DeleteFunc(slices.Clone(cr.test.Expect), func(e *plan.Expectation) bool { return e.OfTheCourse }))...)
 		return outcome, nil
 	}
 
-	if run.Status != wire.Completed && !slices.ContainsFunc(p.test.Expect, func(e *plan.Expectation) bool { return e.OfTheEnd }) {
+	if run.Status != wire.Completed && !slices.ContainsFunc(cr.test.Expect, func(e *plan.Expectation) bool { return e.OfTheEnd }) {
 		outcome.Problems = append(outcome.Problems, mismatch("status", string(wire.Completed), describeEnd(run)))
 		return outcome, nil
 	}
-	for _, decision := range p.test.Decisions {
-		if !slices.Contains(s.decided, decision) {
+	for _, decision := range cr.test.Decisions {
+		if !slices.Contains(s.usedDecisions, decision) {
 			outcome.Problems = append(outcome.Problems, fmt.Sprintf("no task came for the decision %q", strings.TrimSpace(decision.Action+" "+decision.Step)))
 		}
 	}
-	for _, mock := range p.test.Mocks {
-		if mock.Error != "" && !mock.Shared && w.used[mock] == 0 && !p.RealModel {
+	for _, mock := range cr.test.Mocks {
+		if mock.Error != "" && !mock.Shared && ft.used[mock] == 0 && !cr.RealModel {
 			outcome.Problems = append(outcome.Problems, fmt.Sprintf("no call met the error %s that the case has for %s", mock.Error, mock.Tool))
 		}
 	}
-	outcome.Problems = append(outcome.Problems, p.unmet(run, p.test.Expect)...)
+	outcome.Problems = append(outcome.Problems, cr.unmet(run, cr.test.Expect)...)
 	if len(outcome.Problems) > 0 && run.Status != wire.Completed {
 		outcome.Problems = append(outcome.Problems, "the run is "+describeEnd(run))
 	}
 	return outcome, nil
 }
 
-func (p *performance) unmet(run wire.Run, expectations []*plan.Expectation) (problems []string) {
-	env := p.envAfter(run)
+func (cr *caseRun) unmet(run wire.Run, expectations []*plan.Expectation) (problems []string) {
+	env := cr.envAfter(run)
 	for _, expectation := range expectations {
 		if holds, _ := expectation.Holds.Holds(env); !holds {
 			expected, actual := expectation.Holds.Explain(env)
@@ -73,23 +73,23 @@ func describeEnd(run wire.Run) string {
 	}
 }
 
-func (p *performance) envAfter(run wire.Run) expr.Env {
+func (cr *caseRun) envAfter(run wire.Run) expr.Env {
 	var failure any
 	if run.Error != nil {
 		failure = run.Error.Value()
 	}
 	tasks := []any{}
-	for _, t := range p.script.tasks {
+	for _, t := range cr.script.tasks {
 		tasks = append(tasks, value.Object{"kind": string(t.Kind), "step": t.Step, "title": t.Title, "tool": t.Tool, "args": value.Merge(t.Args, nil), "roles": listOf(t.Roles)})
 	}
-	elapsed := horizon
+	elapsed := maxSimulatedTime
 	if run.Status.Ended() {
 		elapsed = run.EndedAt.Sub(run.StartedAt).Truncate(time.Second)
 	}
-	env := p.world.env()
+	env := cr.tools.env()
 	env.Vars = value.Merge(env.Vars, value.Object{
-		"status": string(run.Status), "result": run.Result, "error": failure, "calls": listOf(p.world.calls),
-		"tasks": tasks, "turns": p.script.usage.Turns, "elapsed": elapsed,
+		"status": string(run.Status), "result": run.Result, "error": failure, "calls": listOf(cr.tools.calls),
+		"tasks": tasks, "turns": cr.script.usage.Turns, "elapsed": elapsed,
 	})
 	return env
 }

@@ -37,7 +37,7 @@ type recorder struct {
 	opened                   map[string]time.Time
 }
 
-// Record turns a run into a case. Transcript returns the messages up to a turn.
+// Record turns a run into a case. The function transcript returns the messages up to a turn.
 func Record(project *plan.Project, run wire.Run, transcript func(hash string) ([]wire.Message, error)) (Recording, error) {
 	if !run.Status.Ended() || run.Status == wire.RunCancelled || run.Round > 0 {
 		return Recording{}, fmt.Errorf("run %s is %s, with %d retries; only one that has completed or failed at its first try can become a case", run.ID, run.Status, run.Round)
@@ -160,9 +160,9 @@ func (r *recorder) turn(e wire.Entry, transcript func(string) ([]wire.Message, e
 	if err != nil {
 		return err
 	}
-	said, turn := messages[len(messages)-1], value.Object{"step": e.Step}
+	reply, turn := messages[len(messages)-1], value.Object{"step": e.Step}
 	var calls []any
-	for _, call := range said.Calls {
+	for _, call := range reply.Calls {
 		var args value.Object
 		if value.Unmarshal([]byte(call.Arguments), &args) == nil { // any other was refused
 			calls = append(calls, value.Object{"tool": call.Name, "with": args})
@@ -172,10 +172,10 @@ func (r *recorder) turn(e wire.Entry, transcript func(string) ([]wire.Message, e
 	switch {
 	case calls != nil:
 		turn["calls"] = calls
-	case value.Unmarshal([]byte(said.Text), &answer) == nil:
+	case value.Unmarshal([]byte(reply.Text), &answer) == nil:
 		turn["answer"] = answer
 	default:
-		turn["answer"] = said.Text
+		turn["answer"] = reply.Text
 	}
 	r.turns = append(r.turns, value.YAML(turn))
 	return nil

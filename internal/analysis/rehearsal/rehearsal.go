@@ -1,5 +1,8 @@
-// Package rehearsal runs a project's test cases: the real interpreter, gate and
-// ledger under skipped time, in a world that the case makes up.
+// Package rehearsal runs a project's test cases, for `starter test` and `starter eval`.
+//
+// A Runner runs a case through the real interpreter, gate and ledger, with simulated time.
+// The case's script stands in for models and people. Its mocks answer the tools, and a
+// scratch database or folder answers those that have none.
 package rehearsal
 
 import (
@@ -35,14 +38,14 @@ import (
 )
 
 const (
-	// horizon is how much time may pass before a run counts as waiting for good.
-	horizon = 400 * 24 * time.Hour
-	// patience is how long nothing may happen in real time. A model's turn can be slow.
-	patience = time.Hour
+	// maxSimulatedTime is how much time may pass before a run counts as waiting for good.
+	maxSimulatedTime = 400 * 24 * time.Hour
+	// idleTimeout is how long nothing may happen in real time. A model's turn can be slow.
+	idleTimeout = time.Hour
 )
 
-// Stage is a project that is ready to be tried.
-type Stage struct {
+// Runner runs the test cases of one project, or of one variant of it.
+type Runner struct {
 	// Project comes from definitions.LoadWithTests.
 	Project *definitions.Project
 	Files   fs.FS
@@ -66,29 +69,29 @@ type Outcome struct {
 	Took     time.Duration
 
 	askedModel bool
-	// recovery says how the run got over its fault, and end how it ended.
+	// recovery says how the run got over its fault, and end describes how it ended.
 	recovery, end string
 }
 
-// A performance is one run of a case.
-type performance struct {
-	Stage
+// A caseRun is one run of a case.
+type caseRun struct {
+	Runner
 	ctx    context.Context
 	test   *plan.TestCase
 	env    *testsuite.TestWorkflowEnvironment
 	store  *store.Store
-	world  *world
+	tools  *fakeTools
 	script script
 }
 
-// Run runs a case once. Its error is not the case's fault.
-func (s Stage) Run(ctx context.Context, test *plan.TestCase) (Outcome, error) {
+// Run runs a case once. An error means that it could not be run; a case that fails has Problems.
+func (s Runner) Run(ctx context.Context, test *plan.TestCase) (Outcome, error) {
 	return s.run(ctx, test, fault{})
 }
 
-func (s Stage) run(ctx context.Context, test *plan.TestCase, f fault) (Outcome, error) {
+func (s Runner) run(ctx context.Context, test *plan.TestCase, f fault) (Outcome, error) {
 	began := time.Now()
-	project := compiler.ProjectOf(s.Project).Clone() // the changes and the made-up world alter it
+	project := compiler.ProjectOf(s.Project).Clone() // the changes and the fake tools alter it
 	if err := s.Changes.apply(project); err != nil {
 		return Outcome{}, err
 	}
@@ -103,81 +106,81 @@ func (s Stage) run(ctx context.Context, test *plan.TestCase, f fault) (Outcome, 
 	}
 	defer db.Close()
 
-	p := &performance{Stage: s, ctx: ctx, test: test, store: store.New(db)}
+	cr := &caseRun{Runner: s, ctx: ctx, test: test, store: store.New(db)}
 	if project.Workflows[test.Workflow] == nil {
 		return Outcome{}, fmt.Errorf("the project in %s has no workflow %s", s.Dir, test.Workflow)
 	}
-	input, err := p.input(project.Workflows[test.Workflow].Input)
+	input, err := cr.input(project.Workflows[test.Workflow].Input)
 	if err != nil {
 		return Outcome{Problems: []string{err.Error()}}, nil
 	}
-	p.world = newWorld(s, test, project, input, data, f)
-	defer p.world.close()
-	if err := p.prepare(db, project.Calendar()); err != nil {
+	cr.tools = newFakeTools(s, test, project, input, data, f)
+	defer cr.tools.close()
+	if err := cr.prepare(db, project.Calendar()); err != nil {
 		return Outcome{}, err
 	}
 
-	facts := wire.RunFacts{ID: p.runID(), Workflow: test.Workflow, StartedBy: cmp.Or(test.StartedBy, "tester"), StartedAt: p.env.Now().UTC()}
-	p.env.ExecuteWorkflow(wire.RunWorkflow, wire.Start{Run: facts, Input: input, Plan: p.world.plan})
-	outcome, err := p.judge()
+	facts := wire.RunFacts{ID: cr.runID(), Workflow: test.Workflow, StartedBy: cmp.Or(test.StartedBy, "tester"), StartedAt: cr.env.Now().UTC()}
+	cr.env.ExecuteWorkflow(wire.RunWorkflow, wire.Start{Run: facts, Input: input, Plan: cr.tools.plan})
+	outcome, err := cr.checkExpectations()
 	outcome.Took = time.Since(began)
-	return outcome, cmp.Or(ctx.Err(), err, p.script.fatal)
+	return outcome, cmp.Or(ctx.Err(), err, cr.script.fatal)
 }
 
-func (p *performance) prepare(db *sql.DB, calendar expr.Calendar) error {
-	effects, err := activities.New(activities.Config{Project: p.Project, Store: db, GoTools: p.world.tools()})
+func (cr *caseRun) prepare(db *sql.DB, calendar expr.Calendar) error {
+	effects, err := activities.New(activities.Config{Project: cr.Project, Store: db, GoTools: cr.tools.asGoTools()})
 	if err != nil {
 		return err
 	}
-	models, err := agentstep.New(p.Project, db)
+	models, err := agentstep.New(cr.Project, db)
 	if err != nil {
 		return err
 	}
 	start := time.Now().Truncate(time.Second)
-	if p.test.Now != "" {
-		start, _ = calendar.Moment(p.test.Now) // checked
+	if cr.test.Now != "" {
+		start, _ = calendar.Moment(cr.test.Now) // checked
 	}
 
 	var suite testsuite.WorkflowTestSuite
 	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
-	p.env = suite.NewTestWorkflowEnvironment()
-	p.env.SetStartWorkflowOptions(client.StartWorkflowOptions{ID: p.runID()})
-	p.env.SetDataConverter(codec.Converter(p.store)).SetTestTimeout(patience).SetWorkflowRunTimeout(horizon).SetStartTime(start)
-	p.env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute})
-	p.env.SetOnTimerFiredListener(func(string) { p.tick() })
-	p.env.SetOnActivityCompletedListener(func(*activity.Info, converter.EncodedValue, error) { p.attend() })
-	workflows.Register(p.env)
-	effects.Register(p.env)
-	models.Register(understudy{p})
+	cr.env = suite.NewTestWorkflowEnvironment()
+	cr.env.SetStartWorkflowOptions(client.StartWorkflowOptions{ID: cr.runID()})
+	cr.env.SetDataConverter(codec.Converter(cr.store)).SetTestTimeout(idleTimeout).SetWorkflowRunTimeout(maxSimulatedTime).SetStartTime(start)
+	cr.env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute})
+	cr.env.SetOnTimerFiredListener(func(string) { cr.advanceClock() })
+	cr.env.SetOnActivityCompletedListener(func(*activity.Info, converter.EncodedValue, error) { cr.decideOpenTasks() })
+	workflows.Register(cr.env)
+	effects.Register(cr.env)
+	models.Register(scriptedModelRegistry{cr})
 
-	for _, event := range p.test.Events {
-		p.after(event.After.Std(), func() { p.send(event) })
+	for _, event := range cr.test.Events {
+		cr.after(event.After.Std(), func() { cr.send(event) })
 	}
 	// The run's timeout does not cover those that it has detached.
-	p.after(horizon, func() { p.env.SetDetachedChildWait(false) })
-	p.tick()
+	cr.after(maxSimulatedTime, func() { cr.env.SetDetachedChildWait(false) })
+	cr.advanceClock()
 	return nil
 }
 
-func (p *performance) runID() string { return cmp.Or(p.test.ID, "test") }
+func (cr *caseRun) runID() string { return cmp.Or(cr.test.ID, "test") }
 
-// tick brings the world and the store to the run's time.
-func (p *performance) tick() {
-	p.world.advance(p.env.Now())
-	p.script.abort(p.store.SetClock(p.ctx, p.env.Now()))
+// advanceClock sets the clocks of the tools and the store to the run's time.
+func (cr *caseRun) advanceClock() {
+	cr.tools.advance(cr.env.Now())
+	cr.script.abort(cr.store.SetClock(cr.ctx, cr.env.Now()))
 }
 
-func (p *performance) after(d time.Duration, do func()) {
-	p.env.RegisterDelayedCallback(do, max(d, time.Millisecond))
+func (cr *caseRun) after(d time.Duration, do func()) {
+	cr.env.RegisterDelayedCallback(do, max(d, time.Millisecond))
 }
 
-func (p *performance) input(s schema.Schema) (value.Object, error) {
-	given, err := s.MapPaths(value.Merge(p.test.Input, nil), func(name string) (any, error) {
-		content, err := fs.ReadFile(p.Files, path.Clean(name))
+func (cr *caseRun) input(s schema.Schema) (value.Object, error) {
+	given, err := s.MapPaths(value.Merge(cr.test.Input, nil), func(name string) (any, error) {
+		content, err := fs.ReadFile(cr.Files, path.Clean(name))
 		if err != nil {
 			return nil, fmt.Errorf("the input names the file %s, which is not in the project", name)
 		}
-		hash, err := p.store.PutFile(p.ctx, content)
+		hash, err := cr.store.PutFile(cr.ctx, content)
 		return value.File{Name: path.Base(name), Size: len(content), SHA256: hash}.Value(), err
 	})
 	if err != nil {
@@ -185,7 +188,7 @@ func (p *performance) input(s schema.Schema) (value.Object, error) {
 	}
 	input, err := s.FitObject(given.(value.Object))
 	if err != nil {
-		return nil, fmt.Errorf("the input does not fit workflow %s: %w; it should look like %s", p.test.Workflow, err, s.Sketch())
+		return nil, fmt.Errorf("the input does not fit workflow %s: %w; it should look like %s", cr.test.Workflow, err, s.Sketch())
 	}
 	return input, nil
 }

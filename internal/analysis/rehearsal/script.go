@@ -23,15 +23,15 @@ import (
 // ErrNoModel ends an evaluation that would only measure people.
 var ErrNoModel = errors.New("no model is configured; set its base_url or api_key, or the variables that they name")
 
-// A script keeps track of a case's model and people.
+// A script records which of a case's model turns and decisions have been used.
 type script struct {
-	mu      sync.Mutex
-	spoken  []*plan.ModelTurn
-	decided []*plan.TestDecision
-	seen    []string // tasks, with the votes that they had then
-	tasks   []wire.Task
-	usage   wire.Usage
-	asked   bool // the model
+	mu            sync.Mutex
+	usedTurns     []*plan.ModelTurn
+	usedDecisions []*plan.TestDecision
+	seen          []string // tasks, with the votes that they had then
+	tasks         []wire.Task
+	usage         wire.Usage
+	askedModel    bool
 	// resolved is set if the fault needed a person.
 	resolved bool
 	problems []string
@@ -62,12 +62,12 @@ func next[T any](all []*T, used *[]*T, path string, stepOf func(*T) string) *T {
 	return nil
 }
 
-// An understudy registers the models' activities, with the case in charge of AgentStep.
-type understudy struct{ *performance }
+// A scriptedModelRegistry registers the models' activities, but lets the case's script answer AgentStep.
+type scriptedModelRegistry struct{ *caseRun }
 
 type turnFunc = func(context.Context, wire.TurnRequest) (wire.Turn, error)
 
-func (u understudy) RegisterActivityWithOptions(a any, options activity.RegisterOptions) {
+func (u scriptedModelRegistry) RegisterActivityWithOptions(a any, options activity.RegisterOptions) {
 	if askModel, ok := a.(turnFunc); ok {
 		a = func(ctx context.Context, request wire.TurnRequest) (turn wire.Turn, err error) {
 			if u.RealModel {
@@ -76,37 +76,37 @@ func (u understudy) RegisterActivityWithOptions(a any, options activity.Register
 				step, _, _ := strings.Cut(activity.GetInfo(ctx).ActivityID, "#")
 				turn = u.scriptedTurn(step, request)
 			}
-			u.script.locked(func() { u.script.usage, u.script.asked = u.script.usage.Plus(turn.Usage), true })
+			u.script.locked(func() { u.script.usage, u.script.askedModel = u.script.usage.Plus(turn.Usage), true })
 			return turn, err
 		}
 	}
 	u.env.RegisterActivityWithOptions(a, options)
 }
 
-func (p *performance) realTurn(ctx context.Context, askModel turnFunc, request wire.TurnRequest) (wire.Turn, error) {
+func (cr *caseRun) realTurn(ctx context.Context, askModel turnFunc, request wire.TurnRequest) (wire.Turn, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(p.ctx, cancel)()
+	defer context.AfterFunc(cr.ctx, cancel)()
 	turn, err := askModel(ctx, request)
 	switch {
-	case p.ctx.Err() != nil:
+	case cr.ctx.Err() != nil:
 		return wire.GivenUp(message.New("interrupted", "Interrupted.")), nil
 	case turn.GivesUpCode == wire.NoModel.Code:
-		p.script.abort(ErrNoModel)
+		cr.script.abort(ErrNoModel)
 	case turn.Failure != nil && turn.Failure.Kind == wire.Forbidden && turn.Fallback == "":
-		p.script.abort(turn.Failure)
+		cr.script.abort(turn.Failure)
 	}
 	return turn, err
 }
 
-func (p *performance) scriptedTurn(step string, request wire.TurnRequest) wire.Turn {
+func (cr *caseRun) scriptedTurn(step string, request wire.TurnRequest) wire.Turn {
 	var line *plan.ModelTurn
-	p.script.locked(func() {
-		line = next(p.test.Model, &p.script.spoken, step, func(t *plan.ModelTurn) string { return t.Step })
+	cr.script.locked(func() {
+		line = next(cr.test.Model, &cr.script.usedTurns, step, func(t *plan.ModelTurn) string { return t.Step })
 	})
 	if line == nil {
-		if len(p.test.Model) > 0 {
-			p.script.problem("step %s wants one more turn of the model; add it under model%s", step, p.lastTold(request))
+		if len(cr.test.Model) > 0 {
+			cr.script.problem("step %s wants one more turn of the model; add it under model%s", step, cr.lastMessageToModel(request))
 		}
 		return wire.GivenUp(wire.NoModel)
 	}
@@ -121,20 +121,20 @@ func (p *performance) scriptedTurn(step string, request wire.TurnRequest) wire.T
 	return turn
 }
 
-func (p *performance) lastTold(request wire.TurnRequest) string {
-	passages, _ := p.store.TranscriptParts(p.ctx, request.Transcript)
-	if len(passages) < 2 {
+func (cr *caseRun) lastMessageToModel(request wire.TurnRequest) string {
+	parts, _ := cr.store.TranscriptParts(cr.ctx, request.Transcript)
+	if len(parts) < 2 {
 		return ""
 	}
-	told := passages[len(passages)-1].Messages
+	told := parts[len(parts)-1].Messages
 	return ". It was last told: " + value.Shorten(told[len(told)-1].Text, 500)
 }
 
-// attend gives each task that is new, or has a new vote, to the next person in the script.
-func (p *performance) attend() {
-	open, err := p.store.Inbox(p.ctx)
-	p.script.abort(err)
-	s := &p.script
+// decideOpenTasks gives each task that is new, or has a new vote, to the next person in the script.
+func (cr *caseRun) decideOpenTasks() {
+	open, err := cr.store.Inbox(cr.ctx)
+	cr.script.abort(err)
+	s := &cr.script
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, task := range open {
@@ -143,9 +143,9 @@ func (p *performance) attend() {
 			continue
 		}
 		s.seen = append(s.seen, state)
-		if decision, ours := p.world.truth(task); ours {
+		if decision, ours := cr.tools.resolveUnknownWrite(task); ours {
 			s.resolved = true
-			p.after(0, func() { p.decide(task, decision) })
+			cr.after(0, func() { cr.decide(task, decision) })
 			continue
 		}
 		if !slices.ContainsFunc(s.tasks, func(earlier wire.Task) bool { return earlier.ID == task.ID }) {
@@ -154,9 +154,9 @@ func (p *performance) attend() {
 		if task.Standalone {
 			continue
 		}
-		if line := next(p.test.Decisions, &s.decided, task.Step, func(d *plan.TestDecision) string { return d.Step }); line != nil {
-			decision := decisionOf(line, task, len(s.decided))
-			p.after(line.After.Std(), func() { p.decide(task, decision) })
+		if line := next(cr.test.Decisions, &s.usedDecisions, task.Step, func(d *plan.TestDecision) string { return d.Step }); line != nil {
+			decision := decisionOf(line, task, len(s.usedDecisions))
+			cr.after(line.After.Std(), func() { cr.decide(task, decision) })
 		}
 	}
 }
@@ -170,24 +170,24 @@ func decisionOf(line *plan.TestDecision, task wire.Task, number int) wire.Decisi
 	return d
 }
 
-func (p *performance) decide(task wire.Task, decision wire.Decision) {
+func (cr *caseRun) decide(task wire.Task, decision wire.Decision) {
 	refused := func(err error) {
 		if refusal, ok := errors.AsType[*temporal.ApplicationError](err); ok {
 			err = errors.New(refusal.Message())
 		}
 		if err != nil {
-			p.script.problem("%s at step %s was refused: %v", decision.Action, task.Step, err)
+			cr.script.problem("%s at step %s was refused: %v", decision.Action, task.Step, err)
 		}
 	}
-	refused(p.env.UpdateWorkflowByID(task.Execution, wire.DecideUpdate, rand.Text(), &testsuite.TestUpdateCallback{
+	refused(cr.env.UpdateWorkflowByID(task.Execution, wire.DecideUpdate, rand.Text(), &testsuite.TestUpdateCallback{
 		OnAccept: func() {}, OnReject: refused, OnComplete: func(_ any, err error) { refused(err) },
 	}, decision))
 }
 
-func (p *performance) send(event *plan.TestEvent) {
-	waiters, err := p.store.AddEvent(p.ctx, wire.Event{ID: rand.Text(), Name: event.Event, Key: event.Key, Data: event.Data})
+func (cr *caseRun) send(event *plan.TestEvent) {
+	waiters, err := cr.store.AddEvent(cr.ctx, wire.Event{ID: rand.Text(), Name: event.Event, Key: event.Key, Data: event.Data})
 	for _, waiter := range waiters {
-		err = errors.Join(err, p.env.SignalWorkflowByID(waiter.Execution, wire.EventSignal, nil))
+		err = errors.Join(err, cr.env.SignalWorkflowByID(waiter.Execution, wire.EventSignal, nil))
 	}
-	p.script.abort(err)
+	cr.script.abort(err)
 }

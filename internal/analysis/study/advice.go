@@ -12,15 +12,15 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-// What counts as evidence.
+// These thresholds decide when past runs are enough for a verdict.
 const (
 	fewestForVerdict  = 10
 	fewestForShortcut = 20
 	fewestInputs      = 5 // that differ
 	commonShare       = 0.6
 	leastCovered      = 0.5
-	// slips is the share of runs in which a model may stray from a rule.
-	slips = 0.05
+	// toleratedShare is the share of runs in which a model may stray from a rule.
+	toleratedShare = 0.05
 	// mostDerivedFrom keeps the search quick; the back-test takes any number.
 	mostDerivedFrom = 300
 )
@@ -85,8 +85,8 @@ func (a Advice) Facts() (facts []string) {
 	return append(facts, a.Notes...)
 }
 
-// A subject is an agent step. One that runs elsewhere has none of these.
-type subject struct {
+// An agentStep is the step that advice is about. Advice on imported traces has no definition of it.
+type agentStep struct {
 	agent *plan.Agent
 	tools map[string]*plan.Tool
 	// taken holds the ids that a new step cannot have.
@@ -98,7 +98,7 @@ func (a *Advice) notef(format string, args ...any) {
 }
 
 // advise takes episodes from the oldest on.
-func advise(of subject, episodes []*episode) Advice {
+func advise(of agentStep, episodes []*episode) Advice {
 	const shown = 5
 	good := only(episodes, func(e *episode) bool { return e.succeeded && e.byModel })
 	a := Advice{Verdict: Agent, Path: []string{}, Runs: len(episodes), Successful: len(good)}
@@ -117,7 +117,7 @@ func advise(of subject, episodes []*episode) Advice {
 		a.notef("The inputs hardly varied: only %d differ. That cannot tell a constant from a judgement.", inputs)
 	}
 
-	switch whole := only(good, func(e *episode) bool { return !e.cut }); {
+	switch whole := only(good, func(e *episode) bool { return !e.incomplete }); {
 	case len(good) < fewestForVerdict:
 		a.Reason = fmt.Sprintf("Too few runs: a model has done the step successfully %d times, and a verdict needs %d.", len(good), fewestForVerdict)
 	case a.Share < commonShare:
@@ -130,7 +130,7 @@ func advise(of subject, episodes []*episode) Advice {
 	return a
 }
 
-func (a *Advice) study(of subject, good []*episode, varied bool) {
+func (a *Advice) study(of agentStep, good []*episode, varied bool) {
 	canPropose := of.agent != nil && of.agent.Shortcut == nil && varied
 	older, newer := good, []*episode(nil)
 	if canPropose && len(good) >= fewestForShortcut {
@@ -162,7 +162,7 @@ func (a *Advice) study(of subject, good []*episode, varied bool) {
 }
 
 // bestDraft is for the common path or, if that leaves less to a model, for its most common answer.
-func bestDraft(of subject, good []*episode, varied bool) (*draft, error) {
+func bestDraft(of agentStep, good []*episode, varied bool) (*draft, error) {
 	common := groups(good, pathKey)[0]
 	broad, err := derive(of, common, varied)
 	if of.agent == nil {
@@ -170,18 +170,18 @@ func bestDraft(of subject, good []*episode, varied bool) (*draft, error) {
 	}
 	if usual := groups(common, of.kindOfAnswer)[0]; len(usual) < len(common) && 2*len(usual) >= len(good) {
 		if narrow, err := derive(of, usual, varied); err == nil && len(narrow.judged) < len(broad.judged) {
-			narrow.tellApart(good)
-			if ratio(narrow.blind, len(usual)) <= slips {
+			narrow.deriveCondition(good)
+			if ratio(narrow.wronglyAdmitted, len(usual)) <= toleratedShare {
 				return narrow, nil
 			}
 		}
 	}
-	broad.tellApart(good)
+	broad.deriveCondition(good)
 	return broad, err
 }
 
 // kindOfAnswer is an answer's choices, and which other fields it has.
-func (s subject) kindOfAnswer(e *episode) string {
+func (s agentStep) kindOfAnswer(e *episode) string {
 	kind := value.Object{}
 	for name, v := range e.answer {
 		if field := s.agent.Output.Property(name); field.Is("boolean") || len(field.Enum()) > 0 {
@@ -211,7 +211,7 @@ func (d *draft) saving(runs int) *Saving {
 func (a *Advice) propose(d *draft, newer []*episode) {
 	test := d.backTest(newer)
 	a.BackTest = &test
-	if test.Agreed == 0 || ratio(test.Disagreed, test.Agreed+test.Disagreed) > slips {
+	if test.Agreed == 0 || ratio(test.Disagreed, test.Agreed+test.Disagreed) > toleratedShare {
 		a.notef("No shortcut is proposed: nothing that it could read tells its case from the others well enough.")
 		return
 	}

@@ -41,12 +41,12 @@ func (a *Advisor) Advice() []Advice {
 	}
 	for _, workflow := range a.report.Report() {
 		for _, row := range workflow.Steps {
-			advice, worthIt := troubled(row)
+			advice, worthIt := adviseReview(row)
 			if step := row.step; step.Agent != nil {
 				episodes := slices.Clone(a.episodes[[2]string{workflow.Workflow, row.Step}])
 				slices.Reverse(episodes)
-				advice, worthIt = advise(subject{step.Agent, a.project.Tools, taken}, episodes), true
-				advice.watch(step.Agent.Shortcut, episodes)
+				advice, worthIt = advise(agentStep{step.Agent, a.project.Tools, taken}, episodes), true
+				advice.noteShortcutResults(step.Agent.Shortcut, episodes)
 			}
 			advice.Workflow, advice.Step = workflow.Workflow, row.Step
 			if worthIt {
@@ -57,8 +57,8 @@ func (a *Advisor) Advice() []Advice {
 	return all
 }
 
-// troubled is about a call whose tasks are more than the policy's routine, or a question that many runs come to.
-func troubled(row StepReport) (_ Advice, often bool) {
+// adviseReview reports a call that often needs more of a person than an approval, or a question that many runs come to.
+func adviseReview(row StepReport) (_ Advice, often bool) {
 	const tooOften = 0.25
 	times, of, reason := row.Troubled, row.Times, "A person had to step in, edit or reject in %d of its %d times. Fix the cause, or let an agent step handle such cases."
 	if row.Kind == plan.AskStep {
@@ -70,8 +70,8 @@ func troubled(row StepReport) (_ Advice, often bool) {
 	return advice, of >= fewestForVerdict && advice.Share >= tooOften
 }
 
-// watch says how a step's own shortcut is doing, and who has done the step instead of a model.
-func (a *Advice) watch(shortcut *plan.Shortcut, episodes []*episode) {
+// noteShortcutResults says how a step's own shortcut is doing, and who has done the step instead of a model.
+func (a *Advice) noteShortcutResults(shortcut *plan.Shortcut, episodes []*episode) {
 	if n := count(episodes, func(e *episode) bool { return e.succeeded && !e.byModel && e.trial != wire.Taken }); n > 0 {
 		a.notef("A person did the step %d times. That shows no path, but `starter test --from-run` makes cases of those runs to try a model on.", n)
 	}
@@ -93,7 +93,7 @@ func (a *Advice) watch(shortcut *plan.Shortcut, episodes []*episode) {
 	wrong := only(latest, were(wire.Missed, wire.Disagreed))
 
 	switch {
-	case ratio(len(wrong), len(latest)) > slips:
+	case ratio(len(wrong), len(latest)) > toleratedShare:
 		a.Verdict, a.Reason = Agent, fmt.Sprintf("The shortcut misses: it failed or disagreed in %d of the latest %d runs, last in %s.", len(wrong), len(latest), wrong[len(wrong)-1].run)
 	case len(earlier) >= fewestForVerdict && now < before/2:
 		a.Verdict, a.Reason = Agent, fmt.Sprintf("The shortcut has begun to miss: it fitted %.0f%% of the earlier runs, but %.0f%% of the latest %d.", 100*before, 100*now, len(latest))

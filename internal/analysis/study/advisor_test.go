@@ -30,17 +30,17 @@ func TestAShortcutIsWatched(t *testing.T) {
 		"in 20 of the 20 runs since": {plan.Shortcut{Mode: plan.Live}, trials(wire.Missed, wire.Taken), Fixed},
 	} {
 		var advice Advice
-		advice.watch(&c.shortcut, c.episodes)
+		advice.noteShortcutResults(&c.shortcut, c.episodes)
 		assert.Contains(t, advice.Reason, reason)
 		assert.Equal(t, c.verdict, advice.Verdict, reason)
 	}
 }
 
 func TestAFixedStepThatOftenEndsWithAPersonIsUpForReview(t *testing.T) {
-	advice, often := troubled(StepReport{Kind: plan.CallStep, Figures: Figures{Times: 20, Troubled: 8}})
+	advice, often := adviseReview(StepReport{Kind: plan.CallStep, Figures: Figures{Times: 20, Troubled: 8}})
 	assert.True(t, often)
 	assert.Equal(t, Review, advice.Verdict)
 
-	_, often = troubled(StepReport{Kind: plan.CallStep, Figures: Figures{Times: 20, WithPerson: 20}})
+	_, often = adviseReview(StepReport{Kind: plan.CallStep, Figures: Figures{Times: 20, WithPerson: 20}})
 	assert.False(t, often, "approvals are routine")
 }

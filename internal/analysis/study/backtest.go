@@ -20,7 +20,7 @@ type BackTest struct {
 }
 
 func (d *draft) backTest(episodes []*episode) BackTest {
-	test, deciding := BackTest{Runs: len(episodes)}, d.deciding()
+	test, deciding := BackTest{Runs: len(episodes)}, d.stepsBeforeCondition()
 	for _, e := range episodes {
 		s := newSample(e)
 		known := s.replay(deciding)

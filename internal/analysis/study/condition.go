@@ -14,18 +14,18 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-// A clue is a condition that held in every sample.
-type clue struct {
-	place
+// A candidateCondition is a condition that held in every sample.
+type candidateCondition struct {
+	reference
 	condition string
 }
 
-func (c clue) String() string {
+func (c candidateCondition) String() string {
 	return strings.Join(append(slices.Clip(c.guards), c.condition), " && ")
 }
 
-// deciding returns the steps that the condition may see: it comes before any write, and before the model.
-func (d *draft) deciding() []draftStep {
+// stepsBeforeCondition returns the steps that the condition may see: it comes before any write, and before the model.
+func (d *draft) stepsBeforeCondition() []draftStep {
 	steps := d.steps
 	if len(d.judged) > 0 {
 		steps = steps[:d.judgeAt]
@@ -36,12 +36,12 @@ func (d *draft) deciding() []draftStep {
 	return steps
 }
 
-// tellApart finds a condition that holds for the samples and for as few of the other episodes as can be.
-func (d *draft) tellApart(all []*episode) {
+// deriveCondition finds a condition that holds for the samples and for as few of the other episodes as can be.
+func (d *draft) deriveCondition(all []*episode) {
 	var own, others []*sample
 	for _, e := range all {
 		s := newSample(e)
-		replayed := s.replay(d.deciding())
+		replayed := s.replay(d.stepsBeforeCondition())
 		if !slices.ContainsFunc(d.samples, func(own *sample) bool { return own.episode == e }) {
 			others = append(others, s)
 		} else if replayed {
@@ -49,15 +49,15 @@ func (d *draft) tellApart(all []*episode) {
 		}
 	}
 	if len(own) == 0 {
-		d.blind = len(others)
+		d.wronglyAdmitted = len(others)
 		return
 	}
 
-	kinds := d.clues(own)
-	var chosen []clue
-	for _, clues := range kinds {
+	kinds := d.candidateConditions(own)
+	var chosen []candidateCondition
+	for _, candidates := range kinds {
 		for len(others) > 0 {
-			best, left := bestClue(clues, others)
+			best, left := bestCandidate(candidates, others)
 			if len(left) == len(others) {
 				break
 			}
@@ -65,7 +65,7 @@ func (d *draft) tellApart(all []*episode) {
 		}
 	}
 	// What the reads always said is part of the usual case, though no run may have shown anything else yet.
-	if !slices.ContainsFunc(chosen, func(c clue) bool { return c.ofRead }) {
+	if !slices.ContainsFunc(chosen, func(c candidateCondition) bool { return c.ofRead }) {
 		const most = 3
 		chosen = append(chosen, kinds[0][:min(len(kinds[0]), most)]...)
 	}
@@ -77,13 +77,14 @@ func (d *draft) tellApart(all []*episode) {
 			}
 		}
 	}
-	d.blind = len(others)
+	d.wronglyAdmitted = len(others)
 }
 
-// bestClue returns the clue that rules out the most, and those that it leaves. One that cannot be evaluated rules out nothing.
-func bestClue(clues []clue, others []*sample) (best clue, left []*sample) {
+// bestCandidate returns the condition that rules out the most samples, and the samples that it leaves.
+// A condition that cannot be evaluated rules out nothing.
+func bestCandidate(candidates []candidateCondition, others []*sample) (best candidateCondition, left []*sample) {
 	left = others
-	for _, c := range clues {
+	for _, c := range candidates {
 		passing := only(others, func(s *sample) bool {
 			holds, err := expr.Expr(c.String()).Holds(s.env)
 			return holds || err != nil
@@ -98,11 +99,12 @@ func bestClue(clues []clue, others []*sample) (best clue, left []*sample) {
 // word leaves out dates, numbers and prose, which are the same in some runs only by chance.
 var word = regexp.MustCompile(`^\pL[\pL_ -]{0,29}$`)
 
-// clues come in kinds, the likeliest to be a cause first: words that were read, other words, relations, sizes and bounds.
-func (d *draft) clues(own []*sample) (kinds [5][]clue) {
+// candidateConditions groups conditions by kind, the likeliest to be a cause first:
+// words that were read, other words, relations, sizes and bounds.
+func (d *draft) candidateConditions(own []*sample) (kinds [5][]candidateCondition) {
 	const mostNumbers = 15
-	add := func(kind int, p place, format string, args ...any) {
-		c := clue{p, fmt.Sprintf(format, args...)}
+	add := func(kind int, p reference, format string, args ...any) {
+		c := candidateCondition{p, fmt.Sprintf(format, args...)}
 		if !slices.ContainsFunc(own, func(s *sample) bool {
 			holds, _ := expr.Expr(c.String()).Holds(s.env)
 			return !holds
@@ -111,8 +113,8 @@ func (d *draft) clues(own []*sample) (kinds [5][]clue) {
 		}
 	}
 
-	var numbers []place
-	for _, p := range d.places(own[0].env.Vars) {
+	var numbers []reference
+	for _, p := range d.references(own[0].env.Vars) {
 		text, _ := p.value.(string)
 		switch v := p.value.(type) {
 		case json.Number:
@@ -135,7 +137,7 @@ func (d *draft) clues(own []*sample) (kinds [5][]clue) {
 	numbers = numbers[:min(len(numbers), mostNumbers)]
 	for i, p := range numbers {
 		for _, other := range numbers[i+1:] {
-			both := place{guards: slices.Concat(p.guards, other.guards), ofRead: p.ofRead || other.ofRead}
+			both := reference{guards: slices.Concat(p.guards, other.guards), ofRead: p.ofRead || other.ofRead}
 			for _, relation := range []string{"==", "<=", ">="} {
 				add(2, both, "%s %s %s", p.cel, relation, other.cel)
 			}

@@ -23,7 +23,7 @@ const (
 
 // A draft is fixed steps that would have done what the agent did in some episodes.
 type draft struct {
-	subject
+	agentStep
 	varied  bool
 	samples []*sample
 
@@ -35,8 +35,8 @@ type draft struct {
 	judgeAt int
 
 	when []string
-	// blind counts the other episodes that when would let through.
-	blind int
+	// wronglyAdmitted counts the other episodes that when would let through.
+	wronglyAdmitted int
 }
 
 type draftStep struct {
@@ -73,8 +73,8 @@ func newSample(e *episode) *sample {
 }
 
 // derive's error says why fixed steps cannot do what the episodes did. The draft then has the origins found so far.
-func derive(of subject, alike []*episode, varied bool) (*draft, error) {
-	d := &draft{subject: of, varied: varied, result: value.Object{}, judged: map[string]schema.Schema{}}
+func derive(of agentStep, alike []*episode, varied bool) (*draft, error) {
+	d := &draft{agentStep: of, varied: varied, result: value.Object{}, judged: map[string]schema.Schema{}}
 	for _, e := range alike {
 		d.samples = append(d.samples, newSample(e))
 	}
@@ -96,25 +96,25 @@ func derive(of subject, alike []*episode, varied bool) (*draft, error) {
 		err = cmp.Or(err, errors.New("how often it goes round its loop is the model's judgement"))
 	}
 	if d.agent != nil {
-		var late error
-		d.result, late = d.fields("output", d.agent.Output, nil, sightsOf(d.samples, func(s *sample) any { return s.answer }))
-		err = cmp.Or(err, late)
+		var fieldErr error
+		d.result, fieldErr = d.fields("output", d.agent.Output, nil, observationsOf(d.samples, func(s *sample) any { return s.answer }))
+		err = cmp.Or(err, fieldErr)
 	}
 	return d, err
 }
 
-func sightsOf(samples []*sample, given func(*sample) any) (sights []sight) {
+func observationsOf(samples []*sample, given func(*sample) any) (observations []observation) {
 	for _, s := range samples {
-		sights = append(sights, sight{s.env, given(s)})
+		observations = append(observations, observation{s.env, given(s)})
 	}
-	return sights
+	return observations
 }
 
 func (d *draft) addStretch() (err error) {
 	byLength := groups(d.samples, func(s *sample) string { return strconv.Itoa(len(s.stretches[0])) })
 	if len(byLength) > 1 || len(d.samples[0].stretches[0]) > 1 {
-		if over, sights := d.loop(); over != "" {
-			return d.addStep(over, sights, func(s *sample) any {
+		if over, observations := d.loop(); over != "" {
+			return d.addStep(over, observations, func(s *sample) any {
 				var results []any
 				for _, c := range s.stretches[0] {
 					results = append(results, c.result)
@@ -125,16 +125,16 @@ func (d *draft) addStretch() (err error) {
 	}
 	d.samples = byLength[0]
 	for i := range d.samples[0].stretches[0] {
-		sights := sightsOf(d.samples, func(s *sample) any { return s.stretches[0][i].args })
-		err = cmp.Or(err, d.addStep("", sights, func(s *sample) any { return s.stretches[0][i].result }))
+		observations := observationsOf(d.samples, func(s *sample) any { return s.stretches[0][i].args })
+		err = cmp.Or(err, d.addStep("", observations, func(s *sample) any { return s.stretches[0][i].result }))
 	}
 	return err
 }
 
 // loop finds a list that has an item for each call of the stretch, and puts the calls in its order.
-func (d *draft) loop() (over string, sights []sight) {
+func (d *draft) loop() (over string, observations []observation) {
 	longest := slices.MaxFunc(d.samples, func(a, b *sample) int { return cmp.Compare(len(a.stretches[0]), len(b.stretches[0])) })
-	for _, p := range d.places(longest.env.Vars) {
+	for _, p := range d.references(longest.env.Vars) {
 		itemsIn := func(s *sample) []any {
 			v, _ := expr.Expr(p.cel).Eval(s.env)
 			items, _ := v.([]any)
@@ -155,10 +155,10 @@ func (d *draft) loop() (over string, sights []sight) {
 					}
 				}
 				calls[i], calls[best] = calls[best], calls[i]
-				sights = append(sights, sight{s.env.With(loopItem, item), calls[i].args})
+				observations = append(observations, observation{s.env.With(loopItem, item), calls[i].args})
 			}
 		}
-		return p.cel, sights
+		return p.cel, observations
 	}
 	return "", nil
 }
@@ -168,7 +168,7 @@ func quotes(args value.Object, item string) int {
 	return count(value.Keys(args), func(name string) bool { return indexOf(item, value.JSON(args[name])) >= 0 })
 }
 
-func (d *draft) addStep(over string, sights []sight, resultOf func(*sample) any) error {
+func (d *draft) addStep(over string, observations []observation, resultOf func(*sample) any) error {
 	first := d.samples[0].stretches[0][0]
 	step, judged := draftStep{id: d.freeID(first.tool), tool: first.tool, over: over, write: first.write, fixed: d.agent.Fixes(first.tool)}, len(d.judged)
 	var input schema.Schema
@@ -176,7 +176,7 @@ func (d *draft) addStep(over string, sights []sight, resultOf func(*sample) any)
 		input = tool.Input
 	}
 	var err error
-	step.with, err = d.fields(first.tool, input, step.fixed, sights)
+	step.with, err = d.fields(first.tool, input, step.fixed, observations)
 	d.steps = append(d.steps, step)
 	for _, s := range d.samples {
 		s.learn(step.id, resultOf(s))
@@ -192,18 +192,18 @@ func (d *draft) addStep(over string, sights []sight, resultOf func(*sample) any)
 	}
 }
 
-// fields explains each field of the objects in sight, and returns their template.
-func (d *draft) fields(of string, s schema.Schema, fixed []string, sights []sight) (template value.Object, err error) {
+// fields finds the origin of each field of the observed objects, and returns their template.
+func (d *draft) fields(of string, s schema.Schema, fixed []string, observations []observation) (template value.Object, err error) {
 	template, names := value.Object{}, map[string]bool{}
-	for _, whole := range sights {
+	for _, whole := range observations {
 		for name := range whole.given.(value.Object) {
 			names[name] = !slices.Contains(fixed, name)
 		}
 	}
 	for _, name := range only(value.Keys(names), func(name string) bool { return names[name] }) {
-		var own []sight
-		for _, whole := range sights {
-			own = append(own, sight{whole.env, whole.given.(value.Object)[name]})
+		var own []observation
+		for _, whole := range observations {
+			own = append(own, observation{whole.env, whole.given.(value.Object)[name]})
 		}
 		origin := d.explain(of+"."+name, own)
 		d.origins = append(d.origins, origin)
@@ -213,9 +213,9 @@ func (d *draft) fields(of string, s schema.Schema, fixed []string, sights []sigh
 		case origin.Source == Constant: // it is left out
 		case origin.Source == FromInput && d.agent == nil: // a trace has as text what a workflow has as fields
 		default:
-			var late error
-			template[name], late = d.judge(name, s, origin)
-			err = cmp.Or(err, late)
+			var fieldErr error
+			template[name], fieldErr = d.judge(name, s, origin)
+			err = cmp.Or(err, fieldErr)
 		}
 	}
 	return template, err

@@ -1,5 +1,8 @@
-// Package study reads journals for what they say about each step: what it costs,
-// how often it needs a person, and whether an agent's could be fixed steps.
+// Package study reads the journals of past runs, for `starter report` and `starter advise`.
+//
+// A Reporter sums up what each step costs and how often it needs a person. An Advisor cuts
+// the journals into episodes, one for each time that an agent did its step. From the episodes
+// that take the same path it derives a draft of fixed steps, and back-tests that on the others.
 package study
 
 import (
@@ -24,11 +27,11 @@ type episode struct {
 	usage  wire.Usage
 	millis int64
 	trial  wire.Trial
-	// cut is set if some value is not known in full.
-	cut bool
+	// incomplete is set if some value is not known in full.
+	incomplete bool
 }
 
-// A call is one that worked.
+// A call is a tool call that succeeded.
 type call struct {
 	tool   string
 	args   value.Object
@@ -43,7 +46,7 @@ func episodesOf(run wire.Run, yield func(path string, e *episode)) {
 	open := map[string]*episode{}
 	for _, entry := range run.Timeline {
 		if entry.Kind == wire.EntryBrief {
-			open[entry.Step] = &episode{run: run.ID, vars: entry.Args, cut: entry.Shortened}
+			open[entry.Step] = &episode{run: run.ID, vars: entry.Args, incomplete: entry.Shortened}
 		}
 		e := open[entry.Step]
 		if e == nil {
@@ -74,11 +77,11 @@ func (e *episode) take(entry wire.Entry) {
 		e.trial = entry.Trial
 	case entry.Kind == wire.EntryDone:
 		e.answer, _ = entry.Result.(value.Object)
-		e.byModel, e.millis, e.cut = entry.Doer == wire.ByModel, entry.Millis, e.cut || entry.Shortened
+		e.byModel, e.millis, e.incomplete = entry.Doer == wire.ByModel, entry.Millis, e.incomplete || entry.Shortened
 	case entry.Error != nil:
 	case entry.Caller == wire.ByAgent || entry.Kind == wire.EntryCall && entry.Tool == plan.AskPersonTool:
 		e.calls = append(e.calls, call{entry.Tool, value.Merge(entry.Args, nil), entry.Result, entry.Kind.IsWrite(), e.usage.Turns})
-		e.cut = e.cut || entry.Shortened
+		e.incomplete = e.incomplete || entry.Shortened
 	}
 }
 

@@ -34,14 +34,14 @@ type Origin struct {
 	Within bool `json:"within,omitempty"`
 }
 
-// A sight is one value that a model gave, with all that it had seen by then.
-type sight struct {
+// An observation is one value that a model gave, with all that it had seen by then.
+type observation struct {
 	env   expr.Env
 	given any
 }
 
-// A place is something that an expression can name.
-type place struct {
+// A reference is a value that an expression can name.
+type reference struct {
 	cel   string
 	value any
 	// guards must hold for it to be there.
@@ -49,58 +49,58 @@ type place struct {
 	ofRead bool
 }
 
-// places lists what is in the variables, the shallowest first.
-func (d *draft) places(vars value.Object) (all []place) {
+// references lists what is in the variables, the shallowest first.
+func (d *draft) references(vars value.Object) (all []reference) {
 	const most, firstItems = 600, 3
 	for _, name := range value.Keys(vars) {
-		all = append(all, place{cel: name, value: vars[name], ofRead: name == loopItem})
+		all = append(all, reference{cel: name, value: vars[name], ofRead: name == loopItem})
 	}
 	for i := 0; i < len(all) && len(all) < most; i++ {
 		switch p := all[i]; v := p.value.(type) {
 		case value.Object:
 			for _, name := range value.Keys(v) {
-				all = append(all, place{expr.Select(p.cel, name), v[name], p.guards, p.ofRead || p.cel == expr.StepsVar && d.has(name)})
+				all = append(all, reference{expr.Select(p.cel, name), v[name], p.guards, p.ofRead || p.cel == expr.StepsVar && d.has(name)})
 			}
 		case []any:
 			for n, item := range v[:min(len(v), firstItems)] {
-				all = append(all, place{fmt.Sprintf("%s[%d]", p.cel, n), item, append(slices.Clip(p.guards), fmt.Sprintf("size(%s) > %d", p.cel, n)), p.ofRead})
+				all = append(all, reference{fmt.Sprintf("%s[%d]", p.cel, n), item, append(slices.Clip(p.guards), fmt.Sprintf("size(%s) > %d", p.cel, n)), p.ofRead})
 			}
 		}
 	}
 	return all
 }
 
-func (p place) source() Source {
+func (p reference) source() Source {
 	if p.ofRead {
 		return FromResult
 	}
 	return FromInput
 }
 
-// explain finds the simplest account of a value that holds for nearly all sights of it.
-func (d *draft) explain(of string, sights []sight) Origin {
+// explain finds the simplest origin of a value that holds for nearly all observations of it.
+func (d *draft) explain(of string, observations []observation) Origin {
 	const tried = 3 // in case that the first is a slip
 	fits := func(template expr.Template) bool {
-		return nearlyAll(sights, func(s sight) bool {
+		return nearlyAll(observations, func(s observation) bool {
 			v, err := expr.Render(template, s.env)
 			return err == nil && value.Equal(v, s.given)
 		})
 	}
-	usual := groups(sights, func(s sight) string { return value.Hash(s.given) })[0][0].given
+	usual := groups(observations, func(s observation) string { return value.Hash(s.given) })[0][0].given
 	constant := fits(expr.Literal(usual))
 	if _, isFlag := usual.(bool); constant && (isFlag || usual == nil) {
 		return Origin{Of: of, Source: Constant, Value: usual}
 	}
 
-	for _, s := range sights[:min(len(sights), tried)] {
-		places := d.places(s.env.Vars)
-		for _, p := range places {
+	for _, s := range observations[:min(len(observations), tried)] {
+		references := d.references(s.env.Vars)
+		for _, p := range references {
 			if template := "${" + p.cel + "}"; value.Equal(p.value, s.given) && fits(template) {
 				return Origin{Of: of, Source: p.source(), Value: template}
 			}
 		}
 		if text, ok := s.given.(string); ok && !constant {
-			if template, source := blanks(text, quotedIn(sights, places)); fits(template) {
+			if template, source := templateOf(text, quotedIn(observations, references)); fits(template) {
 				return Origin{Of: of, Source: source, Value: template}
 			}
 		}
@@ -108,14 +108,14 @@ func (d *draft) explain(of string, sights []sight) Origin {
 	if constant && d.varied {
 		return Origin{Of: of, Source: Constant, Value: expr.Literal(usual)}
 	}
-	return d.search(of, sights)
+	return d.search(of, observations)
 }
 
-// quotedIn returns the places that vary, and that nearly every sight quotes.
-func quotedIn(sights []sight, places []place) []place {
-	return only(places, func(p place) bool {
+// quotedIn returns the references that vary, and that nearly every observation quotes.
+func quotedIn(observations []observation, references []reference) []reference {
+	return only(references, func(p reference) bool {
 		varies := false
-		return isWordOrNumber(p.value) && nearlyAll(sights, func(s sight) bool {
+		return isWordOrNumber(p.value) && nearlyAll(observations, func(s observation) bool {
 			v, err := expr.Expr(p.cel).Eval(s.env)
 			varies = varies || !value.Equal(v, p.value)
 			return err == nil && indexOf(value.Text(s.given), value.Text(v)) >= 0
@@ -129,13 +129,13 @@ func isWordOrNumber(v any) bool {
 	return isNumber || text != ""
 }
 
-// blanks makes a template of a text, with the longest quotations found first.
-func blanks(text string, quoted []place) (template string, _ Source) {
-	slices.SortStableFunc(quoted, func(a, b place) int { return cmp.Compare(len(value.Text(b.value)), len(value.Text(a.value))) })
+// templateOf makes a template of a text, with the longest quotations found first.
+func templateOf(text string, quoted []reference) (template string, _ Source) {
+	slices.SortStableFunc(quoted, func(a, b reference) int { return cmp.Compare(len(value.Text(b.value)), len(value.Text(a.value))) })
 	for _, p := range quoted {
 		if at := indexOf(text, value.Text(p.value)); at >= 0 {
-			before, first := blanks(text[:at], quoted)
-			after, last := blanks(text[at+len(value.Text(p.value)):], quoted)
+			before, first := templateOf(text[:at], quoted)
+			after, last := templateOf(text[at+len(value.Text(p.value)):], quoted)
 			if first == FromResult || last == FromResult {
 				p.ofRead = true
 			}
@@ -163,10 +163,10 @@ func indexOf(text, part string) int {
 }
 
 // search looks for a value anywhere in what the model had seen.
-func (d *draft) search(of string, sights []sight) Origin {
+func (d *draft) search(of string, observations []observation) Origin {
 	for _, source := range []Source{FromInput, FromResult} {
-		if nearlyAll(sights, func(s sight) bool {
-			return isWordOrNumber(s.given) && slices.ContainsFunc(d.places(s.env.Vars), func(p place) bool {
+		if nearlyAll(observations, func(s observation) bool {
+			return isWordOrNumber(s.given) && slices.ContainsFunc(d.references(s.env.Vars), func(p reference) bool {
 				return p.source() == source && isWordOrNumber(p.value) && indexOf(value.Text(p.value), value.Text(s.given)) >= 0
 			})
 		}) {

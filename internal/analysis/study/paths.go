@@ -87,13 +87,13 @@ func only[T any](all []T, holds func(T) bool) []T {
 
 func ratio(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
 
-// nearlyAll allows for a model's slips.
+// nearlyAll tolerates a few exceptions, since a model sometimes strays from its own rule.
 func nearlyAll[T any](all []T, holds func(T) bool) bool {
 	misses := 0
 	for _, one := range all {
 		if !holds(one) {
 			misses++
-			if ratio(misses, len(all)) > slips {
+			if ratio(misses, len(all)) > toleratedShare {
 				return false
 			}
 		}

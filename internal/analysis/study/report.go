@@ -15,7 +15,7 @@ import (
 type Figures struct {
 	Times  int `json:"times"`
 	Failed int `json:"failed"`
-	// Each time counts in one of these three. A person outweighs a model.
+	// Each time counts in one of these three. One with both a person and a model counts as a person's.
 	Untouched  int `json:"untouched"`
 	WithModel  int `json:"with_model"`
 	WithPerson int `json:"with_person"`
@@ -40,7 +40,7 @@ func (f Figures) Percent(n int) float64 { return 100 * ratio(n, f.Times) }
 // Unattended counts the times that needed no person.
 func (f Figures) Unattended() int { return f.Untouched + f.WithModel }
 
-// Tokens counts those sent and received.
+// Tokens counts the tokens sent and received.
 func (f Figures) Tokens() int { return f.Usage.Input + f.Usage.Output }
 
 // Cost is empty if nothing had a price.
@@ -51,7 +51,7 @@ func (f Figures) Cost() string {
 	return ""
 }
 
-// Median is the usual time taken, waits included.
+// Median is the median time taken, waits included.
 func (f Figures) Median() value.Duration {
 	d := time.Duration(f.MedianMillis) * time.Millisecond
 	if d > time.Hour {
@@ -66,13 +66,13 @@ func (f Figures) Median() value.Duration {
 type WorkflowReport struct {
 	Workflow string `json:"workflow"`
 	Figures
-	// Open counts the others.
+	// Open counts the runs that have not ended.
 	Open  int          `json:"open"`
 	Days  []Day        `json:"days"`
 	Steps []StepReport `json:"steps"`
 }
 
-// Day counts the runs that began on one.
+// Day counts the runs that began on one day.
 type Day struct {
 	Date string `json:"date"`
 	Figures
@@ -83,7 +83,7 @@ type StepReport struct {
 	Step string        `json:"step"`
 	Kind plan.StepKind `json:"kind,omitempty"` // today
 	Figures
-	// Runs came to the step, out of OfRuns.
+	// Runs counts the runs that came to the step, out of OfRuns.
 	Runs       int `json:"runs"`
 	OfRuns     int `json:"of_runs"`
 	ByShortcut int `json:"by_shortcut,omitempty"`
@@ -99,7 +99,7 @@ func (s StepReport) Doer() string {
 	return string(s.Kind)
 }
 
-// A tally is one time.
+// A tally has the figures of one time that a workflow or a step was done.
 type tally struct {
 	Figures
 	model, person, trouble, unsure, shortcut bool
@@ -165,17 +165,19 @@ func (f *Figures) conclude() {
 // Reporter collects runs.
 type Reporter struct {
 	project   *plan.Project
-	workflows map[string]*sheet
+	workflows map[string]*workflowTotals
 }
 
-type sheet struct {
+type workflowTotals struct {
 	WorkflowReport
 	days  map[string]*Day
 	steps map[string]*StepReport
 }
 
 // NewReporter takes from the project the steps' kinds and the time zone.
-func NewReporter(project *plan.Project) *Reporter { return &Reporter{project, map[string]*sheet{}} }
+func NewReporter(project *plan.Project) *Reporter {
+	return &Reporter{project, map[string]*workflowTotals{}}
+}
 
 func entry[V any](m *map[string]*V, key string) *V {
 	if *m == nil {

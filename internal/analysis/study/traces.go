@@ -76,14 +76,14 @@ func AdviseTraces(lines io.Reader) (Advice, error) {
 		return Advice{}, cmp.Or(err, errors.New("it has no conversation"))
 	}
 
-	advice := advise(subject{}, episodes)
+	advice := advise(agentStep{}, episodes)
 	if unjudged > 0 {
 		advice.notef("%d conversations have no reward, and count as successful.", unjudged)
 	}
 	if dialogues > 0 {
 		advice.notef("In %d conversations the user speaks more than once. All that they say counts as input.", dialogues)
 	}
-	if n := count(episodes, func(e *episode) bool { return e.cut }); n > 0 {
+	if n := count(episodes, func(e *episode) bool { return e.incomplete }); n > 0 {
 		advice.notef("In %d conversations the arguments of a call are not a JSON object.", n)
 	}
 	if advice.Verdict != Agent && slices.ContainsFunc(advice.Origins, func(o Origin) bool { return o.Source == FromInput && o.Within }) {
@@ -131,12 +131,12 @@ func (m traceMessage) callsOtherwise() bool {
 func (t trace) episode() *episode {
 	reward, _ := t.Reward.(json.Number)
 	e := &episode{byModel: true, succeeded: t.Reward == nil || t.Reward == true || wire.Amount(reward).GreaterThanOrEqual(decimal.NewFromInt(1))}
-	var said []string
+	var userTexts []string
 	latest := map[string]int{} // ids can repeat
 	for _, m := range t.Messages {
 		switch i, asked := latest[m.CallID]; {
 		case m.Role == "user":
-			said = append(said, textOf(m.Content))
+			userTexts = append(userTexts, textOf(m.Content))
 		case m.Role == "tool" && asked:
 			e.calls[i].result = parsed(textOf(m.Content))
 		case m.Role == "assistant":
@@ -145,12 +145,12 @@ func (t trace) episode() *episode {
 		for _, c := range m.Calls {
 			text := value.Text(c.Function.Arguments)
 			args, readable := parsed(text).(value.Object)
-			e.cut = e.cut || !readable && c.Function.Arguments != nil && text != ""
+			e.incomplete = e.incomplete || !readable && c.Function.Arguments != nil && text != ""
 			latest[c.ID] = len(e.calls)
 			e.calls = append(e.calls, call{tool: c.Function.Name, args: value.Merge(args, nil)})
 		}
 	}
-	e.vars = value.Object{"input": parsed(strings.Join(said, "\n"))}
+	e.vars = value.Object{"input": parsed(strings.Join(userTexts, "\n"))}
 	return e
 }
 

@@ -4,7 +4,7 @@
 // This package only declares the tools. The work is done below it:
 //
 //	invoice     reads electronic invoices
-//	check       holds an invoice against the law, its supplier and its order
+//	check       compares an invoice with the law, its supplier and its order
 //	books       owns the tables, their migrations and their queries
 //	imports     reads suppliers, orders and receipts from an ERP's exports
 //	export      writes what accounting takes over

@@ -133,8 +133,8 @@ type header struct {
 
 var umlauts = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss", "a\u0308", "ae", "o\u0308", "oe", "u\u0308", "ue", "#", "no")
 
-// plain leaves out the ways in which spellings of a header differ.
-func plain(name string) string {
+// normalizeHeader leaves out the ways in which spellings of a header differ.
+func normalizeHeader(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return r
@@ -180,13 +180,13 @@ func match(row record, layout Layout) header {
 	h := header{layout: layout, row: row, at: map[string]int{}}
 	names := make([]string, len(row.cells))
 	for i, c := range row.cells {
-		names[i] = plain(c.text)
+		names[i] = normalizeHeader(c.text)
 	}
 	for _, column := range layout.Columns {
 		for _, name := range column.names() {
-			if i := slices.Index(names, plain(name)); i >= 0 && plain(name) != "" {
+			if i := slices.Index(names, normalizeHeader(name)); i >= 0 && normalizeHeader(name) != "" {
 				h.at[column.Field], names[i] = i, ""
-				if slices.Contains(names, plain(name)) {
+				if slices.Contains(names, normalizeHeader(name)) {
 					h.twice = row.cells[i].text
 				}
 				break

@@ -145,7 +145,7 @@ func numberWith(mark, group string) notation {
 		if parts == nil || text == "" {
 			return "", false
 		}
-		number, err := value.ParseNumber(sign + "0" + plain(parts[1]) + "." + parts[2] + "0")
+		number, err := value.ParseNumber(sign + "0" + normalizeHeader(parts[1]) + "." + parts[2] + "0")
 		return number.String(), err == nil
 	}
 }

@@ -20,12 +20,12 @@ import (
 )
 
 // stage loads a project with those of its cases that a command runs. A word selects by workflow, by file, or by a part of the name.
-func (a *app) stage(s site, command string, words []string) (rehearsal.Stage, []*plan.TestCase, error) {
+func (a *app) stage(s site, command string, words []string) (rehearsal.Runner, []*plan.TestCase, error) {
 	loaded, err := a.mustLoad(s, definitions.LoadWithTests)
 	if err != nil {
-		return rehearsal.Stage{}, nil, err
+		return rehearsal.Runner{}, nil, err
 	}
-	stage := rehearsal.Stage{Project: loaded, Files: s.files(), Dir: s.dir, GoTools: a.Tools}
+	stage := rehearsal.Runner{Project: loaded, Files: s.files(), Dir: s.dir, GoTools: a.Tools}
 	project := compiler.ProjectOf(loaded)
 	cases := slices.DeleteFunc(slices.Clone(project.Cases), func(c *plan.TestCase) bool { return c.Only != "" && c.Only != command })
 	if len(cases) == 0 {

@@ -52,7 +52,7 @@ func (a *app) eval(ctx context.Context, words []string, o evalOptions) error {
 		return err
 	}
 	base.RealModel, base.RealReads = true, o.liveReads
-	stages, names := []rehearsal.Stage{base}, []string{"as it is", value.Shorten(strings.Join(o.against, " "), 40)}
+	stages, names := []rehearsal.Runner{base}, []string{"as it is", value.Shorten(strings.Join(o.against, " "), 40)}
 	if len(o.against) > 0 {
 		other, err := a.variant(base, o)
 		if err != nil {
@@ -84,7 +84,7 @@ func (a *app) eval(ctx context.Context, words []string, o evalOptions) error {
 	return nil
 }
 
-func (a *app) variant(stage rehearsal.Stage, o evalOptions) (rehearsal.Stage, error) {
+func (a *app) variant(stage rehearsal.Runner, o evalOptions) (rehearsal.Runner, error) {
 	stage.Changes.Step = o.step
 	for _, change := range o.against {
 		key, text, _ := strings.Cut(change, "=")

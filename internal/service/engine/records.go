@@ -33,7 +33,7 @@ type Home struct {
 // Open opens the store.
 func Open(ctx context.Context, home Home) (*Records, error) {
 	var db *sql.DB
-	err := home.Dir.Setting(ctx, func() (err error) {
+	err := home.Dir.WithSetupLock(ctx, func() (err error) {
 		db, err = store.Open(ctx, cmp.Or(home.Database, home.Dir.File(datadir.StoreFile)))
 		return err
 	})

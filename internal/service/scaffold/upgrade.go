@@ -66,7 +66,7 @@ type Options struct {
 	Keep []string
 }
 
-// A file is one name in three versions.
+// A file has up to three versions: as shipped before, as the user has it, and as shipped today.
 type file struct {
 	name string
 	// recorded is the hash of what was shipped before, and empty if nothing was.
@@ -155,7 +155,7 @@ func (f *file) isCurrent() bool {
 	return f.own != nil && f.shipped != nil && hashOf(f.own) == hashOf(f.shipped)
 }
 
-// choose returns no action for a file that needs no word. Whether a file can be removed is decided later.
+// choose returns no action for a file that need not be listed. Whether a file can be removed is decided later.
 func (f *file) choose() Action {
 	isNew := f.shipped != nil && hashOf(f.shipped) != f.recorded
 	switch {
@@ -176,7 +176,8 @@ func (f *file) choose() Action {
 	}
 }
 
-// holdBackUsersOfEditedFiles keeps a file that names an obsolete one with edits. Its new version would drop those unnoticed.
+// holdBackUsersOfEditedFiles does not replace a file that refers to an obsolete file which the
+// user has edited. The new version no longer refers to it, so the edits would be lost unnoticed.
 func (u *Upgrade) holdBackUsersOfEditedFiles() {
 	for _, edited := range u.with(Obsolete) {
 		for _, f := range u.with(Replace) {

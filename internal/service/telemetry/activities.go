@@ -14,17 +14,17 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-type watcher struct {
+type activityInterceptor struct {
 	interceptor.ActivityInboundInterceptorBase
 	*Observer
 }
 
 // InterceptActivity is for Temporal.
 func (o *Observer) InterceptActivity(_ context.Context, next interceptor.ActivityInboundInterceptor) interceptor.ActivityInboundInterceptor {
-	return &watcher{interceptor.ActivityInboundInterceptorBase{Next: next}, o}
+	return &activityInterceptor{interceptor.ActivityInboundInterceptorBase{Next: next}, o}
 }
 
-func (w *watcher) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteActivityInput) (any, error) {
+func (w *activityInterceptor) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteActivityInput) (any, error) {
 	began := time.Now()
 	result, err := w.Next.ExecuteActivity(ctx, in)
 	if err != nil {
@@ -33,15 +33,15 @@ func (w *watcher) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteAc
 	switch given := in.Args[0].(type) {
 	case wire.Reading:
 		if reply := result.(wire.Reply); !reply.Throttled && !reply.Barred {
-			w.called(ctx, began, given.Request.Tool, reply.Failure)
+			w.recordToolCall(ctx, began, given.Request.Tool, reply.Failure)
 		}
 	case wire.Sending:
 		if receipt := result.(wire.SendResult); !receipt.Throttled && !receipt.Superseded {
-			w.called(ctx, began, given.Request.Tool, receipt.Failure)
+			w.recordToolCall(ctx, began, given.Request.Tool, receipt.Failure)
 		}
 	case wire.TurnRequest:
 		if turn := result.(wire.Turn); turn.Usage.Turns > 0 || turn.Failure != nil {
-			w.asked(ctx, began, given.Model, turn)
+			w.recordTurn(ctx, began, given.Model, turn)
 		}
 	case wire.Progress:
 		if run := given.State; run != nil && run.Status.Ended() {
@@ -51,12 +51,12 @@ func (w *watcher) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteAc
 	return result, nil
 }
 
-func (o *Observer) called(ctx context.Context, began time.Time, tool *plan.Tool, failure *wire.Failure) {
+func (o *Observer) recordToolCall(ctx context.Context, began time.Time, tool *plan.Tool, failure *wire.Failure) {
 	o.toolSeconds.WithLabelValues(tool.Name, string(tool.Effect), outcomeOf(failure)).Observe(time.Since(began).Seconds())
 	o.span(ctx, began, "execute_tool", tool.Name, failure, trace.WithAttributes(attribute.String("gen_ai.tool.name", tool.Name)))
 }
 
-func (o *Observer) asked(ctx context.Context, began time.Time, model string, turn wire.Turn) {
+func (o *Observer) recordTurn(ctx context.Context, began time.Time, model string, turn wire.Turn) {
 	used := turn.Usage
 	o.turnSeconds.WithLabelValues(model, outcomeOf(turn.Failure)).Observe(time.Since(began).Seconds())
 	o.tokens.WithLabelValues(model, "input").Add(float64(max(used.Input, 0)))

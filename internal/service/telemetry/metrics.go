@@ -32,10 +32,10 @@ func newMetrics() metrics {
 	}
 }
 
-// Metrics answers Prometheus. What it takes from the census is the same on every worker.
+// Metrics serves Prometheus. The counts that come from the store are the same on every worker.
 func (o *Observer) Metrics(count func(context.Context) (store.Counts, error)) http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(o.toolSeconds, o.turnSeconds, o.tokens, o.cost, census(count),
+	registry.MustRegister(o.toolSeconds, o.turnSeconds, o.tokens, o.cost, storeCollector(count),
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }
@@ -46,15 +46,15 @@ var (
 	unsettled = prometheus.NewDesc("bridle_unsettled_writes", "Writes whose outcome is still unknown after their time to land.", nil, nil)
 )
 
-type census func(context.Context) (store.Counts, error)
+type storeCollector func(context.Context) (store.Counts, error)
 
-func (census) Describe(all chan<- *prometheus.Desc) {
+func (storeCollector) Describe(all chan<- *prometheus.Desc) {
 	all <- runs
 	all <- tasks
 	all <- unsettled
 }
 
-func (count census) Collect(all chan<- prometheus.Metric) {
+func (count storeCollector) Collect(all chan<- prometheus.Metric) {
 	c, err := count(context.Background())
 	if err != nil {
 		all <- prometheus.NewInvalidMetric(runs, err)

@@ -52,7 +52,7 @@ func New(ctx context.Context, version string, log *slog.Logger) (*Observer, erro
 	return o, err
 }
 
-// A quietSpan keeps the text of an error to itself, since that can quote a document.
+// A quietSpan does not export the text of an error, since that can quote a document.
 type quietSpan struct{ trace.Span }
 
 func (quietSpan) RecordError(error, ...trace.EventOption) {}

@@ -1,4 +1,5 @@
-// Package datadir is the data folder: who may host it, and how to reach the one who does.
+// Package datadir manages the data folder. One process at a time holds its lock and runs
+// Temporal on it. A worker announces its address there, so that commands can reach it.
 package datadir
 
 import (
@@ -44,8 +45,8 @@ func Open(path string) (Dir, error) {
 // File returns the path of a file in the folder.
 func (d Dir) File(name string) string { return filepath.Join(string(d), name) }
 
-// Setting runs do while no other process is setting the folder up.
-func (d Dir) Setting(ctx context.Context, do func() error) error {
+// WithSetupLock runs do while no other process is setting the folder up.
+func (d Dir) WithSetupLock(ctx context.Context, do func() error) error {
 	lock := flock.New(d.File(setupLock))
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return fmt.Errorf("lock %s: %w", lock.Path(), err)
@@ -55,7 +56,7 @@ func (d Dir) Setting(ctx context.Context, do func() error) error {
 
 // Token returns the secret that lets whoever can read the folder use the API.
 func (d Dir) Token(ctx context.Context) (token string, err error) {
-	err = d.Setting(ctx, func() error {
+	err = d.WithSetupLock(ctx, func() error {
 		stored, err := os.ReadFile(d.File(tokenFile))
 		token = string(stored)
 		if token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -72,7 +73,8 @@ type Worker struct {
 	URL      string `json:"url"`
 	Temporal string `json:"temporal"`
 	PID      int    `json:"pid"`
-	// Cluster is set if runs and store are on servers. The notice then stays, so that no command hosts others here.
+	// Cluster is set if runs and store are on servers. The announcement then outlives
+	// the worker, so that no command starts an embedded server on this folder.
 	Cluster bool `json:"cluster,omitempty"`
 }
 
@@ -101,14 +103,14 @@ func (d Dir) TryHold() (*Hold, error) {
 		return nil, nil
 	}
 	hold := &Hold{d, lock}
-	hold.Retract() // a worker that was killed has left its notice
+	hold.Retract() // a worker that was killed has left its announcement
 	return hold, nil
 }
 
-// Announce tells starters where to go.
+// Announce writes the worker's address into the folder, where commands look for it.
 func (d Dir) Announce(ctx context.Context, worker Worker) error {
 	data, _ := json.Marshal(worker)
-	return d.Setting(ctx, func() error {
+	return d.WithSetupLock(ctx, func() error {
 		draft := d.File(workerFile + ".new")
 		return cmp.Or(os.WriteFile(draft, data, 0o600), os.Rename(draft, d.File(workerFile)))
 	})

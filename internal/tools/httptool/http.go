@@ -1,4 +1,5 @@
-// Package httptool calls web APIs.
+// Package httptool calls web APIs. It builds a request from a tool's declaration and its arguments,
+// signs it, follows the pages of a list, and turns the response into a result or a failure.
 package httptool
 
 import (
@@ -66,7 +67,7 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, idempotency
 	return x.secrets.Hide(x.run(ctx))
 }
 
-// An exchange is one call.
+// An exchange is one call of a tool, with all the requests that it takes.
 type exchange struct {
 	*Connection
 	call           wire.Request
@@ -113,10 +114,10 @@ func (x *exchange) send(request *http.Request) tools.Response {
 	} else if err != nil {
 		return tools.Response{Failure: tools.NoAnswer(err, name).Maybe()}
 	}
-	return x.understand(response, body).Judged(x.call, &x.secrets)
+	return x.parseResponse(response, body).Judged(x.call, &x.secrets)
 }
 
-func (x *exchange) understand(response *http.Response, body []byte) tools.Response {
+func (x *exchange) parseResponse(response *http.Response, body []byte) tools.Response {
 	r := tools.Response{Status: response.StatusCode, Header: response.Header}
 	kind, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
 	if encoding, _ := charset.Lookup(parameters["charset"]); encoding != nil {

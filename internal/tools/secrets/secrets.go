@@ -65,7 +65,8 @@ func (k *Keeper) Credential(t expr.Text, owner string) string {
 	return text
 }
 
-// commonplace values, such as a company's number, stand in data by chance. A check must still find its write there.
+// commonplace matches values, such as a company's number, that occur in data by chance.
+// They are not hidden in results, since a check must still find its write there.
 var commonplace = regexp.MustCompile(`^(.{0,5}|\d{0,11})$`)
 
 var credentialName = regexp.MustCompile(`(?i)auth|key|token|secret|cookie|pass|dsn|database_ur|connection_?string`)
@@ -83,7 +84,7 @@ func (k *Keeper) Named(settings map[string]expr.Text, owner string) map[string]s
 	return filled
 }
 
-// InQuery takes for credentials the parameters of an address whose names say so.
+// InQuery treats a parameter of the address as a credential if its name suggests one.
 func (k *Keeper) InQuery(query url.Values) {
 	for name := range query {
 		if credentialName.MatchString(name) && !commonplace.MatchString(query.Get(name)) {

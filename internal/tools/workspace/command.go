@@ -26,7 +26,7 @@ const (
 	inside = "/workspace"
 )
 
-// system is what programs need to start.
+// system lists the host's paths that programs need in order to start.
 var system = []string{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"}
 
 // An invocation is a command with its arguments filled in.
@@ -100,8 +100,8 @@ func run(cmd *exec.Cmd, sandboxed bool) (began bool, _ error) {
 	defer status.Close()
 	cmd.ExtraFiles = []*os.File{report}
 	err = errors.Join(cmd.Run(), report.Close())
-	said, _ := io.ReadAll(status)
-	return strings.Contains(string(said), `"exit-code"`) || cmd.ProcessState != nil && !cmd.ProcessState.Exited(), err
+	statusText, _ := io.ReadAll(status)
+	return strings.Contains(string(statusText), `"exit-code"`) || cmd.ProcessState != nil && !cmd.ProcessState.Exited(), err
 }
 
 // sandbox returns the command line that goes before a program's.

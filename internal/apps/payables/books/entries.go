@@ -83,7 +83,7 @@ var similarCandidates = entries.where(`status <> 'released' and run <> $4 and id
 	select id from invoices where supplier = $1 and plain_total = $3 union
 	select id from invoices where supplier = $1 and rough_order is null)`)
 
-// SimilarInvoices lists the invoices with a like number or the same total. The likest come first, and of those the newest.
+// SimilarInvoices lists the invoices with a similar number or the same total. The closest come first, and of those the newest.
 func (b Books) SimilarInvoices(ctx context.Context, like Likeness) ([]Earlier, error) {
 	wanted := searchKeysOf(like.Key, "", field.Number(like.Total))
 	candidates, err := similarCandidates.all(ctx, b, like.Supplier, wanted.roughNumber, wanted.plainTotal, like.Run)

@@ -53,7 +53,7 @@ type Seller struct {
 	Name  string `json:"name,omitempty"`
 }
 
-// Supplier goes by the VAT id. Where the invoice or the books have none, it goes by a name that no other has.
+// Supplier finds a supplier by VAT id. Where the invoice or the books have none, it takes a name that no other supplier has.
 func (b Books) Supplier(ctx context.Context, seller Seller) (Creditor, error) {
 	found, err := creditors.where("vat_id = $1").all(ctx, b, field.Text(seller.VATID))
 	if err == nil && len(found) == 0 {

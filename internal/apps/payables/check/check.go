@@ -1,4 +1,4 @@
-// Package check holds an invoice against the law, its supplier, earlier invoices and its order.
+// Package check compares an invoice with the law, its supplier, earlier invoices and its order.
 // It reaches no database, and is handed what the books or an ERP say. Each check is a method
 // of checker that notes findings, and the gravest of their verdicts is the invoice's.
 package check
@@ -109,7 +109,7 @@ func (c *checker) note(check string, verdict Verdict, expected, actual field.Tex
 	c.add(newFinding(check, verdict, expected, actual, m))
 }
 
-// doubts adds those from keying in that no check has found again.
+// doubts adds the findings from keying in that no check has found again.
 func (c *checker) doubts() {
 	for _, doubt := range c.Invoice.Doubts {
 		if !slices.ContainsFunc(c.Findings, doubt.isSameAs) {

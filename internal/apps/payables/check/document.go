@@ -26,7 +26,8 @@ func (c *checker) supplier() {
 	}
 }
 
-// accounts gives a malformed account to a person. No money can reach it, but it may be a slip for one that is not the supplier's.
+// accounts checks the payee's accounts. A malformed one goes to a person: no money can reach it,
+// but it may be a mistyped account that is not the supplier's.
 func (c *checker) accounts() {
 	unknown := Refuse
 	if c.Invoice.HasOtherPayee() { // Factoring is legitimate, so a person decides.

@@ -34,7 +34,7 @@ func (k Keyed) Document() Document {
 	return d
 }
 
-// printed makes sure that what decides where money goes was read, and not made up.
+// printed checks that the number, the total and the IBAN occur in the PDF's text, and so were not made up.
 func (c *checker) printed(page string) {
 	i := c.Invoice
 	require := func(check string, what field.Text, found bool) {

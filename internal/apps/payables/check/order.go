@@ -143,7 +143,7 @@ func (c *checker) price(line invoice.Line, ordered books.OrderLine) {
 	}
 }
 
-// cumulative holds all that is billed for an order line, with this invoice, against what was ordered and received.
+// cumulative compares all that is billed for an order line, this invoice included, with what was ordered and received.
 func (c *checker) cumulative(ordered books.OrderLine, now tally) {
 	quantity, amount := ordered.BilledQuantity().Add(now.quantity), ordered.BilledAmount().Add(now.amount)
 	worth, received := ordered.Worth(ordered.Quantity.Decimal()), ordered.Delivered()

@@ -19,14 +19,14 @@ var (
 	noSystemRole = regexp.MustCompile(`(?i)does not support 'system'|system role (is )?not supported`)
 )
 
-// A problem is the body of an error, in any of the shapes that servers use.
-type problem struct {
+// An errorBody is the body of an error, in any of the shapes that servers use.
+type errorBody struct {
 	Error   any `json:"error"` // text, or an object with code, type and message
 	Detail  any `json:"detail"`
 	Message any `json:"message"`
 }
 
-func (p problem) describe() (codes, message string) {
+func (p errorBody) describe() (codes, message string) {
 	text := func(v any) string {
 		if v == nil {
 			return ""
@@ -39,9 +39,9 @@ func (p problem) describe() (codes, message string) {
 	return "", cmp.Or(text(p.Error), text(p.Detail), text(p.Message))
 }
 
-// complaint makes sense of a response that holds no reply.
-func complaint(response *http.Response, body []byte, who string) (r reply) {
-	var p problem
+// errorReply classifies a response that holds no reply of the model.
+func errorReply(response *http.Response, body []byte, who string) (r reply) {
+	var p errorBody
 	_ = value.Unmarshal(body, &p) // what is not JSON is quoted as it is
 	codes, text := p.describe()
 	stated := text != ""
