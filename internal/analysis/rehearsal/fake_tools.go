@@ -75,7 +75,7 @@ func newFakeTools(s Runner, test *plan.TestCase, project *plan.Project, input va
 	return ft
 }
 
-var inDataFolder = regexp.MustCompile(`^\$\{data}(/\ft[\ft.-]*)+$`)
+var inDataFolder = regexp.MustCompile(`^\$\{data}(/\w[\w.-]*)+$`)
 
 // isScratch reports whether a connection lives in the data folder, of which each case has a new one.
 func isScratch(c *plan.Connection) bool {
