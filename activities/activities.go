@@ -97,12 +97,14 @@ type Registry interface {
 func (a *Activities) Register(w Registry) {
 	wire.Authorize.Register(w, a.authorize)
 	wire.Prepare.Register(w, a.prepare)
+	wire.PrepareDetached.Register(w, a.prepareDetached)
 	wire.Read.Register(w, a.readIfAllowed)
 	wire.Send.Register(w, a.send)
 	wire.ReadRow.Register(w, a.store.Row)
 	wire.SwapRow.Register(w, a.store.Swap)
 	wire.FindUndone.Register(w, a.store.FindUndone)
 	wire.TakeEvent.Register(w, a.store.TakeEvent)
+	wire.ReturnEvent.Register(w, a.store.ReturnEvent)
 	wire.AddEvent.Register(w, a.store.AddEvent)
 	wire.RunExists.Register(w, a.store.RunExists)
 	wire.Record.Register(w, func(ctx context.Context, p wire.Progress) (wire.None, error) {

@@ -52,3 +52,23 @@ func (s *setup) planOf(c wire.GoStep) (*plan.Plan, error) {
 	s.plans.Store(c.Step, compiled)
 	return compiled, nil
 }
+
+// prepareDetached gives a run that another starts the definitions of today.
+func (a *Activities) prepareDetached(ctx context.Context, d wire.Detaching) (wire.Detached, error) {
+	exists, err := a.store.RunExists(ctx, d.ID)
+	if exists || err != nil {
+		return wire.Detached{}, err
+	}
+	project := a.setup.Load()
+	workflow := project.Workflows[d.Workflow]
+	if workflow == nil {
+		return wire.Detached{Failure: wire.Fail(wire.NotFound, "detached_workflow_gone",
+			"run {run} was not started, since the project no longer has a workflow {workflow}; put it back, or change the step", d.ID, d.Workflow)}, nil
+	}
+	input, misfit := workflow.Input.FitObject(d.Input)
+	if misfit != nil {
+		return wire.Detached{Failure: wire.Fail(wire.Invalid, "detached_input_unfit",
+			"run {run} was not started, since the input does not fit workflow {workflow} as it is today: {cause}", d.ID, d.Workflow, misfit)}, nil
+	}
+	return wire.Detached{Input: input, Plan: project.Plan(d.Workflow)}, nil
+}

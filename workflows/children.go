@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	enumspb "go.temporal.io/api/enums/v1"
-	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/bridle/bridle/internal/language/plan"
@@ -79,41 +77,16 @@ func (f frame) otherWorkflow(step *plan.Step) outcome {
 	switch {
 	case e.failure != nil:
 		return failed(e.failure)
+	case step.Workflow.Detach && f.detachesOnTodaysPlan():
+		if err != nil {
+			input = given // today's definition may take it
+		}
+		return f.detach(wire.Detaching{ID: cmp.Or(id, f.detachedID(name, input)), Workflow: name, Input: given}, f.onTodaysPlan)
 	case err != nil:
 		return failed(wire.Fail(wire.Invalid, "input_unfit", "the input does not fit workflow {workflow}: {cause}", name, err))
 	case step.Workflow.Detach:
-		return f.detach(name, cmp.Or(id, name+"-"+value.Hash(f.Run.ID, f.path, input)[:12]), input)
+		return f.detach(wire.Detaching{ID: cmp.Or(id, f.detachedID(name, input)), Workflow: name, Input: input}, f.onOwnPlan)
 	default:
 		return f.child(subWorkflow, subWorkflowJob{name, input})
 	}
-}
-
-// detach starts a run of its own, unless one with that id has ever existed.
-func (f frame) detach(name, id string, input value.Object) outcome {
-	if failure := wire.CheckRunID(id); failure != nil {
-		return failed(failure)
-	}
-	facts := wire.RunFacts{ID: id, Workflow: name, StartedBy: f.Run.StartedBy, StartedAt: f.now(), UsedModel: f.Run.UsedModel}
-	start := wire.Start{Run: facts, Parent: f.Run.ID, Input: input, Plan: f.Plan.For(name)}
-	started := !local(f, wire.RunExists, id)
-	if started {
-		ctx := workflow.WithChildOptions(f.uncancellable().ctx, workflow.ChildWorkflowOptions{
-			WorkflowID:            id,
-			WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
-			ParentClosePolicy:     enumspb.PARENT_CLOSE_POLICY_ABANDON,
-			StaticSummary:         name,
-			TypedSearchAttributes: facts.Attributes(f.searchable()),
-		})
-		execution := workflow.ExecuteChildWorkflow(ctx, wire.RunWorkflow, start).GetChildWorkflowExecution()
-		f.awaitWork(execution.IsReady)
-		err := execution.Get(ctx, nil)
-		started = err == nil
-		if !started && !temporal.IsWorkflowExecutionAlreadyStartedError(err) {
-			return failed(wire.Fail(wire.Unavailable, "run_not_started", "Temporal did not start run {run}: {cause}", id, err))
-		}
-	}
-	if started {
-		f.pending.Started = append(f.pending.Started, start.Record())
-	}
-	return outcome{Value: value.Object{"id": id, "started": started}}
 }

@@ -46,21 +46,6 @@ func (f frame) fanOut(n, width int, job func(f frame, i int) outcome) ([]any, ou
 	return values, first
 }
 
-func (f frame) parallel(branches map[string]*plan.Block) outcome {
-	names := value.Keys(branches)
-	values, out := f.fanOut(len(names), len(names), func(f frame, i int) outcome {
-		return f.at(names[i]).block(*branches[names[i]])
-	})
-	if out.stops() {
-		return out
-	}
-	results := value.Object{}
-	for i, name := range names {
-		results[name] = values[i]
-	}
-	return outcome{Value: results}
-}
-
 func (f frame) index(i int) frame {
 	f.path = fmt.Sprintf("%s[%d]", f.path, i)
 	return f

@@ -77,7 +77,7 @@ func (f frame) action(step *plan.Step) outcome {
 	case plan.ForEachStep:
 		return f.forEach(step)
 	case plan.ParallelStep:
-		return f.parallel(step.Parallel)
+		return f.parallel(step)
 	case plan.RepeatStep:
 		return f.repeat(step.Repeat)
 	case plan.SleepStep:

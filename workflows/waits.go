@@ -58,6 +58,10 @@ func (f frame) waitFor(step *plan.Wait) outcome {
 	if !arrival.Received {
 		return outcome{Value: value.Object{"received": false, "data": nil}, Failure: f.stopped()}
 	}
+	if stopped := f.stopped(); stopped != nil && !f.onEngine1() {
+		local(f, wire.ReturnEvent, w) // another branch has ended first, and a later step may want the event
+		return failed(stopped)
+	}
 	f.log(wire.Entry{Kind: wire.EntryArrival, Args: value.Object{"event": w.Event, "key": w.Key}, Result: arrival.Data})
 	data, err := step.Fit(arrival.Data)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 // A box is a step in the picture of a run.
 type box struct {
 	plan.Shape
-	// State is done, skipped, failed, waiting, running, or empty if the run has not come there.
+	// State is done, skipped, failed, stopped, waiting, running, or empty if the run has not come there.
 	State string
 	Times int
 	Lanes []lane
@@ -49,6 +49,8 @@ func trailOf(run wire.Run, timeline []wire.Entry) trail {
 			t.times[path]++
 		case wire.EntryFailed:
 			t.mark(path, "failed")
+		case wire.EntryStopped:
+			t.stopInside(path)
 		case wire.EntryCase:
 			t.mark(path, "running")
 			t.cases[path+"#"+strconv.Itoa(entry.Case)] = true
@@ -80,6 +82,14 @@ func (t trail) mark(path, state string) {
 	t.states[path] = state
 	for end := strings.LastIndex(path, "."); end > 0; end = strings.LastIndex(path[:end], ".") {
 		t.states[path[:end]] = cmp.Or(t.states[path[:end]], "running")
+	}
+}
+
+func (t trail) stopInside(branch string) {
+	for path, state := range t.states {
+		if state == "running" && strings.HasPrefix(path, branch+".") {
+			t.states[path] = "stopped"
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 // action types what a step does, and returns the type of its value.
@@ -20,11 +21,7 @@ func (in *inferrer) action(step *typedStep) *expr.Type {
 	case plan.ForEachStep:
 		return in.forEach(step)
 	case plan.ParallelStep:
-		branches := expr.Fields{}
-		for name, branch := range inFileOrder(in.compilation, &step.Parallel) {
-			branches[name] = in.block(branch, scope)
-		}
-		return expr.ObjectOf(branches)
+		return in.parallel(step)
 	case plan.RepeatStep:
 		scope = scope.With("round", expr.Number)
 		result := in.block(&step.Repeat.Block, scope.With("previous", expr.Any))
@@ -71,6 +68,18 @@ func (in *inferrer) cases(cases []*plan.Case, scope expr.Scope) *expr.Type {
 		result = expr.Union(result, expr.Null)
 	}
 	return result
+}
+
+func (in *inferrer) parallel(step *typedStep) *expr.Type {
+	branches := expr.Fields{}
+	for name, branch := range inFileOrder(in.compilation, &step.Parallel) {
+		branches[name] = in.block(branch, step.scope)
+	}
+	results := expr.ObjectOf(branches)
+	if step.WaitFor == plan.FirstBranch {
+		return expr.ObjectOf(expr.Fields{"first": expr.OneOf(value.Keys(branches)...), "result": results.Element()})
+	}
+	return results
 }
 
 func (in *inferrer) forEach(step *typedStep) *expr.Type {

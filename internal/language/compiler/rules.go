@@ -32,6 +32,7 @@ var rules = []rule{
 	checkResults,
 	checkIdentifiers,
 	checkLoops,
+	checkBranches,
 	checkTimes,
 	checkModelChoices,
 	checkAgents,

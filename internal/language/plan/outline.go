@@ -53,6 +53,9 @@ func (p *Plan) shapes(steps []*Step) (shapes []Shape) {
 				branch(cmp.Or(string(c.When), "otherwise"), "", c.Block)
 			}
 		case ParallelStep:
+			if step.WaitFor == FirstBranch {
+				s.Detail = "the first to end"
+			}
 			for _, name := range value.Keys(step.Parallel) {
 				branch(name, name, *step.Parallel[name])
 			}

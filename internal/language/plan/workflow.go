@@ -76,6 +76,7 @@ type Step struct {
 	Finish   expr.Template     `json:"finish,omitempty" doc:"Completes the workflow with this result."`
 	Fail     expr.Text         `json:"fail,omitempty" doc:"Fails with this message."`
 
+	WaitFor  Branches      `json:"wait_for,omitempty" enum:"all,first" doc:"Whether a parallel ends with all its branches, or with the first and stops the others. Default: all."`
 	Due      expr.Template `json:"due,omitempty" doc:"The date by which people should decide the tasks of this step, or null."`
 	Show     expr.Template `json:"show,omitempty" doc:"What an approver of this call needs to see."`
 	Retry    *Retry        `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
@@ -88,6 +89,12 @@ type Step struct {
 	// Needs is what a child execution of this step reads from the scope.
 	Needs []expr.Path `json:"needs,omitempty" syntax:"-"`
 }
+
+// Branches says which of its branches a parallel step waits for.
+type Branches string
+
+// FirstBranch ends the step with the branch that ends first.
+const FirstBranch Branches = "first"
 
 // Case is a block with a condition.
 type Case struct {

@@ -62,21 +62,23 @@ type None struct{}
 
 // The activities.
 const (
-	Authorize  Activity[Proposal, Verdict]    = "bridle.Authorize"
-	Read       Activity[Reading, Reply]       = "bridle.Read"
-	Send       Activity[Sending, SendResult]  = "bridle.Send"
-	ReadRow    Activity[RowID, Row]           = "bridle.ReadRow"
-	SwapRow    Activity[Row, bool]            = "bridle.SwapRow"
-	FindUndone Activity[[]Effect, []int]      = "bridle.FindUndone"
-	Record     Activity[Progress, None]       = "bridle.Record"
-	TakeEvent  Activity[Wait, Arrival]        = "bridle.TakeEvent"
-	AddEvent   Activity[Event, []Waiter]      = "bridle.AddEvent"
-	RunExists  Activity[string, bool]         = "bridle.RunExists"
-	Prepare    Activity[GoStep, Start]        = "bridle.Prepare"
-	Fire       Activity[Tick, None]           = "bridle.Fire"
-	Remember   Activity[Addition, Remembered] = "bridle.Remember"
-	LookUp     Activity[Lookup, string]       = "bridle.LookUp"
-	AgentStep  Activity[TurnRequest, Turn]    = "AgentStep"
+	Authorize       Activity[Proposal, Verdict]    = "bridle.Authorize"
+	Read            Activity[Reading, Reply]       = "bridle.Read"
+	Send            Activity[Sending, SendResult]  = "bridle.Send"
+	ReadRow         Activity[RowID, Row]           = "bridle.ReadRow"
+	SwapRow         Activity[Row, bool]            = "bridle.SwapRow"
+	FindUndone      Activity[[]Effect, []int]      = "bridle.FindUndone"
+	Record          Activity[Progress, None]       = "bridle.Record"
+	TakeEvent       Activity[Wait, Arrival]        = "bridle.TakeEvent"
+	ReturnEvent     Activity[Wait, None]           = "bridle.ReturnEvent"
+	AddEvent        Activity[Event, []Waiter]      = "bridle.AddEvent"
+	RunExists       Activity[string, bool]         = "bridle.RunExists"
+	PrepareDetached Activity[Detaching, Detached]  = "bridle.PrepareDetached"
+	Prepare         Activity[GoStep, Start]        = "bridle.Prepare"
+	Fire            Activity[Tick, None]           = "bridle.Fire"
+	Remember        Activity[Addition, Remembered] = "bridle.Remember"
+	LookUp          Activity[Lookup, string]       = "bridle.LookUp"
+	AgentStep       Activity[TurnRequest, Turn]    = "AgentStep"
 )
 
 // Caller says what kind of step wants a call.

@@ -15,6 +15,7 @@ const (
 	EntryStarted  EntryKind = "started"
 	EntryDone     EntryKind = "done"
 	EntrySkipped  EntryKind = "skipped"
+	EntryStopped  EntryKind = "stopped" // a branch, since another ended first
 	EntryFailed   EntryKind = "failed"
 	EntryRead     EntryKind = "read"
 	EntrySend     EntryKind = "send"

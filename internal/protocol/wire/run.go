@@ -26,6 +26,20 @@ func (s Start) Record() Run {
 	}
 }
 
+// Detaching is a step's wish to start a run of its own.
+type Detaching struct {
+	ID       string       `json:"id"`
+	Workflow string       `json:"workflow"`
+	Input    value.Object `json:"input"`
+}
+
+// Detached is what such a run starts with. It has no plan if the id is taken, or if there is a failure.
+type Detached struct {
+	Input   value.Object `json:"input"`
+	Plan    *plan.Plan   `json:"plan,omitempty"`
+	Failure *Failure     `json:"failure,omitempty"`
+}
+
 var runID = regexp.MustCompile(`^[^\p{C}\s.-][^\p{C}]{0,199}$`)
 
 // CheckRunID refuses an id that could not be typed after a command.

@@ -37,6 +37,14 @@ func (s *Store) TakeEvent(ctx context.Context, w wire.Wait) (arrival wire.Arriva
 	return arrival, err
 }
 
+// ReturnEvent frees the event that a step has taken and not used, for any step of its run.
+func (s *Store) ReturnEvent(ctx context.Context, w wire.Wait) (wire.None, error) {
+	return wire.None{}, s.write(ctx, func(t *tx) {
+		t.exec(`delete from deliveries where run = $1 and step = $2 and event in (select seq from events where name = $3 and key = $4)`,
+			w.Run, w.Step, w.Event, w.Key)
+	})
+}
+
 // Wake marks the executions busy that have an event to take, and returns them to be signalled.
 func (s *Store) Wake(ctx context.Context) (waiters []wire.Waiter, err error) {
 	err = s.write(ctx, func(t *tx) { waiters = t.wake("") })

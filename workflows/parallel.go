@@ -1,0 +1,60 @@
+package workflows
+
+import (
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+func (f frame) parallel(step *plan.Step) outcome {
+	if step.WaitFor == plan.FirstBranch {
+		return f.firstBranch(step.Parallel)
+	}
+	return f.allBranches(step.Parallel)
+}
+
+func (f frame) allBranches(branches map[string]*plan.Block) outcome {
+	names := value.Keys(branches)
+	values, out := f.fanOut(len(names), len(names), func(f frame, i int) outcome {
+		return f.at(names[i]).block(*branches[names[i]])
+	})
+	if out.stops() {
+		return out
+	}
+	results := value.Object{}
+	for i, name := range names {
+		results[name] = values[i]
+	}
+	return outcome{Value: results}
+}
+
+// firstBranch gives the outcome of the branch that ends first, once the others have wound down.
+func (f frame) firstBranch(branches map[string]*plan.Block) outcome {
+	ctx, stopOthers := workflow.WithCancel(f.ctx)
+	defer stopOthers()
+	names := value.Keys(branches)
+	var first string
+	var result any
+	_, out := f.in(ctx).fanOut(len(names), len(names), func(f frame, i int) outcome {
+		f = f.at(names[i])
+		out := f.block(*branches[names[i]])
+		switch {
+		case first != "":
+			f.note(wire.EntryStopped, "branch_stopped", "{branch} ended first", first)
+		case f.stopped() != nil:
+			return failed(f.stopped())
+		case out.stops():
+			return out
+		default:
+			first, result = names[i], out.Value
+			stopOthers()
+		}
+		return outcome{}
+	})
+	if out.stops() {
+		return out
+	}
+	return outcome{Value: value.Object{"first": first, "result": result}}
+}
