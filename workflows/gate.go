@@ -24,6 +24,9 @@ type call struct {
 	// show is for approvers, and votes is who has approved args.
 	show  any
 	votes []wire.Vote
+	// ifExists is the step's, and origin is what the gate has learned of a write.
+	ifExists plan.IfExists
+	origin   origin
 }
 
 // A gateResult is the outcome of a read or a write, unless the policy has barred it and nothing was done.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
@@ -164,7 +165,9 @@ func (f frame) simulateWrite(c *call) outcome {
 	if i < 0 {
 		return failed(wire.Fail(wire.Conflict, "write_only_in_shortcut", "only the shortcut would make the write {tool} {args}", c.tool.Name, value.JSON(c.args)))
 	}
-	row := p.Seen[i].RowID
+	id := p.Seen[i].RowID
 	p.Seen = slices.Delete(p.Seen, i, i+1)
-	return outcome{Value: local(f, wire.ReadRow, row).Result}
+	row := local(f, wire.ReadRow, id)
+	c.origin = origin{own: ledger.Maker(row) == f.Run.ID, run: ledger.Maker(row)}
+	return outcome{Value: row.Result}
 }

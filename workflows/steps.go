@@ -160,7 +160,8 @@ func (f frame) callStep(step *plan.Step) outcome {
 	if f.proxy != nil {
 		call = f.callByProxy
 	}
-	out := call(c)
+	c.ifExists = step.IfExists
+	out := c.reported(call(c))
 	return f.with("args", c.args).verified(step.Verify, out)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/message"
@@ -20,12 +21,14 @@ func (f frame) write(c *call) gateResult {
 	w := f.world(c, key)
 	applied := ledger.Apply(w, ledger.Write{
 		RowID: w.id, Owner: f.Run.ID, OwnerBegan: f.Run.StartedAt, Args: c.args, Timeout: c.tool.Timeout.Std(), Settle: c.tool.Settle.Std(),
-		HasCheck: c.tool.Check != nil, CheckFirst: c.tool.Check != nil && c.tool.Check.First, Idempotent: c.tool.Idempotent,
+		HasCheck: c.tool.Check != nil, CheckFirst: c.tool.Check != nil && (c.tool.Check.First || c.ifExists.Matters()), Idempotent: c.tool.Idempotent,
+		Sender: wire.Sender{Step: f.path, Round: f.Round}, OnlyNew: c.ifExists == plan.FailIfExists,
 	})
 	if applied.Obstacle.Stands() {
 		return gateResult{outcome: failed(applied.Failure), barred: applied.NeedsApproval}
 	}
 	row := applied.Row
+	c.origin = origin{own: applied.Own, run: ledger.Maker(row)}
 	entry := wire.Entry{Kind: wire.EntryReused, Tool: row.Tool, Args: row.Args, Result: row.Result, Caller: c.caller}
 	if applied.Made {
 		entry.Kind = wire.EntryWritten

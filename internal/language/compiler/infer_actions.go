@@ -13,7 +13,7 @@ func (in *inferrer) action(step *typedStep) *expr.Type {
 	scope := step.scope
 	switch step.Kind {
 	case plan.CallStep:
-		return in.call(&step.Invocation, "", scope)
+		return in.callStep(step)
 	case plan.SetStep:
 		return in.template(&step.Set, scope)
 	case plan.SwitchStep:
@@ -55,6 +55,14 @@ func (in *inferrer) action(step *typedStep) *expr.Type {
 	default:
 		panic("no types for a step of the kind " + step.Kind)
 	}
+}
+
+func (in *inferrer) callStep(step *typedStep) *expr.Type {
+	result := in.call(&step.Invocation, "", step.scope)
+	if step.IfExists == plan.ReportIfExists {
+		return expr.ObjectOf(expr.Fields{"made": expr.Bool, "run": expr.Union(expr.String, expr.Null), "result": result})
+	}
+	return result
 }
 
 func (in *inferrer) cases(cases []*plan.Case, scope expr.Scope) *expr.Type {

@@ -37,6 +37,7 @@ var rules = []rule{
 	checkModelChoices,
 	checkAgents,
 	checkModifiers,
+	checkExistingWrites,
 	checkShortcuts,
 
 	checkTriggers,

@@ -81,6 +81,7 @@ type Step struct {
 	Show     expr.Template `json:"show,omitempty" doc:"What an approver of this call needs to see."`
 	Retry    *Retry        `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
 	Editable []string      `json:"editable,omitempty" doc:"The only arguments that an approver of this call can change. Default: all."`
+	IfExists IfExists      `json:"if_exists,omitempty" enum:"use,fail,report" doc:"If the write was there already: use its result, fail with conflict, or give made, run and result. Default: use."`
 	Guard    *Guard        `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
 	Verify   *Verify       `json:"verify,omitempty" doc:"Must hold for the step's result."`
 	OnError  *Case         `json:"on_error,omitempty" doc:"A block whose result stands in if the step fails."`
@@ -95,6 +96,18 @@ type Branches string
 
 // FirstBranch ends the step with the branch that ends first.
 const FirstBranch Branches = "first"
+
+// IfExists is what a step does about a write that it did not make itself.
+type IfExists string
+
+// The choices besides using the write as if it were new.
+const (
+	FailIfExists   IfExists = "fail"
+	ReportIfExists IfExists = "report"
+)
+
+// Matters reports whether the step needs to know who made its write.
+func (i IfExists) Matters() bool { return i == FailIfExists || i == ReportIfExists }
 
 // Case is a block with a condition.
 type Case struct {

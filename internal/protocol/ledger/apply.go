@@ -14,8 +14,10 @@ const firstPause = 250 * time.Millisecond
 // Outcome is how a wish to write has ended: with an applied row or, sure that the write has not happened, with an obstacle.
 type Outcome struct {
 	Row wire.Row
-	// Made is set if the write is this step's own doing, and not one that was already there.
+	// Made is set if the write is the doing of this very call, and not one that was already there.
 	Made bool
+	// Own is set if the write is this step's, even if it made it before a crash, a reset or a retry.
+	Own bool
 	Obstacle
 }
 
@@ -28,8 +30,12 @@ func Apply(world World, write Write) Outcome {
 			if !value.Equal(row.Args, a.Args) {
 				return failed(conflict(row))
 			}
+			own := a.owns(row)
+			if a.OnlyNew && !own {
+				return failed(exists(row))
+			}
 			if a.adopt(row) {
-				return Outcome{Row: row, Made: row.Owner == a.Owner && a.involved && !a.found}
+				return Outcome{Row: row, Made: row.Owner == a.Owner && a.involved && !a.found, Own: own}
 			}
 		case wire.Claimed:
 			if stopped := a.Stopped(); stopped != nil && !a.sent && row.Owner != a.Owner {
@@ -108,7 +114,8 @@ func (a *applier) advance(row wire.Row) {
 	}
 	a.obstacle = a.obstacleToSending()
 	if !a.obstacle.Stands() {
-		a.send(row, a.Owner, a.Args)
+		row.Owner, row.Sender, row.Args = a.Owner, a.Sender, a.Args
+		a.send(row)
 	}
 }
 
@@ -118,7 +125,7 @@ func (a *applier) recall(row wire.Row) {
 		a.recalled, a.mustCheck = true, a.HasCheck
 		return
 	}
-	row.Owner, row.Args = a.Owner, a.Args
+	row.Owner, row.Sender, row.Args = a.Owner, a.Sender, a.Args
 	decision := a.Ask(row, Doubt{Restored: true}, func() bool { return a.Row().Version != row.Version })
 	switch {
 	case decision == nil: // the row has changed meanwhile
@@ -166,8 +173,8 @@ func (a *applier) obstacleToSending() Obstacle {
 	return Obstacle{Failure: a.Stopped()} // the guard may have taken long
 }
 
-func (a *applier) send(row wire.Row, owner string, args value.Object) {
-	result := a.Send(wire.Claim{RowID: row.RowID, Version: row.Version, Owner: owner, Args: args, Timeout: a.Timeout, Settle: a.Settle})
+func (a *applier) send(row wire.Row) {
+	result := a.Send(wire.Claim{RowID: row.RowID, Version: row.Version, Owner: row.Owner, Sender: row.Sender, Args: row.Args, Timeout: a.Timeout, Settle: a.Settle})
 	a.involved = true
 	if result.Superseded || result.Throttled {
 		return
@@ -197,7 +204,7 @@ func (a *applier) settle(row wire.Row) {
 	case a.HasCheck && seen.Failure == nil:
 		a.resolve(AsFree(row))
 	case a.mayResend():
-		a.send(row, row.Owner, row.Args)
+		a.send(row)
 	default:
 		a.ask(row, Doubt{Send: a.failure, Check: seen.Failure})
 	}

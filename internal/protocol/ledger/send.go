@@ -38,7 +38,7 @@ func Send(ctx context.Context, rows Rows, claim wire.Claim, deliver Deliver) (wi
 		return wire.SendResult{}, err
 	}
 	resend := row.State == wire.Claimed
-	row.Version, row.State, row.Owner, row.Args = claim.Version, wire.Claimed, claim.Owner, claim.Args
+	row.Version, row.State, row.Owner, row.Sender, row.Args = claim.Version, wire.Claimed, claim.Owner, claim.Sender, claim.Args
 	row.SettledAt = row.ReadAt.Add(claim.Timeout + claim.Settle)
 	if won, err := rows.Claim(ctx, row); err != nil || !won {
 		return wire.SendResult{Superseded: true}, err

@@ -301,7 +301,8 @@ func (r *run) Stopped() *wire.Failure {
 	return r.stopped
 }
 
-func (r *run) Retry(*wire.Failure) bool { return r.stopped == nil && r.chance(85) }
-func (r *run) Guard() ledger.Obstacle   { return ledger.Obstacle{} }
-func (r *run) Pause(d time.Duration)    { time.Sleep(d) }
-func (r *run) Note(message.Message)     {}
+func (r *run) Retry(*wire.Failure) bool    { return r.stopped == nil && r.chance(85) }
+func (r *run) Guard() ledger.Obstacle      { return ledger.Obstacle{} }
+func (r *run) Pause(d time.Duration)       { time.Sleep(d) }
+func (r *run) UsedElsewhere(wire.Row) bool { return false }
+func (r *run) Note(message.Message)        {}

@@ -12,6 +12,7 @@ import (
 // Write is one wish to have something written.
 type Write struct {
 	wire.RowID
+	wire.Sender
 	Owner           string
 	OwnerBegan      time.Time
 	Args            value.Object
@@ -19,6 +20,8 @@ type Write struct {
 	HasCheck        bool
 	CheckFirst      bool
 	Idempotent      bool
+	// OnlyNew refuses a write that is not the step's own.
+	OnlyNew bool
 }
 
 // World is all that the protocol can do about one row.
@@ -43,6 +46,8 @@ type World interface {
 	Pause(d time.Duration)
 	// Stopped returns the failure to report if the run no longer wants the write.
 	Stopped() *wire.Failure
+	// UsedElsewhere reports whether the run is known to have come to row's write by another step.
+	UsedElsewhere(row wire.Row) bool
 	// Note writes a line in the journal.
 	Note(m message.Message)
 }

@@ -40,6 +40,7 @@ const (
 // Row is the ledger's record of a write. One never stored is free at version 0.
 type Row struct {
 	RowID
+	Sender
 	State      RowState     `json:"state"`
 	Version    int          `json:"version"`
 	Generation int          `json:"generation,omitempty"` // how often it was undone
@@ -53,9 +54,16 @@ type Row struct {
 	RestoredAt time.Time `json:"restored_at,omitzero"`
 }
 
+// Sender is the step that sent a write for the row's owner. It is empty if the write was found, or sent by release 1.
+type Sender struct {
+	Step  string `json:"step,omitempty"`
+	Round int    `json:"round,omitempty"`
+}
+
 // Claim lets one send take a row, if the row is still at Version.
 type Claim struct {
 	RowID
+	Sender
 	Version int           `json:"version"`
 	Owner   string        `json:"owner"`
 	Args    value.Object  `json:"args"`

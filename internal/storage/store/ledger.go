@@ -9,10 +9,13 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-const selectRows = `select tool, key, state, version, generation, owner, args, result, settled_at, shared, ` + now + ` from ledger `
+const selectRows = `select tool, key, state, version, generation, owner, args, result, settled_at, shared, step, round, ` + now + ` from ledger `
 
 func rowColumns(r *wire.Row) []any {
-	return []any{&r.Tool, &r.Key, &r.State, &r.Version, &r.Generation, &r.Owner, doc{&r.Args}, doc{&r.Result}, instant{&r.SettledAt}, &r.Shared, instant{&r.ReadAt}}
+	return []any{
+		&r.Tool, &r.Key, &r.State, &r.Version, &r.Generation, &r.Owner, doc{&r.Args}, doc{&r.Result}, instant{&r.SettledAt}, &r.Shared,
+		&r.Step, &r.Round, instant{&r.ReadAt},
+	}
 }
 
 // Row reads a row of the ledger.
@@ -76,13 +79,13 @@ func (t *tx) Now() (at time.Time) {
 }
 
 func (t *tx) swap(r wire.Row) bool {
-	args := []any{r.Tool, r.Key, r.State, r.Version, r.Generation, r.Owner, value.JSON(r.Args), value.JSON(r.Result), millis(r.SettledAt), r.Shared}
+	args := []any{r.Tool, r.Key, r.State, r.Version, r.Generation, r.Owner, value.JSON(r.Args), value.JSON(r.Result), millis(r.SettledAt), r.Shared, r.Step, r.Round}
 	if r.Version == 0 {
-		return t.exec(`insert into ledger (tool, key, state, version, generation, owner, args, result, settled_at, shared)
-			values ($1, $2, $3, $4 + 1, $5, $6, $7, $8, $9, $10) on conflict do nothing`, args...)
+		return t.exec(`insert into ledger (tool, key, state, version, generation, owner, args, result, settled_at, shared, step, round)
+			values ($1, $2, $3, $4 + 1, $5, $6, $7, $8, $9, $10, $11, $12) on conflict do nothing`, args...)
 	}
-	return t.exec(`update ledger set state = $3, version = $4 + 1, generation = $5, owner = $6, args = $7, result = $8, settled_at = $9, shared = $10
-		where tool = $1 and key = $2 and version = $4`, args...)
+	return t.exec(`update ledger set state = $3, version = $4 + 1, generation = $5, owner = $6, args = $7, result = $8, settled_at = $9, shared = $10,
+		step = $11, round = $12 where tool = $1 and key = $2 and version = $4`, args...)
 }
 
 // FindUndone returns the indexes of the effects that no longer hold.
