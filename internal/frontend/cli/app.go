@@ -45,8 +45,8 @@ type app struct {
 	cleanups []func() error
 	// hosting is set while this process runs the engine for the length of a command.
 	hosting bool
-	// stopFirst is a run that must hear of its cancellation before hosting lets its overdue timers fire.
-	stopFirst string
+	// stopFirst are runs that must hear of their cancellation before hosting lets their overdue timers fire.
+	stopFirst []string
 	wakings   sync.Map // the journal entries that have been followed
 }
 

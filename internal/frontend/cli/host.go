@@ -118,8 +118,8 @@ func (a *app) openEngine(ctx context.Context, s site, b *backend, n need, log *s
 		return e, nil
 	}
 
-	if a.stopFirst != "" {
-		if err := records.AskToStop(ctx, local(), a.stopFirst); err != nil {
+	for _, id := range a.stopFirst {
+		if err := records.AskToStop(ctx, local(), id); err != nil {
 			return e, err
 		}
 	}

@@ -20,20 +20,22 @@ func (a *app) listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			emitAll(a, runs, "There are no such runs.", []string{"RUN", "WORKFLOW", "STARTED", "STATUS", "OUTCOME"}, func(run wire.Run) []string {
-				return []string{run.ID, run.Workflow, moment(run.StartedAt), string(run.Status), run.Summary(time.Local)}
-			})
+			a.listRuns(runs)
 			if len(runs) == filter.Limit {
 				a.say("These are the newest %d; --limit shows more.", filter.Limit)
 			}
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar((*string)(&filter.Status), "status", "", "only running, waiting, completed, failed or cancelled")
-	cmd.Flags().StringVar(&filter.Workflow, "workflow", "", "only runs of this workflow")
-	cmd.Flags().StringVar(&filter.Search, "search", "", "only runs with these words in id, input or outcome")
+	cmd.Flags().AddFlagSet(runFilterFlags(&filter))
 	cmd.Flags().IntVar(&filter.Limit, "limit", 10_000, "the most runs to list")
 	return cmd
+}
+
+func (a *app) listRuns(runs []wire.Run) {
+	emitAll(a, runs, "There are no such runs.", []string{"RUN", "WORKFLOW", "STARTED", "STATUS", "OUTCOME"}, func(run wire.Run) []string {
+		return []string{run.ID, run.Workflow, moment(run.StartedAt), string(run.Status), run.Summary(time.Local)}
+	})
 }
 
 func (a *app) showCommand() *cobra.Command {
@@ -49,31 +51,21 @@ func (a *app) showCommand() *cobra.Command {
 	}
 }
 
-// moveCommand makes a command that does something to a run and then follows it.
-func (a *app) moveCommand(use, short string, move func(web.Client, context.Context, string) (wire.Run, error)) *cobra.Command {
+func (a *app) waitCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: use, Short: short, Args: takes(1, 1),
+		Use: "wait RUN", Short: "Follow a run until it ends or waits", Args: takes(1, 1),
 		RunE: a.withClient(toRun, func(ctx context.Context, client web.Client, args []string) error {
-			run, err := move(client, ctx, args[0])
+			run, err := client.Follow(ctx, args[0], 0)
 			return a.followAndPresent(ctx, client, run, err)
 		}),
 	}
 }
 
-func (a *app) waitCommand() *cobra.Command {
-	return a.moveCommand("wait RUN", "Follow a run until it ends or waits", func(client web.Client, ctx context.Context, id string) (wire.Run, error) {
-		return client.Follow(ctx, id, 0)
-	})
-}
-
-func (a *app) cancelCommand() *cobra.Command {
-	cmd := a.moveCommand("cancel RUN", "Stop a run, once its writes are settled", web.Client.Cancel)
-	cmd.PreRun = func(_ *cobra.Command, args []string) { a.stopFirst = args[0] }
-	return cmd
-}
-
 func (a *app) retryCommand() *cobra.Command {
-	return a.moveCommand("retry RUN", "Start a failed run again; writes that it made are not repeated", web.Client.Retry)
+	return commandForMany(a, "retry RUN...", "Start failed runs again; writes that they made are not repeated", runsAmong(api.RunFilter{Status: wire.RunFailed}), operation[wire.Run]{
+		do:    web.Client.Retry,
+		check: func(_ context.Context, _ web.Client, run wire.Run) error { return api.CheckRetry(run) },
+	})
 }
 
 func (a *app) sendCommand() *cobra.Command {

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bridle/bridle/internal/frontend/web"
+	"github.com/bridle/bridle/internal/protocol/api"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -19,13 +22,58 @@ func (a *app) inboxCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			for _, task := range tasks {
-				a.emit(task, func() string { return strings.TrimLeft(a.describeTask(task, true), "\n") + "\n" })
-			}
+			a.listTasks(tasks)
 			a.say("%s open.", count(len(tasks), "task"))
 			return nil
 		}),
 	}
+}
+
+func (a *app) listTasks(tasks []wire.Task) {
+	for _, task := range tasks {
+		a.emit(task, func() string { return strings.TrimLeft(a.describeTask(task, true), "\n") + "\n" })
+	}
+}
+
+// decideManyCommand makes a command that takes one action on any number of tasks.
+func (a *app) decideManyCommand(use, short string, action wire.Action, edit *jsonFlag) *cobra.Command {
+	var reason string
+	decisionOn := func(id string) wire.Decision {
+		return wire.Decision{Task: id, Action: action, Reason: reason, Input: edit.value}
+	}
+	cmd := commandForMany(a, use, short, tasksTaking(action), operation[wire.Task]{
+		do: func(client web.Client, ctx context.Context, id string) (wire.Run, error) {
+			return client.Decide(ctx, decisionOn(id))
+		},
+		check: func(_ context.Context, _ web.Client, task wire.Task) error {
+			if err := api.CheckOpen(task); err != nil {
+				return err
+			}
+			if _, misfit := task.Complete(decisionOn(task.ID), message.Message.String); misfit != nil {
+				return misfit
+			}
+			return nil
+		},
+	})
+	cmd.Flags().StringVar(&reason, "reason", "", "why, for the record")
+	return cmd
+}
+
+func (a *app) approveCommand() *cobra.Command {
+	edit := &jsonFlag{}
+	cmd := a.decideManyCommand("approve TASK...", "Approve writes, say yes, or let blocked runs go on", wire.Approve, edit)
+	cmd.Flags().Var(edit, "edit", "the arguments to change")
+	cmd.PreRunE = func(cmd *cobra.Command, ids []string) error {
+		if cmd.Flags().Changed("edit") && len(ids) != 1 {
+			return errors.New("--edit changes the arguments of one task; name that one alone")
+		}
+		return nil
+	}
+	return cmd
+}
+
+func (a *app) rejectCommand() *cobra.Command {
+	return a.decideManyCommand("reject TASK...", "Refuse writes, say no, or give up on what is blocked", wire.Reject, &jsonFlag{})
 }
 
 // decideCommand makes a command that takes an action, or with none, reads it after the task.
@@ -50,18 +98,8 @@ func (a *app) decideCommand(use, short string, action wire.Action, inputFlag, in
 		}),
 	}
 	cmd.Flags().StringVar(&decision.Reason, "reason", "", "why, for the record")
-	if inputFlag != "" {
-		cmd.Flags().Var(input, inputFlag, inputHelp)
-	}
+	cmd.Flags().Var(input, inputFlag, inputHelp)
 	return cmd
-}
-
-func (a *app) approveCommand() *cobra.Command {
-	return a.decideCommand("approve TASK", "Approve a write, say yes, or let a blocked run go on", wire.Approve, "edit", "the arguments to change")
-}
-
-func (a *app) rejectCommand() *cobra.Command {
-	return a.decideCommand("reject TASK", "Refuse a write, say no, or give up on what is blocked", wire.Reject, "", "")
 }
 
 func (a *app) answerCommand() *cobra.Command {

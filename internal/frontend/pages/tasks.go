@@ -53,7 +53,7 @@ type inboxPage struct {
 func (v *visit) inbox() (err error) {
 	page := inboxPage{
 		Today: v.engine.Project.Today(), Workflows: v.workflowChoices(),
-		Kinds: []wire.TaskKind{wire.ApprovalTask, wire.QuestionTask, wire.UnknownWriteTask, wire.BlockedTask},
+		Kinds: wire.TaskKinds,
 	}
 	filter := api.TaskFilter{Kind: wire.TaskKind(v.Query("kind")), Workflow: v.Query("workflow"), Search: v.Query("search"), Offset: v.offset(), Limit: perPage}
 	if v.Query("whose") != "all" {

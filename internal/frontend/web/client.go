@@ -98,7 +98,10 @@ func (c Client) Show(ctx context.Context, id string) (wire.Run, error) {
 
 // Runs returns the newest runs that fit, oldest first.
 func (c Client) Runs(ctx context.Context, f api.RunFilter) ([]wire.Run, error) {
-	return get[[]wire.Run](ctx, c, "/runs", url.Values{"status": {string(f.Status)}, "workflow": {f.Workflow}, "parent": {f.Parent}, "search": {f.Search}, "limit": {strconv.Itoa(f.Limit)}})
+	return get[[]wire.Run](ctx, c, "/runs", url.Values{
+		"status": {string(f.Status)}, "workflow": {f.Workflow}, "parent": {f.Parent}, "search": {f.Search},
+		"task": {string(f.Task)}, "open": {strconv.FormatBool(f.Open)}, "limit": {strconv.Itoa(f.Limit)},
+	})
 }
 
 // Cancel asks a run to stop.
@@ -120,6 +123,11 @@ func (c Client) Send(ctx context.Context, event wire.Event) ([]string, error) {
 // Inbox returns the open tasks.
 func (c Client) Inbox(ctx context.Context) ([]wire.Task, error) {
 	return get[[]wire.Task](ctx, c, "/tasks", nil)
+}
+
+// Task returns a task in any state.
+func (c Client) Task(ctx context.Context, id string) (wire.Task, error) {
+	return get[wire.Task](ctx, c, "/tasks/"+url.PathEscape(id), nil)
 }
 
 // Decide returns the task's run once that has taken the decision.

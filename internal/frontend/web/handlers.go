@@ -123,6 +123,10 @@ func (a handlers) runs(r *http.Request) (any, error) {
 	if filter.Status != "" && !slices.Contains(wire.Statuses, filter.Status) {
 		return nil, wire.Fail(wire.Invalid, "unknown_status", "there is no status {status:q}; there are {choices}", filter.Status, wire.Statuses)
 	}
+	filter.Task, filter.Open = wire.TaskKind(r.FormValue("task")), r.FormValue("open") == "true"
+	if err := api.CheckTaskKind(filter.Task); err != nil {
+		return nil, err
+	}
 	var err error
 	filter.Limit, err = number(r, "limit", defaultLimit)
 	if err != nil {

@@ -18,7 +18,11 @@ type StartRequest struct {
 type RunFilter struct {
 	Status                   wire.Status
 	Workflow, Parent, Search string
-	Offset, Limit            int
+	// Task selects the runs that have an open task of this kind.
+	Task wire.TaskKind
+	// Open selects the runs that have not ended.
+	Open          bool
+	Offset, Limit int
 }
 
 // TaskFilter selects open tasks. An empty field selects all.

@@ -66,14 +66,15 @@ const TaskClosed = "bridle.TaskClosed"
 // Fit checks a decision against the task and returns it with its input complete: the whole answer,
 // all arguments after an edit, or the result. Word gives the text of a message that becomes part of the input.
 func (t Task) Fit(d Decision, word func(message.Message) string) (Decision, *Failure) {
-	fitted, misfit := t.complete(d, word)
+	fitted, misfit := t.Complete(d, word)
 	if misfit != nil {
 		return d, cmp.Or(t.Admit(d.Decider(), false), misfit)
 	}
 	return fitted, t.Admit(d.Decider(), d.Action == Approve && !t.Edits(fitted))
 }
 
-func (t Task) complete(d Decision, word func(message.Message) string) (Decision, *Failure) {
+// Complete is the half of Fit that does not depend on who decides.
+func (t Task) Complete(d Decision, word func(message.Message) string) (Decision, *Failure) {
 	if !slices.Contains(t.Actions, d.Action) {
 		actions := make([]string, len(t.Actions))
 		for i, action := range t.Actions {

@@ -19,6 +19,9 @@ const (
 	BlockedTask      TaskKind = "blocked"
 )
 
+// TaskKinds lists every kind of task.
+var TaskKinds = []TaskKind{ApprovalTask, QuestionTask, UnknownWriteTask, BlockedTask}
+
 // Action is what a person does about a task.
 type Action string
 

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/temporal"
 
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
@@ -24,7 +24,7 @@ func (r *Runner) Decide(ctx context.Context, by people.Person, decision wire.Dec
 	switch {
 	case err != nil:
 	case task.State != wire.TaskOpen:
-		err = closed(task)
+		err = api.CheckOpen(task)
 	case task.Standalone:
 		err = r.decideAlone(ctx, task, decision)
 	default:
@@ -36,29 +36,13 @@ func (r *Runner) Decide(ctx context.Context, by people.Person, decision wire.Dec
 	return r.records.Run(ctx, task.Run)
 }
 
-func closed(task wire.Task) error {
-	switch {
-	case task.Decision != nil:
-		return wire.Fail(wire.Conflict, "task_decided", "task {task} was already {decision}", task.ID, task.Decision.Describe())
-	case task.State == wire.TaskExpired:
-		return wire.Fail(wire.Conflict, "task_has_expired", "task {task} has expired", task.ID)
-	default:
-		return wire.Fail(wire.Conflict, "task_withdrawn", "task {task} is no longer open", task.ID).WithHint("`starter show " + task.Run + "` says why")
-	}
-}
-
 func (r *Runner) decideInRun(ctx context.Context, task wire.Task, decision wire.Decision) error {
 	// A timer that fell due while no worker ran may not have fired yet.
 	if !task.ExpiresAt.IsZero() && time.Now().After(task.ExpiresAt) {
 		task.State = wire.TaskExpired
-		return closed(task)
+		return api.CheckOpen(task)
 	}
-	update, err := r.temporal.UpdateWorkflow(ctx, client.UpdateWorkflowOptions{
-		WorkflowID: task.Execution, UpdateName: wire.DecideUpdate, Args: []any{decision}, WaitForStage: client.WorkflowUpdateStageCompleted,
-	})
-	if err == nil {
-		err = update.Get(ctx, nil)
-	}
+	err := r.update(ctx, task.Execution, wire.DecideUpdate, decision)
 	refusal, refused := errors.AsType[*temporal.ApplicationError](err)
 	switch {
 	case refused && refusal.Type() != wire.TaskClosed:
@@ -97,7 +81,10 @@ func (r *Runner) lost(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return closed(task)
+	if task.State == wire.TaskOpen {
+		task.State = wire.TaskWithdrawn // the decision was not taken, whatever the store has heard since
+	}
+	return api.CheckOpen(task)
 }
 
 func (r *Runner) decideAlone(ctx context.Context, task wire.Task, decision wire.Decision) error {

@@ -35,6 +35,7 @@ type Runner struct {
 	worker   worker.Worker
 	// searchable is set if Temporal knows Bridle's search attributes.
 	searchable bool
+	updates    updateQueues
 
 	stopBackground context.CancelFunc
 	background     sync.WaitGroup
@@ -42,7 +43,10 @@ type Runner struct {
 
 // Runner returns one that only passes requests on to Temporal. Serve makes one that also does the work.
 func (p *Project) Runner(temporal client.Client) *Runner {
-	return &Runner{records: p.records, project: p, store: p.records.store, log: p.log, temporal: temporal}
+	return &Runner{
+		records: p.records, project: p, store: p.records.store, log: p.log, temporal: temporal,
+		updates: updateQueues{byExecution: map[string]*updateQueue{}},
+	}
 }
 
 // Serve connects to Temporal and moves runs on until Close.

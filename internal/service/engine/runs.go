@@ -96,8 +96,8 @@ func (r *Runner) Retry(ctx context.Context, by people.Person, id string) (wire.R
 	if err != nil {
 		return run, err
 	}
-	if run.Status != wire.RunFailed && run.Status != wire.RunCancelled {
-		return run, wire.Fail(wire.Conflict, "run_not_retryable", "run {run} is {status}; only a failed or cancelled run can be retried", id, run.Status)
+	if err := api.CheckRetry(run); err != nil {
+		return run, err
 	}
 	start, err := r.prepare(wire.RunFacts{ID: id, Workflow: run.Workflow, StartedBy: run.StartedBy, StartedAt: run.StartedAt, UsedModel: run.FromModel}, run.Input)
 	if err != nil {
@@ -130,13 +130,14 @@ func (r *Runner) Cancel(ctx context.Context, by people.Person, id string) (wire.
 	if err != nil || run.Status == wire.RunCancelled {
 		return run, err
 	}
-	if run.Status.Ended() {
-		return run, wire.Fail(wire.Conflict, "run_ended", "run {run} has already {status}", id, run.Status)
+	if err := api.CheckCancel(run); err != nil {
+		return run, err
 	}
 	if err := errors.Join(r.records.AskToStop(ctx, by, id), r.cancel(ctx, id)); err != nil {
 		return run, err
 	}
-	return r.records.Run(ctx, id)
+	run, err = r.records.Run(ctx, id)
+	return run, cmp.Or(err, api.CheckCancelledInTime(run))
 }
 
 func (r *Runner) cancel(ctx context.Context, id string) error {

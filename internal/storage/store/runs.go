@@ -52,6 +52,10 @@ func (t *tx) end(run wire.Run) {
 	run.Tasks, run.Waits = nil, nil
 	t.exec(`update runs set status = $2, doc = $3, words = $4 where id = $1`, run.ID, run.Status, value.JSON(run), wordsOf(run))
 	t.clear(run.ID, "")
+	if run.Status != wire.RunCancelled && len(each(t, column[int], `select 1 from runs where id = $1 and cancelling`, run.ID)) > 0 {
+		late := wire.Entry{ID: fmt.Sprintf("%s/%d/late", run.ID, run.Round), At: run.EndedAt, Kind: wire.EntryDecision}
+		t.putEntry(run.ID, late.Saying(api.CancelTooLate(run)))
+	}
 }
 
 // Cancelling notes that a run has been asked to stop, which gives it something to do.
@@ -103,6 +107,10 @@ func (s *Store) Runs(ctx context.Context, filter api.RunFilter) (runs []wire.Run
 	q.and(`status = ?`, string(filter.Status))
 	q.and(`workflow = ?`, filter.Workflow)
 	q.and(`parent = ?`, filter.Parent)
+	q.and(`id in (select run from tasks where state = 'open' and kind = ?)`, string(filter.Task))
+	if filter.Open {
+		q.where += ` and status in ('running', 'waiting')`
+	}
 	q.search(filter.Search)
 	err = s.read(ctx, func(t *tx) {
 		runs = t.runs(`where true`+q.where+` order by seq desc`+page(filter.Offset, filter.Limit), q.args...)

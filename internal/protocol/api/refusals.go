@@ -1,0 +1,61 @@
+package api
+
+import (
+	"slices"
+
+	"github.com/bridle/bridle/internal/protocol/message"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// These refusals depend on the record alone, so the engine and a dry run give the same ones.
+
+// CheckRetry says why a run cannot be retried.
+func CheckRetry(run wire.Run) error {
+	if run.Status != wire.RunFailed && run.Status != wire.RunCancelled {
+		return wire.Fail(wire.Conflict, "run_not_retryable", "run {run} is {status}; only a failed or cancelled run can be retried", run.ID, run.Status)
+	}
+	return nil
+}
+
+// CheckCancel says why a run cannot be cancelled.
+func CheckCancel(run wire.Run) error {
+	if run.Status.Ended() && run.Status != wire.RunCancelled {
+		return wire.Fail(wire.Conflict, "run_ended", "run {run} has already {status}", run.ID, run.Status)
+	}
+	return nil
+}
+
+// CheckCancelledInTime says that a run which was open when it was asked to stop has ended otherwise.
+func CheckCancelledInTime(run wire.Run) error {
+	if CheckCancel(run) != nil {
+		return wire.FailWith(wire.Conflict, CancelTooLate(run))
+	}
+	return nil
+}
+
+// CancelTooLate is what such a run's journal says too.
+func CancelTooLate(run wire.Run) message.Message {
+	return message.New("cancel_too_late", "the cancel came too late: run {run} has {status}", run.ID, run.Status)
+}
+
+// CheckOpen says why a task takes no more decisions.
+func CheckOpen(task wire.Task) error {
+	switch {
+	case task.State == wire.TaskOpen:
+		return nil
+	case task.Decision != nil:
+		return wire.Fail(wire.Conflict, "task_decided", "task {task} was already {decision}", task.ID, task.Decision.Describe())
+	case task.State == wire.TaskExpired:
+		return wire.Fail(wire.Conflict, "task_has_expired", "task {task} has expired", task.ID)
+	default:
+		return wire.Fail(wire.Conflict, "task_withdrawn", "task {task} is no longer open", task.ID).WithHint("`starter show " + task.Run + "` says why")
+	}
+}
+
+// CheckTaskKind refuses a filter's kind of task if there is no such kind.
+func CheckTaskKind(kind wire.TaskKind) error {
+	if kind != "" && !slices.Contains(wire.TaskKinds, kind) {
+		return wire.Fail(wire.Invalid, "unknown_task_kind", "there is no kind of task {kind:q}; there are {choices}", kind, wire.TaskKinds)
+	}
+	return nil
+}
