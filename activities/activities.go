@@ -100,7 +100,7 @@ func (a *Activities) Register(w Registry) {
 	wire.PrepareDetached.Register(w, a.prepareDetached)
 	wire.Read.Register(w, a.readIfAllowed)
 	wire.Send.Register(w, a.send)
-	wire.ReadRow.Register(w, a.store.Row)
+	wire.ReadRow.Register(w, a.store.Find)
 	wire.SwapRow.Register(w, a.store.Swap)
 	wire.FindUndone.Register(w, a.store.FindUndone)
 	wire.TakeEvent.Register(w, a.store.TakeEvent)

@@ -67,6 +67,9 @@ func (a *Activities) send(ctx context.Context, sending wire.Sending) (wire.SendR
 	if !a.queue(ctx, sending.Request.Tool) {
 		return wire.SendResult{Throttled: true}, nil
 	}
+	if sending.Proposal.Caller != wire.ByUndo {
+		sending.Proposal.Rule = sending.Request.KeyRule() // a send that release 1 scheduled has none
+	}
 	return ledger.Send(ctx, policedRows{a.store, a.setup.Load().Project, sending.Proposal}, sending.Claim, func(ctx context.Context, idempotencyKey string) (any, *wire.Failure) {
 		return a.call(ctx, sending.Request, idempotencyKey)
 	})

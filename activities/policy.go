@@ -9,6 +9,7 @@ import (
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
@@ -16,10 +17,10 @@ import (
 
 func (a *Activities) authorize(ctx context.Context, p wire.Proposal) (verdict wire.Verdict, err error) {
 	project := a.setup.Load().Project
-	if !p.Retried && !slices.ContainsFunc(project.Policy, func(rule *plan.Rule) bool { return (rule.CountsWrites || rule.ReadsClock) && rule.Covers(p.Tool) }) {
+	if p.Rule == nil && !slices.ContainsFunc(project.Policy, func(rule *plan.Rule) bool { return (rule.CountsWrites || rule.ReadsClock) && rule.Covers(p.Tool) }) {
 		return judge(project, p, nil), nil
 	}
-	err = a.store.Look(ctx, func(view store.View) { verdict = judge(project, p, view) })
+	err = a.store.Look(ctx, p.Wish(), func(view store.View) { verdict = judge(project, p, view) })
 	return verdict, err
 }
 
@@ -32,7 +33,7 @@ type policedRows struct {
 }
 
 func (r policedRows) Claim(ctx context.Context, row wire.Row) (bool, error) {
-	return r.SwapIf(ctx, row, func(view store.View) bool { return judge(r.project, r.proposal, view).Allows() })
+	return r.SwapIf(ctx, r.proposal.Wish(), row, func(view store.View) bool { return judge(r.project, r.proposal, view).Allows() })
 }
 
 // judge applies today's policy, whenever the run began.
@@ -48,7 +49,7 @@ func judge(project *plan.Project, p wire.Proposal, view store.View) wire.Verdict
 			continue
 		}
 		if rule.CountsWrites && env.Vars["writes"] == nil {
-			env = env.With("writes", others(view.Writes(p.Run), wire.RowID{Tool: p.Tool, Key: p.Key}))
+			env = env.With("writes", others(view.Writes(p.Run), ledger.Find(view, p.Wish()).RowID))
 		}
 		if rule.ReadsClock {
 			env = env.With("run", p.Run.Value(view.Now(), calendar))
@@ -72,6 +73,9 @@ func judge(project *plan.Project, p wire.Proposal, view store.View) wire.Verdict
 	if p.Retried {
 		verdict.Demands = append(verdict.Demands, secondLook(wire.RowID{Tool: p.Tool, Key: p.Key}, view.Writes(p.Run))...)
 	}
+	if rival := ledger.Rival(view, p.Wish()); rival != nil {
+		verdict.Demands = append(verdict.Demands, compareWith(*rival))
+	}
 	// All demands stay while one is open, since an edit voids the votes for the others too.
 	if !slices.ContainsFunc(verdict.Demands, func(demand wire.Demand) bool { return demand.Lacks(p.Votes) > 0 }) {
 		return wire.Verdict{}
@@ -89,6 +93,13 @@ func secondLook(own wire.RowID, made []wire.Row) []wire.Demand {
 	reason := message.New("write_like_earlier", "This run was retried, and has already made a write like this one: {args}. Approve only if both are wanted.",
 		value.Shorten(value.JSON(made[like].Args), 500))
 	return []wire.Demand{wire.Demand{ID: "retried", By: wire.Operator, Count: 1}.Because(reason)}
+}
+
+// compareWith has a person compare a new write with one that was made before the tool's key was edited.
+func compareWith(rival wire.Row) wire.Demand {
+	reason := message.New("write_under_other_key", "The key of {tool} has changed, and run {run} has a write like this one under the key {key:q}: {args}. Approve only if both are wanted.",
+		rival.Tool, rival.Owner, rival.Key, value.Shorten(value.JSON(rival.Args), 500))
+	return wire.Demand{ID: "rekeyed", By: wire.Operator, Count: 1}.Because(reason)
 }
 
 func demandOf(rule *plan.Rule, env expr.Env) (wire.Demand, error) {

@@ -18,7 +18,7 @@ type call struct {
 	caller wire.Caller
 	retry  *plan.Retry
 	guard  *plan.Guard
-	key    string // in the ledger, if it is not the tool's to choose
+	key    string // in the ledger, for an undo or in place of the default key
 	// fixed holds arguments that no edit may change.
 	fixed value.Object
 	// show is for approvers, and votes is who has approved args.
@@ -72,16 +72,16 @@ func (f frame) madeBefore(c *call) bool {
 	if failure != nil {
 		return false
 	}
-	row := local(f, wire.ReadRow, wire.RowID{Tool: c.tool.Name, Key: key})
+	row := local(f, wire.ReadRow, f.wish(c, key))
 	return (row.State == wire.Applied || row.State == wire.Claimed) && row.Owner == f.Run.ID && value.Equal(row.Args, c.args)
 }
 
 func (f frame) proposal(c *call) wire.Proposal {
 	key, _ := f.keyOf(c) // write reports a bad one
-	run := f.Run
+	wish, run := f.wish(c, key), f.Run
 	run.UsedModel = run.UsedModel || f.proxy != nil
 	return wire.Proposal{
-		Tool: c.tool.Name, Effect: c.tool.Effect, Args: c.args, Caller: c.caller, Run: run, Key: key, Votes: c.votes,
+		Tool: c.tool.Name, Effect: c.tool.Effect, Args: c.args, Caller: c.caller, Run: run, Key: key, Votes: c.votes, Rule: wish.Rule, Sender: wish.Sender,
 		Retried: f.Round > 0 && run.Host == "" && c.tool.Effect == plan.Write && c.tool.Key == "" && c.key == "",
 	}
 }

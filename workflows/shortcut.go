@@ -167,7 +167,7 @@ func (f frame) simulateWrite(c *call) outcome {
 	}
 	id := p.Seen[i].RowID
 	p.Seen = slices.Delete(p.Seen, i, i+1)
-	row := local(f, wire.ReadRow, id)
+	row := local(f, wire.ReadRow, wire.Wish{RowID: id})
 	c.origin = origin{own: ledger.Maker(row) == f.Run.ID, run: ledger.Maker(row)}
 	return outcome{Value: row.Result}
 }

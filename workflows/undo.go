@@ -1,7 +1,6 @@
 package workflows
 
 import (
-	"fmt"
 	"slices"
 
 	"go.temporal.io/sdk/workflow"
@@ -42,7 +41,7 @@ func (f frame) undoOne(effect wire.Effect) {
 		f.note(wire.EntryUndo, "no_undo", "{tool} has no undo, so it stays", tool.Name)
 		return
 	}
-	w := f.world(&call{tool: tool, retry: plan.DefaultRetry()}, effect.Key)
+	w := f.world(&call{tool: tool, caller: wire.ByUndo, retry: plan.DefaultRetry()}, effect.Key)
 	switch kept, failure := ledger.Undo(w, f.Run.ID, effect.Generation); {
 	case failure != nil:
 		f.log(wire.Entry{Kind: wire.EntryUndo, Error: failure}.Saying(message.New("write_not_undone", "{tool} was not undone", tool.Name)))
@@ -69,7 +68,7 @@ func (w *world) Undo(row wire.Row) *wire.Failure {
 		e := f.evaluate()
 		c := &call{
 			tool: f.Plan.Tools[undo.Call], args: e.object(undo.With), caller: wire.ByUndo, retry: plan.DefaultRetry(),
-			key: fmt.Sprintf("undo/%s/%s/%d", row.Tool, row.Key, row.Generation),
+			key: wire.UndoKey(row),
 		}
 		failure := e.failure
 		if failure == nil {

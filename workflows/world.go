@@ -18,14 +18,14 @@ type world struct {
 	step          frame
 	uncancellable frame // a write that was begun is always settled
 	call          *call
-	id            wire.RowID
+	wish          wire.Wish
 
 	attempts *attempts
 	sent     bool
 }
 
 func (f frame) world(c *call, key string) *world {
-	return &world{step: f, uncancellable: f.uncancellable(), call: c, id: wire.RowID{Tool: c.tool.Name, Key: key}, attempts: f.attempts(c.retry, c.tool.Name)}
+	return &world{step: f, uncancellable: f.uncancellable(), call: c, wish: f.wish(c, key), attempts: f.attempts(c.retry, c.tool.Name)}
 }
 
 // ofTool returns a frame that sees what the tool's own templates see.
@@ -35,7 +35,7 @@ func (w *world) ofTool(args value.Object) frame {
 	return f
 }
 
-func (w *world) Row() wire.Row                    { return local(w.uncancellable, wire.ReadRow, w.id) }
+func (w *world) Row() wire.Row                    { return local(w.uncancellable, wire.ReadRow, w.wish) }
 func (w *world) Swap(row wire.Row) bool           { return local(w.uncancellable, wire.SwapRow, row) }
 func (w *world) Pause(d time.Duration)            { w.uncancellable.pause(d) }
 func (w *world) Stopped() *wire.Failure           { return w.step.stopped() }
@@ -69,11 +69,11 @@ func (w *world) Send(claim wire.Claim) wire.SendResult {
 	case result.Superseded:
 		return result
 	case temporal.IsTimeoutError(err):
-		result.Failure = wire.Fail(wire.Timeout, "sender_lost", "the worker that was sending {tool} was lost", w.id.Tool).Maybe()
+		result.Failure = wire.Fail(wire.Timeout, "sender_lost", "the worker that was sending {tool} was lost", w.wish.Tool).Maybe()
 	case err != nil:
-		result.Failure = wire.Fail(wire.Unavailable, "send_broke_off", "the send of {tool} broke off: {cause}", w.id.Tool, err).Maybe()
+		result.Failure = wire.Fail(wire.Unavailable, "send_broke_off", "the send of {tool} broke off: {cause}", w.wish.Tool, err).Maybe()
 	}
-	w.uncancellable.log(wire.Entry{Kind: wire.EntrySend, Tool: w.id.Tool, Args: claim.Args, Attempt: w.attempts.count, Error: result.Failure})
+	w.uncancellable.log(wire.Entry{Kind: wire.EntrySend, Tool: w.wish.Tool, Args: claim.Args, Attempt: w.attempts.count, Error: result.Failure})
 	return result
 }
 
@@ -85,7 +85,7 @@ func (w *world) Check(args value.Object) ledger.Sighting {
 	} else if seen.Found {
 		said = message.New("check_found", "found")
 	}
-	w.uncancellable.log(wire.Entry{Kind: wire.EntryCheck, Tool: w.id.Tool, Error: seen.Failure}.Saying(said))
+	w.uncancellable.log(wire.Entry{Kind: wire.EntryCheck, Tool: w.wish.Tool, Error: seen.Failure}.Saying(said))
 	return seen
 }
 
@@ -100,7 +100,7 @@ func (w *world) check(f frame) ledger.Sighting {
 		return ledger.Sighting{Failure: seen.Failure}
 	}
 	if list, isList := seen.Value.([]any); isList && len(list) == 0 && check.Found == "" {
-		return ledger.Sighting{Failure: wire.Fail(wire.Invalid, "check_ambiguous", "the check of {tool} gave an empty list; say under found what that means, as in size(result) > 0", w.id.Tool)}
+		return ledger.Sighting{Failure: wire.Fail(wire.Invalid, "check_ambiguous", "the check of {tool} gave an empty list; say under found what that means, as in size(result) > 0", w.wish.Tool)}
 	}
 	e := f.with("result", seen.Value).evaluate()
 	if !e.holds(check.Found) {
@@ -111,7 +111,7 @@ func (w *world) check(f frame) ledger.Sighting {
 	}
 	result, err := w.call.tool.Returns.Fit(seen.Value)
 	if err != nil {
-		e.failure = cmp.Or(e.failure, wire.Fail(wire.Invalid, "check_result_unfit", "the check found the write, but its result does not fit {tool}: {cause}", w.id.Tool, err))
+		e.failure = cmp.Or(e.failure, wire.Fail(wire.Invalid, "check_result_unfit", "the check found the write, but its result does not fit {tool}: {cause}", w.wish.Tool, err))
 	}
 	return ledger.Sighting{Found: e.failure == nil, Result: result, Failure: e.failure}
 }

@@ -20,9 +20,9 @@ func (f frame) write(c *call) gateResult {
 	}
 	w := f.world(c, key)
 	applied := ledger.Apply(w, ledger.Write{
-		RowID: w.id, Owner: f.Run.ID, OwnerBegan: f.Run.StartedAt, Args: c.args, Timeout: c.tool.Timeout.Std(), Settle: c.tool.Settle.Std(),
+		RowID: w.wish.RowID, Owner: f.Run.ID, OwnerBegan: f.Run.StartedAt, Args: c.args, Timeout: c.tool.Timeout.Std(), Settle: c.tool.Settle.Std(),
 		HasCheck: c.tool.Check != nil, CheckFirst: c.tool.Check != nil && (c.tool.Check.First || c.ifExists.Matters()), Idempotent: c.tool.Idempotent,
-		Sender: wire.Sender{Step: f.path, Round: f.Round}, OnlyNew: c.ifExists == plan.FailIfExists,
+		Sender: w.wish.Sender, OnlyNew: c.ifExists == plan.FailIfExists,
 	})
 	if applied.Obstacle.Stands() {
 		return gateResult{outcome: failed(applied.Failure), barred: applied.NeedsApproval}
@@ -36,16 +36,24 @@ func (f frame) write(c *call) gateResult {
 	f.log(entry.Saying(message.New("write_key", "key {key}", row.Key)))
 	if c.caller != wire.ByUndo {
 		borrowed := !applied.Made && row.Owner == f.Run.ID && !row.Shared && f.Round == 0
-		f.Effects = append(f.Effects, wire.Effect{RowID: w.id, Generation: row.Generation, Args: c.args, Step: f.path, Caller: c.caller, Borrowed: borrowed})
+		f.Effects = append(f.Effects, wire.Effect{RowID: row.RowID, Generation: row.Generation, Args: c.args, Step: f.path, Caller: c.caller, Borrowed: borrowed})
 	}
 	return gateResult{outcome: outcome{Value: row.Result}}
 }
 
+func (f frame) wish(c *call, key string) wire.Wish {
+	wish := wire.Wish{RowID: wire.RowID{Tool: c.tool.Name, Key: key}, Sender: wire.Sender{Step: f.path, Round: f.Round}, Run: f.Run.ID, Args: c.args}
+	if c.tool.Effect == plan.Write && c.caller != wire.ByUndo && key != "" {
+		wish.Rule = f.request(c.tool, c.args).KeyRule()
+	}
+	return wish
+}
+
 func (f frame) keyOf(c *call) (string, *wire.Failure) {
-	if c.key != "" || c.tool.Key == "" {
+	if c.caller == wire.ByUndo || c.tool.Key == "" {
 		return cmp.Or(c.key, wire.DefaultKey(f.Run.ID, f.path, c.args)), nil
 	}
-	key, err := c.tool.Key.Eval(f.request(c.tool, value.Canonical(c.args).(value.Object)).Env())
+	key, err := f.request(c.tool, c.args).KeyRule().KeyOf(c.args)
 	switch {
 	case err != nil:
 		return "", invalid(err)

@@ -25,7 +25,7 @@ type Outcome struct {
 func Apply(world World, write Write) Outcome {
 	a := applier{World: world, Write: write, mustCheck: write.CheckFirst, pause: firstPause}
 	for {
-		switch row := a.Row(); row.State {
+		switch row := a.read(); row.State {
 		case wire.Applied:
 			if !value.Equal(row.Args, a.Args) {
 				return failed(conflict(row))
@@ -74,6 +74,25 @@ type applier struct {
 	mustRetry bool          // the step's retry rule has yet to see failure
 	obstacle  Obstacle      // why no more will be sent
 	pause     time.Duration
+	claimed   *wire.Row // the free row that the last send was to claim
+}
+
+// read returns the row that stands for the write. If that has become one under another key, it first fences out
+// a send that is still under way to the old row, which could otherwise land after the other has been undone.
+func (a *applier) read() wire.Row {
+	row := a.Row()
+	if a.claimed != nil && a.claimed.RowID != row.RowID {
+		a.Swap(*a.claimed)
+		a.claimed, a.involved = nil, false
+		return a.Row()
+	}
+	return row
+}
+
+// changed reports whether the ledger knows more than when row was read.
+func (a *applier) changed(row wire.Row) bool {
+	now := a.Row()
+	return now.RowID != row.RowID || now.Version != row.Version
 }
 
 func conflict(row wire.Row) *wire.Failure {
@@ -114,6 +133,7 @@ func (a *applier) advance(row wire.Row) {
 	}
 	a.obstacle = a.obstacleToSending()
 	if !a.obstacle.Stands() {
+		a.claimed = new(row)
 		row.Owner, row.Sender, row.Args = a.Owner, a.Sender, a.Args
 		a.send(row)
 	}
@@ -126,7 +146,7 @@ func (a *applier) recall(row wire.Row) {
 		return
 	}
 	row.Owner, row.Sender, row.Args = a.Owner, a.Sender, a.Args
-	decision := a.Ask(row, Doubt{Restored: true}, func() bool { return a.Row().Version != row.Version })
+	decision := a.Ask(row, Doubt{Restored: true}, func() bool { return a.changed(row) })
 	switch {
 	case decision == nil: // the row has changed meanwhile
 	case decision.Action == wire.MarkNotApplied:
@@ -220,7 +240,7 @@ func (a *applier) mayResend() bool {
 
 func (a *applier) ask(row wire.Row, doubt Doubt) {
 	moot := func() bool {
-		return a.Row().Version != row.Version || a.HasCheck && a.Check(row.Args).Failure == nil
+		return a.changed(row) || a.HasCheck && a.Check(row.Args).Failure == nil
 	}
 	if decision := a.Ask(row, doubt, moot); decision != nil {
 		a.resolve(Resolved(row, *decision))

@@ -26,6 +26,7 @@ type Write struct {
 
 // World is all that the protocol can do about one row.
 type World interface {
+	// Row reads the row that stands for the write, which is under another key if it was made before the tool's key was edited.
 	Row() wire.Row
 	Swap(row wire.Row) bool
 

@@ -65,7 +65,7 @@ const (
 	Authorize       Activity[Proposal, Verdict]    = "bridle.Authorize"
 	Read            Activity[Reading, Reply]       = "bridle.Read"
 	Send            Activity[Sending, SendResult]  = "bridle.Send"
-	ReadRow         Activity[RowID, Row]           = "bridle.ReadRow"
+	ReadRow         Activity[Wish, Row]            = "bridle.ReadRow"
 	SwapRow         Activity[Row, bool]            = "bridle.SwapRow"
 	FindUndone      Activity[[]Effect, []int]      = "bridle.FindUndone"
 	Record          Activity[Progress, None]       = "bridle.Record"
@@ -105,6 +105,14 @@ type Proposal struct {
 	Retried bool `json:"retried,omitempty"`
 	// Votes is who has approved these arguments.
 	Votes []Vote `json:"votes,omitempty"`
+	// Rule is what Key was derived by. A read and an undo have none.
+	Rule *KeyRule `json:"rule,omitempty"`
+	Sender
+}
+
+// Wish returns the proposed write.
+func (p Proposal) Wish() Wish {
+	return Wish{RowID: RowID{Tool: p.Tool, Key: p.Key}, Sender: p.Sender, Rule: p.Rule, Run: p.Run.ID, Args: p.Args}
 }
 
 // RunFacts is what expressions know of their run.

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -18,6 +20,22 @@ const argsDigits = 16
 // DefaultKey is that of a write whose tool has no business key.
 func DefaultKey(run, step string, args value.Object) string {
 	return run + "/" + step + "/" + value.Hash(args)[:argsDigits]
+}
+
+// UndoKey is that of the write which takes back row's.
+func UndoKey(row Row) string { return fmt.Sprintf("undo/%s/%s/%d", row.Tool, row.Key, row.Generation) }
+
+var (
+	undoKey       = regexp.MustCompile(`(?s)^undo/[^/]+/.+/\d+$`)
+	endsInItsHash = regexp.MustCompile(`/[0-9a-f]{16}$`)
+)
+
+// IsUndo reports whether the key is an UndoKey.
+func (id RowID) IsUndo() bool { return undoKey.MatchString(id.Key) }
+
+// IsOfRun reports whether the key is one that Bridle has derived for the run, and no business key.
+func (id RowID) IsOfRun(run string) bool {
+	return strings.HasPrefix(id.Key, run+"/") && endsInItsHash.MatchString(id.Key)
 }
 
 // Resembles reports whether two writes of a tool have default keys with the same step or the same arguments.

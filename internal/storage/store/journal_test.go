@@ -47,7 +47,7 @@ func TestAPageOfTheAuditTrailPassesNoRecordThatIsBeingWritten(t *testing.T) {
 func TestAPanicInATransactionFreesItsConnection(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *store.Store) {
 		for range 20 { // more than there are connections
-			assert.Panics(t, func() { _ = s.Look(t.Context(), func(store.View) { panic("a rule has crashed") }) })
+			assert.Panics(t, func() { _ = s.Look(t.Context(), wire.Wish{}, func(store.View) { panic("a rule has crashed") }) })
 		}
 		assert.Empty(t, must(s.Inbox(t.Context())))
 	})

@@ -19,14 +19,8 @@ func rowColumns(r *wire.Row) []any {
 }
 
 // Row reads a row of the ledger.
-func (s *Store) Row(ctx context.Context, id wire.RowID) (row wire.Row, err error) {
-	err = s.read(ctx, func(t *tx) {
-		row = t.row(id)
-		if row.State == wire.Free {
-			each(t, func(*struct{}) []any { return []any{instant{&row.RestoredAt}} }, `select max(at) from restores`)
-		}
-	})
-	return row, err
+func (s *Store) Row(ctx context.Context, id wire.RowID) (wire.Row, error) {
+	return s.Find(ctx, wire.Wish{RowID: id})
 }
 
 // MarkRestored notes that the ledger comes from a backup.
@@ -34,11 +28,17 @@ func (s *Store) MarkRestored(ctx context.Context) error {
 	return s.write(ctx, func(t *tx) { t.exec(`insert into restores select now from clock`) })
 }
 
-func (t *tx) row(id wire.RowID) wire.Row {
+func (t *tx) Row(id wire.RowID) wire.Row {
+	row := wire.Row{RowID: id, State: wire.Free}
 	if found := each(t, rowColumns, selectRows+`where tool = $1 and key = $2`, id.Tool, id.Key); len(found) > 0 {
-		return found[0]
+		row = found[0]
+	} else {
+		row.ReadAt = t.Now()
 	}
-	return wire.Row{RowID: id, State: wire.Free, ReadAt: t.Now()}
+	if row.State == wire.Free {
+		each(t, func(*struct{}) []any { return []any{instant{&row.RestoredAt}} }, `select max(at) from restores`)
+	}
+	return row
 }
 
 // Swap stores row at the next version, if the stored one still has row's.
@@ -49,19 +49,26 @@ func (s *Store) Swap(ctx context.Context, row wire.Row) (won bool, err error) {
 
 // View is what a policy can see of the store.
 type View interface {
+	ledger.Index
 	// Writes returns the rows that a run has claimed or applied, with those of the other calls of its host.
 	Writes(run wire.RunFacts) []wire.Row
 	Now() time.Time
 }
 
-// SwapIf is Swap, if a condition holds in the same transaction.
-func (s *Store) SwapIf(ctx context.Context, row wire.Row, allowed func(View) bool) (won bool, err error) {
-	err = s.write(ctx, func(t *tx) { won = allowed(t) && t.swap(row) })
+// SwapIf is Swap for a wish, if a condition holds in the same transaction.
+func (s *Store) SwapIf(ctx context.Context, wish wire.Wish, row wire.Row, allowed func(View) bool) (won bool, err error) {
+	if err := s.learnRule(ctx, wish); err != nil {
+		return false, err
+	}
+	err = s.write(ctx, func(t *tx) { won = ledger.MayClaim(t, wish, row.RowID) && allowed(t) && t.swap(row) })
 	return won && err == nil, err
 }
 
-// Look gives a view that lasts until look returns.
-func (s *Store) Look(ctx context.Context, look func(View)) error {
+// Look gives a view, in which the wish can be looked for, that lasts until look returns.
+func (s *Store) Look(ctx context.Context, wish wire.Wish, look func(View)) error {
+	if err := s.learnRule(ctx, wish); err != nil {
+		return err
+	}
 	return s.read(ctx, func(t *tx) { look(t) })
 }
 
@@ -78,7 +85,15 @@ func (t *tx) Now() (at time.Time) {
 	return at
 }
 
-func (t *tx) swap(r wire.Row) bool {
+func (t *tx) swap(row wire.Row) bool {
+	won := t.putRow(row)
+	if won {
+		t.keepAliases(row)
+	}
+	return won
+}
+
+func (t *tx) putRow(r wire.Row) bool {
 	args := []any{r.Tool, r.Key, r.State, r.Version, r.Generation, r.Owner, value.JSON(r.Args), value.JSON(r.Result), millis(r.SettledAt), r.Shared, r.Step, r.Round}
 	if r.Version == 0 {
 		return t.exec(`insert into ledger (tool, key, state, version, generation, owner, args, result, settled_at, shared, step, round)
@@ -92,7 +107,7 @@ func (t *tx) swap(r wire.Row) bool {
 func (s *Store) FindUndone(ctx context.Context, effects []wire.Effect) (undone []int, err error) {
 	err = s.read(ctx, func(t *tx) {
 		for i, effect := range effects {
-			if !ledger.Holds(t.row(effect.RowID), effect) {
+			if !ledger.Holds(t.Row(effect.RowID), effect) {
 				undone = append(undone, i)
 			}
 		}

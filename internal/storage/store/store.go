@@ -10,6 +10,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -28,6 +29,9 @@ const now = `(select now from clock)`
 type Store struct {
 	db       *sql.DB
 	postgres bool
+
+	learnedRules sync.Map // of keys, as a set
+	indexing     sync.Mutex
 }
 
 // New uses a database that Open has prepared.

@@ -97,10 +97,12 @@ func TestClaimsSideBySideKeepATotal(t *testing.T) {
 		var all sync.WaitGroup
 		for i := range 10 {
 			row := wire.Row{RowID: wire.RowID{Tool: "erp.pay", Key: fmt.Sprint(i)}, State: wire.Claimed, Owner: run.ID}
-			all.Go(func() { must(s.SwapIf(t.Context(), row, func(v store.View) bool { return len(v.Writes(run)) < 3 })) })
+			all.Go(func() {
+				must(s.SwapIf(t.Context(), wire.Wish{RowID: row.RowID}, row, func(v store.View) bool { return len(v.Writes(run)) < 3 }))
+			})
 		}
 		all.Wait()
-		require.NoError(t, s.Look(t.Context(), func(v store.View) { assert.Len(t, v.Writes(run), 3) }))
+		require.NoError(t, s.Look(t.Context(), wire.Wish{}, func(v store.View) { assert.Len(t, v.Writes(run), 3) }))
 	})
 }
 

@@ -98,7 +98,7 @@ func (t *tx) withdraw(id string) bool {
 func (s *Store) WithdrawMoot(ctx context.Context) error {
 	return s.write(ctx, func(t *tx) {
 		for _, task := range each(t, taskColumns, selectTasks+`where state = 'open' and standalone`) {
-			if task.Evidence != nil && t.row(task.Row()).Version != task.Evidence.Version {
+			if task.Evidence != nil && t.Row(task.Row()).Version != task.Evidence.Version {
 				t.withdraw(task.ID)
 			}
 		}
@@ -111,7 +111,7 @@ func (s *Store) Decide(ctx context.Context, task wire.Task, decision wire.Decisi
 	err = s.write(ctx, func(t *tx) {
 		taken = t.withdraw(task.ID)
 		if taken && task.Evidence != nil {
-			row := t.row(task.Row())
+			row := t.Row(task.Row())
 			taken = row.Version == task.Evidence.Version && t.swap(ledger.Resolved(row, decision))
 		}
 		if taken {

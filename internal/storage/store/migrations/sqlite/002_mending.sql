@@ -3,3 +3,27 @@
 -- Which step of its owner sent a write, and in which round. Empty if the write was found, or sent by release 1.
 alter table ledger add column step text not null default '';
 alter table ledger add column round integer not null default 0;
+drop index ledger_by_owner;
+create index ledger_by_owner on ledger (owner, tool, step);
+
+-- Every rule by which a tool's keys were ever derived.
+create table key_rules (
+    tool       text not null,
+    id         text not null,
+    doc        text not null,
+    shapes     text not null default '[]', -- the sets of arguments by which rows that the rule cannot key are compared
+    indexed_to text not null default '',   -- the last key of the ledger that has its alias
+    indexed    boolean not null default false,
+    primary key (tool, id)
+);
+
+-- What a rule calls a write that was made under another. A free row has no alias.
+create table key_aliases (
+    alias text not null,
+    args  text not null, -- a hash
+    owner text not null,
+    tool  text not null,
+    key   text not null,
+    primary key (alias, args, owner, key)
+);
+create index key_aliases_by_row on key_aliases (tool, key);
