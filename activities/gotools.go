@@ -73,13 +73,13 @@ type File struct {
 	SHA256 string `json:"sha256"`
 }
 
-// ReadFile returns a file's contents.
+// ReadFile returns a file's contents. Like WriteFile's, its error leaves the outcome of a write open.
 func (c Call) ReadFile(ctx context.Context, file File) ([]byte, error) {
 	data, err := c.store.Blob(ctx, file.SHA256)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, fmt.Errorf("the file %q was never uploaded", file.Name)
 	} else if err != nil {
-		return nil, wire.Fail(wire.Unavailable, "file_not_read", "cannot read {file} from the store: {cause}", file.Name, err)
+		return nil, wire.Fail(wire.Unavailable, "file_not_read", "cannot read {file} from the store: {cause}", file.Name, err).Maybe()
 	}
 	return data, nil
 }
@@ -88,7 +88,7 @@ func (c Call) ReadFile(ctx context.Context, file File) ([]byte, error) {
 func (c Call) WriteFile(ctx context.Context, name string, content []byte) (File, error) {
 	hash, err := c.store.PutFile(ctx, content)
 	if err != nil {
-		return File{}, wire.Fail(wire.Unavailable, "file_not_stored", "cannot put {file} in the store: {cause}", name, err)
+		return File{}, wire.Fail(wire.Unavailable, "file_not_stored", "cannot put {file} in the store: {cause}", name, err).Maybe()
 	}
 	return File{name, len(content), hash}, nil
 }

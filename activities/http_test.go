@@ -167,6 +167,9 @@ tools:
 	d.refuses("post", reply(200, `{"busy": true}`), wire.RateLimited, "busy")
 	d.leavesOpen("post", reply(200, "{}"), wire.Invalid, "an outcome of post failed")
 	d.leavesOpen("post", reply(502, "Bad gateway"), wire.Unavailable, "502")
+	d.refuses("post", reply(422, "{}"), wire.Rejected, "422")
+	d.leavesOpen("post", reply(406, "{}"), wire.Rejected, "406")
+	d.leavesOpen("post", reply(499, "{}"), wire.Rejected, "499")
 	d.leavesOpen("post", reply(307, ""), wire.Rejected, "307")
 	d.leavesOpen("post", reply(200, "endless"), wire.Limit, "over 32 MB")
 }

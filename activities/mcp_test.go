@@ -40,7 +40,7 @@ func TestMain(m *testing.M) {
 func mcpDesk(t *testing.T, server string) desk {
 	t.Helper()
 	listing := plan.Listing{}
-	for _, name := range []string{"pay", "payments", "refuse", "environment", "hang", "die"} {
+	for _, name := range []string{"pay", "payments", "refuse", "garble", "environment", "hang", "die"} {
 		listing[name] = plan.ListedTool{Input: value.Object{"type": "object", "properties": value.Object{"amount": value.Object{"type": "number"}}}}
 	}
 	return newDesk(t, `
@@ -49,6 +49,8 @@ tools:
   bank.hang: {effect: write, timeout: 2s}
   careful: {effect: write, connection: bank, mcp: refuse, outcomes: [{when: "!response.ok && response.body.contains('closed')", then: rejected}]}
   bank.refuse: {effect: write}
+  vouched: {effect: write, connection: bank, mcp: garble, outcomes: [{when: response.status == -32602, then: rejected}]}
+  bank.garble: {effect: write}
 -- bridle.lock --
 `+value.JSON(value.Object{"bank": listing}))
 }
@@ -72,6 +74,8 @@ func TestMCPOverStdio(t *testing.T) {
 	assert.Regexp(t, `^\["PATH=[^"]*","HOME=[^"]*","API_KEY=\$\{env.BANK_KEY\}"(,"PWD=[^"]*")?\]$`, d.gives("bank.environment", "{}"))
 	d.leavesOpen("bank.refuse", "{}", wire.Rejected, "The period is closed.")
 	d.refuses("careful", "{}", wire.Rejected, "The period is closed.")
+	d.leavesOpen("bank.garble", "{}", wire.Rejected, "the result is not valid")
+	d.refuses("vouched", "{}", wire.Rejected, "the result is not valid")
 
 	d.leavesOpen("bank.hang", "{}", wire.Timeout, "did not answer in time")
 	d.leavesOpen("bank.die", "{}", wire.Unavailable, "gave no answer")

@@ -18,6 +18,7 @@ tools:
   drop: {<<: *write, sql: {query: drop table notes}}
   misspelt: {<<: *write, sql: {query: update notes set nothing_here = 1}}
   negative: {<<: *write, sql: {query: insert into notes (id) values (-1)}}
+  hasty: {<<: *write, sql: {query: [insert into notes (id) values (7), commit, insert into notes (id) values (-1)]}}
   add:
     <<: *write
     input: {id: integer, note: {type: string, optional: true}, amount: {type: number, default: 0}}
@@ -50,6 +51,9 @@ func testDatabase(t *testing.T, d desk) {
 	d.refuses("misspelt", "{}", wire.Forbidden, "nothing")
 	d.refuses("negative", "{}", wire.Rejected, "constraint")
 	assert.Equal(t, `[{"id":1},{"id":101}]`, d.gives("ids", "{}"), "the failed write left nothing, and the read changed nothing")
+
+	d.leavesOpen("hasty", "{}", wire.Rejected, "constraint")
+	assert.Equal(t, `[{"id":1},{"id":7},{"id":101}]`, d.gives("ids", "{}"))
 }
 
 func TestSQLite(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -54,6 +55,10 @@ func TooLong(tool string) *wire.Failure {
 	return wire.Fail(wire.Limit, "reply_too_large", "the reply of {tool} is over {megabytes} MB; ask for less at a time", tool, MaxReply>>20).Maybe()
 }
 
+// afterTheWork has the 4xx that a server can send once its handler has begun: a timeout,
+// Spring's and Rails's answer when they cannot render a result, and nginx's and Google's "cancelled".
+var afterTheWork = []int{http.StatusRequestTimeout, http.StatusNotAcceptable, 499}
+
 // Refusal returns the failure that an HTTP status stands for.
 func Refusal(response *http.Response, who, detail string) *wire.Failure {
 	kind, status := wire.Rejected, response.StatusCode
@@ -76,7 +81,7 @@ func Refusal(response *http.Response, who, detail string) *wire.Failure {
 	}
 	failure := wire.Fail(kind, "http_status", "{who} answered {status} {status_text}{detail}", who, status, http.StatusText(status), detail)
 	failure.Status, failure.RetryAfter = status, retryAfter(response.Header)
-	failure.Unsure = status/100 != 4 || status == http.StatusRequestTimeout
+	failure.Unsure = status/100 != 4 || slices.Contains(afterTheWork, status)
 	return failure
 }
 

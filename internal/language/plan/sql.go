@@ -17,6 +17,7 @@ var (
 		`'[^']*'`, `"[^"]*"`, "`[^`]*`", `--.*`, `(?s:/\*.*?\*/)`,
 		`\B(\$(?:[A-Za-z_]\w*)?\$)`, // a tag, which quotes all up to its next use
 	}, "|"))
+	commit          = regexp.MustCompile(`(?i)(?:^|;)\s*(?:commit|end)\b`)
 	castOrParameter = regexp.MustCompile(`::+\w*|:([A-Za-z_]\w*)`)
 )
 
@@ -37,6 +38,9 @@ func sqlCode(text string) string {
 		text = text[end:]
 	}
 }
+
+// Commits reports whether SQL may end the transaction that it runs in.
+func Commits(query string) bool { return commit.MatchString(sqlCode(query)) }
 
 // Parameters lists the parameters of a statement in order.
 func Parameters(query string) []Parameter {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/bridle/bridle/internal/language/value"
@@ -22,6 +23,9 @@ func NewMCPServer() *mcp.Server {
 			InputSchema: json.RawMessage(`{"type": "object", "properties": {"amount": {"type": "number"}}}`),
 		}, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			result, ok := do(request.Params)
+			if refusal, isError := result.(error); isError {
+				return nil, refusal
+			}
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: value.Text(result)}}, IsError: !ok}, nil
 		})
 	}
@@ -40,6 +44,9 @@ func NewMCPServer() *mcp.Server {
 		return value.JSON(payments), true
 	})
 	add("refuse", func(*mcp.CallToolParamsRaw) (any, bool) { return "The period is closed.", false })
+	add("garble", func(*mcp.CallToolParamsRaw) (any, bool) {
+		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the result is not valid"}, false
+	})
 	add("environment", func(*mcp.CallToolParamsRaw) (any, bool) { return os.Environ(), true })
 	add("hang", func(*mcp.CallToolParamsRaw) (any, bool) {
 		time.Sleep(time.Hour)

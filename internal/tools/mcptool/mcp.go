@@ -97,13 +97,24 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, idempotency
 		params.Meta = mcp.Meta{KeyField: idempotencyKey}
 	}
 	result, err := within(ctx, func() (*mcp.CallToolResult, error) { return s.CallTool(ctx, params) })
-	if refused, ok := errors.AsType[*jsonrpc.Error](err); ok && (refused.Code == jsonrpc.CodeInvalidParams || refused.Code == jsonrpc.CodeMethodNotFound) {
-		return s.secrets.Hide(nil, wire.Fail(wire.Rejected, "call_refused", "{tool} refused the call: {text}", tool.Name, refused.Message))
-	} else if err != nil { // even "rejected by transport" may come after the tool has run
+	var response tools.Response
+	refused, _ := errors.AsType[*jsonrpc.Error](err)
+	switch {
+	case refused != nil && (refused.Code == jsonrpc.CodeInvalidParams || refused.Code == jsonrpc.CodeMethodNotFound):
+		// The TypeScript SDK also says "invalid params" after a tool has run, if its result is malformed.
+		response = tools.Response{Status: int(refused.Code), Body: refused.Message}
+		response.Failure = wire.Fail(wire.Rejected, "call_refused", "{tool} refused the call: {text}", tool.Name, refused.Message).Maybe()
+	case err != nil: // even "rejected by transport" may come after the tool has run
 		s.inDoubt.Store(true)
 		return s.secrets.Hide(nil, s.explain(err, tool.Name).Maybe())
+	default:
+		response = s.response(result, tool)
 	}
+	response = response.Judged(request, s.secrets)
+	return s.secrets.Hide(response.Body, response.Failure)
+}
 
+func (s *session) response(result *mcp.CallToolResult, tool *plan.Tool) tools.Response {
 	response := tools.Response{Body: body(result, tool)}
 	switch {
 	case result.NeedsInput():
@@ -111,8 +122,7 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, idempotency
 	case result.IsError: // which does not say how far the tool got
 		response.Failure = wire.Fail(wire.Rejected, "error_reported", "{who} reported an error: {text}", tool.Name, tools.Excerpt(response.Body, s.secrets)).Maybe()
 	}
-	response = response.Judged(request, s.secrets)
-	return s.secrets.Hide(response.Body, response.Failure)
+	return response
 }
 
 // within returns when ctx ends, even if do is stuck in a pipe that nobody reads.

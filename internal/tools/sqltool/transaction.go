@@ -12,9 +12,11 @@ import (
 
 // Call implements tools.Connection, for a tool that is written in SQL.
 func (c *Connection) Call(ctx context.Context, request wire.Request, _ string) (any, *wire.Failure) {
-	return c.transact(ctx, request.Tool, func(db *database, tx *sql.Tx) (any, error) {
+	mayHaveCommitted := false
+	result, failure := c.transact(ctx, request.Tool, func(db *database, tx *sql.Tx) (any, error) {
 		var rows []any
 		for _, query := range request.Tool.SQL.Query {
+			mayHaveCommitted = mayHaveCommitted || plan.Commits(query)
 			statement, parameters := db.bind(query, request.Args)
 			var err error
 			rows, err = collect(ctx, tx, request.Tool, statement, parameters)
@@ -24,6 +26,10 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, _ string) (
 		}
 		return shape(request, rows)
 	})
+	if failure != nil && mayHaveCommitted {
+		failure.Unsure = true
+	}
+	return result, failure
 }
 
 type transactionKey struct{}
@@ -82,20 +88,26 @@ func (d *database) transact(ctx context.Context, tool *plan.Tool, do body) (any,
 	defer tx.Rollback()
 
 	result, err := do(d, tx)
-	if failure, ok := errors.AsType[*wire.Failure](err); ok {
-		return nil, failure
-	}
-	if err != nil {
-		// A database that has raised nothing and can still roll back is not the cause.
-		if ctx.Err() == nil && d.explain(err) == nil && tx.Rollback() == nil {
-			return nil, wire.Fail(wire.Invalid, "query_failed", "{tool}: {cause}", tool.Name, err)
+	if err == nil {
+		if err := tx.Commit(); err != nil {
+			return nil, fail(err).Maybe()
 		}
-		return nil, fail(err)
+		return result, nil
 	}
-	if err := tx.Commit(); err != nil {
-		return nil, fail(err).Maybe()
+
+	rollback := tx.Rollback()
+	failure, explained := errors.AsType[*wire.Failure](err)
+	switch {
+	case explained:
+	case ctx.Err() == nil && d.explain(err) == nil && rollback == nil: // the database is not the cause
+		failure = wire.Fail(wire.Invalid, "query_failed", "{tool}: {cause}", tool.Name, err)
+	default:
+		failure = fail(err)
 	}
-	return result, nil
+	if ctx.Err() == nil && errors.Is(rollback, sql.ErrTxDone) { // a tool in Go has ended the transaction itself
+		failure.Unsure = true
+	}
+	return nil, failure
 }
 
 func shape(request wire.Request, rows []any) (any, error) {
