@@ -103,6 +103,7 @@ func (a *Activities) Register(w Registry) {
 	wire.ReadRow.Register(w, a.store.Find)
 	wire.SwapRow.Register(w, a.store.Swap)
 	wire.FindUndone.Register(w, a.store.FindUndone)
+	wire.FindDoubts.Register(w, a.store.Doubts)
 	wire.TakeEvent.Register(w, a.store.TakeEvent)
 	wire.ReturnEvent.Register(w, a.store.ReturnEvent)
 	wire.AddEvent.Register(w, a.store.AddEvent)

@@ -30,6 +30,7 @@ type part struct {
 type execution struct {
 	part
 	outbox
+	reconciliation
 	background workflow.Context // outlives cancellation
 
 	busy     int // activities in flight, and branches about to start

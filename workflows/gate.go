@@ -19,6 +19,8 @@ type call struct {
 	retry  *plan.Retry
 	guard  *plan.Guard
 	key    string // in the ledger, for an undo or in place of the default key
+	// newSince is the restore after which an undo is known not to have been made.
+	newSince time.Time
 	// fixed holds arguments that no edit may change.
 	fixed value.Object
 	// show is for approvers, and votes is who has approved args.
@@ -55,7 +57,7 @@ func (f frame) call(c *call) outcome {
 	}
 	for result.barred {
 		if failure := f.permit(c); failure != nil {
-			return failed(failure)
+			return failed(f.refused(c, failure))
 		}
 		result = use(c)
 	}

@@ -16,10 +16,11 @@ import (
 
 // The child workflows.
 const (
-	subWorkflow   = "bridle.Workflow"
-	batchWorkflow = "bridle.Batch"
-	undoWorkflow  = "bridle.Undo"
-	agentWorkflow = "bridle.Agent"
+	subWorkflow     = "bridle.Workflow"
+	batchWorkflow   = "bridle.Batch"
+	undoWorkflow    = "bridle.Undo"
+	agentWorkflow   = "bridle.Agent"
+	confirmWorkflow = "bridle.Confirm"
 )
 
 // Registry is a worker, a replayer or a test environment.
@@ -34,5 +35,6 @@ func Register(w Registry) {
 	w.RegisterWorkflowWithOptions(runSubWorkflow, workflow.RegisterOptions{Name: subWorkflow})
 	w.RegisterWorkflowWithOptions(runBatch, workflow.RegisterOptions{Name: batchWorkflow})
 	w.RegisterWorkflowWithOptions(runUndo, workflow.RegisterOptions{Name: undoWorkflow})
+	w.RegisterWorkflowWithOptions(runConfirm, workflow.RegisterOptions{Name: confirmWorkflow})
 	w.RegisterWorkflowWithOptions(runAgent, workflow.RegisterOptions{Name: agentWorkflow})
 }

@@ -69,6 +69,9 @@ func (f frame) step(step *plan.Step) (out outcome, skipped bool) {
 }
 
 func (f frame) action(step *plan.Step) outcome {
+	if failure := f.reconcileBefore(step); failure != nil {
+		return failed(failure)
+	}
 	switch step.Kind {
 	case plan.SetStep:
 		return f.render(step.Set)

@@ -6,6 +6,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -41,20 +42,25 @@ func (f frame) undoOne(effect wire.Effect) {
 		f.note(wire.EntryUndo, "no_undo", "{tool} has no undo, so it stays", tool.Name)
 		return
 	}
-	w := f.world(&call{tool: tool, caller: wire.ByUndo, retry: plan.DefaultRetry()}, effect.Key)
-	switch kept, failure := ledger.Undo(w, f.Run.ID, effect.Generation); {
+	w := f.worldOf(effect.RowID)
+	switch kept, failure := ledger.Undo(w, w.write(), effect.Generation); {
 	case failure != nil:
 		f.log(wire.Entry{Kind: wire.EntryUndo, Error: failure}.Saying(message.New("write_not_undone", "{tool} was not undone", tool.Name)))
 	case kept:
 		f.note(wire.EntryUndo, "write_kept", "{tool} stays, since it is not this run's alone", tool.Name)
 		title := message.New("review_kept_write", "{tool} was not undone; see whether it should stay, then approve to close this", tool.Name)
 		reason := message.New("write_shared", "The run did not complete, but another run relies on this write, or it was there before.")
-		f.post(wire.Task{
-			Kind: wire.BlockedTask, Standalone: true, Roles: roles(wire.Operator), Tool: tool.Name, Args: effect.Args, Actions: []wire.Action{wire.Approve},
-		}.Titled(title).Because(reason))
+		f.postReview(tool, effect.Args, title, reason)
 	default:
 		f.note(wire.EntryUndo, "write_undone", "{tool} was undone", tool.Name)
 	}
+}
+
+// postReview has an operator look at a write that stays, without the run waiting for it.
+func (f frame) postReview(tool *plan.Tool, args value.Object, title, reason message.Message) {
+	f.post(wire.Task{
+		Kind: wire.BlockedTask, Standalone: true, Roles: roles(wire.Operator), Tool: tool.Name, Args: args, Actions: []wire.Action{wire.Approve},
+	}.Titled(title).Because(reason))
 }
 
 // Undo makes the opposite write. If that fails, a person can have it tried again, do it by hand, or leave it.
@@ -69,6 +75,9 @@ func (w *world) Undo(row wire.Row) *wire.Failure {
 		c := &call{
 			tool: f.Plan.Tools[undo.Call], args: e.object(undo.With), caller: wire.ByUndo, retry: plan.DefaultRetry(),
 			key: wire.UndoKey(row),
+		}
+		if !row.Unconfirmed {
+			c.newSince = row.LastRestore
 		}
 		failure := e.failure
 		if failure == nil {
@@ -93,6 +102,9 @@ func (w *world) Undo(row wire.Row) *wire.Failure {
 func (f frame) redoUndone() *wire.Failure {
 	if len(f.Effects) == 0 {
 		return nil
+	}
+	if failure := f.reconcileIfRestored(); failure != nil {
+		return failure
 	}
 	effects := f.Effects
 	for _, i := range local(f, wire.FindUndone, effects) {

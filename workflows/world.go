@@ -7,6 +7,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/message"
@@ -20,12 +21,32 @@ type world struct {
 	call          *call
 	wish          wire.Wish
 
-	attempts *attempts
-	sent     bool
+	attempts    *attempts
+	sent        bool
+	lastRestore time.Time // as of the last read
 }
 
 func (f frame) world(c *call, key string) *world {
 	return &world{step: f, uncancellable: f.uncancellable(), call: c, wish: f.wish(c, key), attempts: f.attempts(c.retry, c.tool.Name)}
+}
+
+// worldOf is that of a row which the run has written, and looks at again by its key alone.
+func (f frame) worldOf(id wire.RowID) *world {
+	return f.world(&call{tool: f.Plan.Tools[id.Tool], caller: wire.ByUndo, retry: plan.DefaultRetry()}, id.Key)
+}
+
+func (w *world) write() ledger.Write {
+	f, c, tool := w.step, w.call, w.call.tool
+	write := ledger.Write{
+		RowID: w.wish.RowID, Sender: w.wish.Sender, Owner: f.Run.ID, OwnerBegan: f.Run.StartedAt, Args: c.args,
+		Timeout: tool.Timeout.Std(), Settle: tool.Settle.Std(), Idempotent: tool.Idempotent, Reach: w.reach(), NewSince: c.newSince,
+		HasCheck: tool.Check != nil, CheckFirst: tool.Check != nil && (tool.Check.First || c.ifExists.Matters()), OnlyNew: c.ifExists == plan.FailIfExists,
+	}
+	if tool.Undo != nil {
+		undo := f.Plan.Tools[tool.Undo.Call]
+		write.HasUndo, write.UndoSettles = true, undo.Timeout.Std()+undo.Settle.Std()
+	}
+	return write
 }
 
 // ofTool returns a frame that sees what the tool's own templates see.
@@ -35,7 +56,12 @@ func (w *world) ofTool(args value.Object) frame {
 	return f
 }
 
-func (w *world) Row() wire.Row                    { return local(w.uncancellable, wire.ReadRow, w.wish) }
+func (w *world) Row() wire.Row {
+	row := local(w.uncancellable, wire.ReadRow, w.wish)
+	w.lastRestore = row.LastRestore
+	return row
+}
+
 func (w *world) Swap(row wire.Row) bool           { return local(w.uncancellable, wire.SwapRow, row) }
 func (w *world) Pause(d time.Duration)            { w.uncancellable.pause(d) }
 func (w *world) Stopped() *wire.Failure           { return w.step.stopped() }
@@ -46,6 +72,11 @@ func (w *world) Note(m message.Message) {
 }
 
 func (w *world) Guard() ledger.Obstacle {
+	if w.call.caller != wire.ByUndo {
+		if failure := w.step.reconcileWith(w.lastRestore); failure != nil {
+			return ledger.Obstacle{Failure: failure}
+		}
+	}
 	if w.sent { // days may have passed, or the claim's look at the policy has come out otherwise
 		if verdict := w.step.authorize(w.call); !verdict.Allows() {
 			return ledger.Obstacle{Failure: verdict.Denial, NeedsApproval: verdict.Denial == nil}

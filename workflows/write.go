@@ -19,11 +19,7 @@ func (f frame) write(c *call) gateResult {
 		return gateResult{outcome: failed(failure)}
 	}
 	w := f.world(c, key)
-	applied := ledger.Apply(w, ledger.Write{
-		RowID: w.wish.RowID, Owner: f.Run.ID, OwnerBegan: f.Run.StartedAt, Args: c.args, Timeout: c.tool.Timeout.Std(), Settle: c.tool.Settle.Std(),
-		HasCheck: c.tool.Check != nil, CheckFirst: c.tool.Check != nil && (c.tool.Check.First || c.ifExists.Matters()), Idempotent: c.tool.Idempotent,
-		Sender: w.wish.Sender, OnlyNew: c.ifExists == plan.FailIfExists,
-	})
+	applied := ledger.Apply(w, w.write())
 	if applied.Obstacle.Stands() {
 		return gateResult{outcome: failed(applied.Failure), barred: applied.NeedsApproval}
 	}

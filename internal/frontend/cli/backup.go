@@ -65,8 +65,8 @@ func (a *app) restoreCommand() *cobra.Command {
 			if err := datadir.Restore(a.dataPath(s), file, func(draft datadir.Dir) error { return markRestored(cmd.Context(), draft) }); err != nil {
 				return fmt.Errorf("%s was not restored: %w", args[0], err)
 			}
-			a.say("Restored %s. Its runs find out before each write whether they made it after the backup.\n"+
-				"Runs that began after the backup are not in it, and the ledger does not know their keys.", a.dataPath(s))
+			a.say("Restored %s. Before its runs go on or end, they find out what the targets hold.\n"+
+				"Runs that began after the backup are not in it. `starter inbox` has a task about them.", a.dataPath(s))
 			return nil
 		},
 	}

@@ -23,9 +23,14 @@ type Outcome struct {
 
 // Apply makes a write at most once. It does not return while the outcome is unknown.
 func Apply(world World, write Write) Outcome {
-	a := applier{World: world, Write: write, mustCheck: write.CheckFirst, pause: firstPause}
+	a := newApplier(world, write)
 	for {
-		switch row := a.read(); row.State {
+		row := a.read()
+		if a.doubts(row) {
+			a.reconcile(row)
+			continue
+		}
+		switch row.State {
 		case wire.Applied:
 			if !value.Equal(row.Args, a.Args) {
 				return failed(conflict(row))
@@ -64,17 +69,22 @@ func failed(failure *wire.Failure) Outcome { return Outcome{Obstacle: Obstacle{F
 type applier struct {
 	World
 	Write
+	purpose purpose
 
 	sent      bool          // a send of ours may have reached the target
 	involved  bool          // we asked for a send, or learned that an earlier one has landed
 	found     bool          // the check found a write of which the ledger knew no send
 	failure   *wire.Failure // of the last send
-	recalled  bool          // what a restored ledger may have lost
+	recalled  bool          // as release 1 did
 	mustCheck bool          // before the next send
 	mustRetry bool          // the step's retry rule has yet to see failure
 	obstacle  Obstacle      // why no more will be sent
 	pause     time.Duration
 	claimed   *wire.Row // the free row that the last send was to claim
+}
+
+func newApplier(world World, write Write) *applier {
+	return &applier{World: world, Write: write, mustCheck: write.CheckFirst, pause: firstPause}
 }
 
 // read returns the row that stands for the write. If that has become one under another key, it first fences out
@@ -92,7 +102,7 @@ func (a *applier) read() wire.Row {
 // changed reports whether the ledger knows more than when row was read.
 func (a *applier) changed(row wire.Row) bool {
 	now := a.Row()
-	return now.RowID != row.RowID || now.Version != row.Version
+	return now.RowID != row.RowID || now.Version != row.Version || !now.LastRestore.Equal(row.LastRestore)
 }
 
 func conflict(row wire.Row) *wire.Failure {
@@ -121,7 +131,7 @@ func (a *applier) adopt(row wire.Row) bool {
 // advance takes one step from a free row: the check, then the retry rule, then the send.
 func (a *applier) advance(row wire.Row) {
 	if row.RestoredAt.After(a.OwnerBegan) && !a.recalled && a.Stopped() == nil {
-		a.recall(row)
+		a.recallAsRelease1(row)
 		return
 	}
 	if a.mustCheck && !a.checkFree(row) {
@@ -139,39 +149,26 @@ func (a *applier) advance(row wire.Row) {
 	}
 }
 
-// recall finds out whether the run made the write between a backup and its restoring.
-func (a *applier) recall(row wire.Row) {
-	if a.HasCheck || a.Idempotent {
-		a.recalled, a.mustCheck = true, a.HasCheck
-		return
-	}
-	row.Owner, row.Sender, row.Args = a.Owner, a.Sender, a.Args
-	decision := a.Ask(row, Doubt{Restored: true}, func() bool { return a.changed(row) })
-	switch {
-	case decision == nil: // the row has changed meanwhile
-	case decision.Action == wire.MarkNotApplied:
-		a.recalled = true
-	default:
-		a.resolve(AsApplied(row, decision.Input))
-	}
-}
-
 // checkFree reports whether the target is known not to hold the write.
 func (a *applier) checkFree(row wire.Row) bool {
 	switch seen := a.Check(a.Args); {
 	case seen.Failure != nil:
 		a.retryOrStop(cmp.Or(a.failure, seen.Failure))
 	case seen.Found:
-		// The ledger does not know who made it, so nobody may undo it.
-		row.Owner, row.Args, row.Shared = a.Owner, a.Args, true
-		if a.Swap(AsApplied(row, seen.Result)) {
-			a.found = true
-			a.Note(message.New("write_found", "the write was already there; the check found it"))
-		}
+		a.takeFound(row, seen.Result)
 	default:
 		a.mustCheck = false
 	}
 	return !a.mustCheck
+}
+
+// takeFound records a write of which the ledger knew no send. Its maker is not known, so nobody may undo it.
+func (a *applier) takeFound(row wire.Row, result any) {
+	row.Owner, row.Args, row.Shared = a.Owner, a.Args, true
+	if a.Swap(a.confirmed(AsApplied(row, result))) {
+		a.found = true
+		a.Note(message.New("write_found", "the write was already there; the check found it"))
+	}
 }
 
 func (a *applier) retryOrStop(failure *wire.Failure) {
@@ -194,7 +191,9 @@ func (a *applier) obstacleToSending() Obstacle {
 }
 
 func (a *applier) send(row wire.Row) {
-	result := a.Send(wire.Claim{RowID: row.RowID, Version: row.Version, Owner: row.Owner, Sender: row.Sender, Args: row.Args, Timeout: a.Timeout, Settle: a.Settle})
+	result := a.Send(wire.Claim{
+		RowID: row.RowID, Version: row.Version, LastRestore: row.LastRestore, Owner: row.Owner, Sender: row.Sender, Args: row.Args, Timeout: a.Timeout, Settle: a.Settle,
+	})
 	a.involved = true
 	if result.Superseded || result.Throttled {
 		return
@@ -223,7 +222,7 @@ func (a *applier) settle(row wire.Row) {
 		a.pause = min(2*a.pause, time.Hour)
 	case a.HasCheck && seen.Failure == nil:
 		a.resolve(AsFree(row))
-	case a.mayResend():
+	case !a.mayBeSwallowed(row) && a.mayResend():
 		a.send(row)
 	default:
 		a.ask(row, Doubt{Send: a.failure, Check: seen.Failure})
@@ -239,18 +238,20 @@ func (a *applier) mayResend() bool {
 }
 
 func (a *applier) ask(row wire.Row, doubt Doubt) {
-	moot := func() bool {
-		return a.changed(row) || a.HasCheck && a.Check(row.Args).Failure == nil
-	}
-	if decision := a.Ask(row, doubt, moot); decision != nil {
+	if decision := a.Ask(row, doubt, a.untilKnown(row)); decision != nil {
 		a.resolve(Resolved(row, *decision))
 	}
+}
+
+// untilKnown makes a question moot once the ledger or the check can answer it.
+func (a *applier) untilKnown(row wire.Row) (moot func() bool) {
+	return func() bool { return a.changed(row) || a.HasCheck && a.Check(row.Args).Failure == nil }
 }
 
 // resolve records what became of a send. Whoever found it void has done the check that a retry needs.
 func (a *applier) resolve(row wire.Row) {
 	switch {
-	case !a.Swap(row):
+	case !a.Swap(a.confirmed(row)):
 	case row.State == wire.Free:
 		a.mustCheck = false
 		a.Note(message.New("write_void", "the write did not happen"))

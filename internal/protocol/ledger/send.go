@@ -15,7 +15,7 @@ import (
 // Rows is the ledger's storage.
 type Rows interface {
 	Row(ctx context.Context, id wire.RowID) (wire.Row, error)
-	// Swap stores row at the next version, if the stored one still has row's.
+	// Swap stores row at the next version, if the stored one still has row's and the ledger has not been restored since row was read.
 	Swap(ctx context.Context, row wire.Row) (bool, error)
 	// Claim is Swap, unless the write is no longer allowed.
 	Claim(ctx context.Context, row wire.Row) (bool, error)
@@ -39,6 +39,7 @@ func Send(ctx context.Context, rows Rows, claim wire.Claim, deliver Deliver) (wi
 	}
 	resend := row.State == wire.Claimed
 	row.Version, row.State, row.Owner, row.Sender, row.Args = claim.Version, wire.Claimed, claim.Owner, claim.Sender, claim.Args
+	row.Restore = wire.Restore{LastRestore: claim.LastRestore}
 	row.SettledAt = row.ReadAt.Add(claim.Timeout + claim.Settle)
 	if won, err := rows.Claim(ctx, row); err != nil || !won {
 		return wire.SendResult{Superseded: true}, err
@@ -59,7 +60,7 @@ func Send(ctx context.Context, rows Rows, claim wire.Claim, deliver Deliver) (wi
 	return wire.SendResult{Failure: failure}, err
 }
 
-// IdempotencyKey names a write to its target. It changes only after an undo.
+// IdempotencyKey names a write to its target. It changes only after an undo, or a restore that may hide one.
 func IdempotencyKey(row wire.Row) string {
 	const longestAccepted = 64
 	key := fmt.Sprintf("%s:%s:%d", row.Tool, url.QueryEscape(row.Key), row.Generation)
@@ -77,5 +78,5 @@ func AsApplied(row wire.Row, result any) wire.Row {
 
 // AsFree returns row with its write known not to be there.
 func AsFree(row wire.Row) wire.Row {
-	return wire.Row{RowID: row.RowID, State: wire.Free, Version: row.Version, Generation: row.Generation}
+	return wire.Row{RowID: row.RowID, State: wire.Free, Version: row.Version, Generation: row.Generation, Restore: row.Restore}
 }

@@ -200,7 +200,7 @@ func (r *run) live() {
 			continue
 		}
 		if r.chance(30) {
-			_, _ = ledger.Undo(r, r.owner, row.Generation)
+			_, _ = ledger.Undo(r, write, row.Generation)
 			continue
 		}
 		if ledger.Holds(r.Row(), wire.Effect{Generation: row.Generation}) {
@@ -305,4 +305,5 @@ func (r *run) Retry(*wire.Failure) bool    { return r.stopped == nil && r.chance
 func (r *run) Guard() ledger.Obstacle      { return ledger.Obstacle{} }
 func (r *run) Pause(d time.Duration)       { time.Sleep(d) }
 func (r *run) UsedElsewhere(wire.Row) bool { return false }
+func (r *run) Same(wire.Row, any) bool     { return true }
 func (r *run) Note(message.Message)        {}

@@ -2,10 +2,12 @@ package ledger
 
 import "github.com/bridle/bridle/internal/protocol/wire"
 
-// Undo takes back owner's write of that generation. It reports kept if the write
+// Undo takes back the owner's write of that generation. It reports kept if the write
 // is not the owner's alone. After a failure the write counts as made again,
 // unless another run has taken the undo up; then whoever next wants the write finishes that first.
-func Undo(world World, owner string, generation int) (kept bool, failure *wire.Failure) {
+func Undo(world World, write Write, generation int) (kept bool, failure *wire.Failure) {
+	a := newApplier(world, write)
+	a.purpose = toUndo
 	for {
 		switch row := world.Row(); {
 		case row.Generation != generation:
@@ -14,8 +16,10 @@ func Undo(world World, owner string, generation int) (kept bool, failure *wire.F
 			if failure := finishUndo(world, row); failure != nil && !abandon(world, row) {
 				return false, failure
 			}
-		case row.State != wire.Applied || row.Owner != owner || row.Shared:
+		case row.State != wire.Applied || row.Owner != write.Owner || row.Shared:
 			return true, nil
+		case a.doubts(row):
+			a.reconcile(row)
 		default:
 			row.State = wire.Undoing
 			world.Swap(row)

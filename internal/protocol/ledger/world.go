@@ -3,7 +3,6 @@ package ledger
 import (
 	"time"
 
-	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -20,6 +19,13 @@ type Write struct {
 	HasCheck        bool
 	CheckFirst      bool
 	Idempotent      bool
+	// Reach is who else could have used the key.
+	Reach Reach
+	// NewSince is the restore after which the key is known not to have been used, if any.
+	NewSince time.Time
+	HasUndo  bool
+	// UndoSettles is the timeout and the settle of the undo.
+	UndoSettles time.Duration
 	// OnlyNew refuses a write that is not the step's own.
 	OnlyNew bool
 }
@@ -36,6 +42,8 @@ type World interface {
 	Guard() Obstacle
 	// Send has Send run at most once, and may return before it has.
 	Send(claim wire.Claim) wire.SendResult
+	// Same reports whether a result that the check has given is that of row's write, and not of a later one in its place.
+	Same(row wire.Row, result any) bool
 	// Undo makes the write that takes back row's, itself by this protocol.
 	Undo(row wire.Row) *wire.Failure
 
@@ -68,41 +76,4 @@ type Sighting struct {
 	Found   bool
 	Result  any
 	Failure *wire.Failure // the check could not tell
-}
-
-// Doubt is why the outcome of a write is not known.
-type Doubt struct {
-	Send, Check *wire.Failure
-	// Restored means that no send is known, but the ledger could have lost one.
-	Restored bool
-}
-
-// UnknownWrite returns the task that asks a person whether row's write happened.
-func UnknownWrite(row wire.Row, returns schema.Schema, doubt Doubt) wire.Task {
-	evidence := &wire.Evidence{
-		Key: row.Key, IdempotencyKey: IdempotencyKey(row), Version: row.Version, SentBy: row.Owner, SettledAt: row.SettledAt,
-	}
-	if doubt.Send != nil {
-		evidence.Send = doubt.Send.Message
-	}
-	if doubt.Check != nil {
-		evidence.Check = doubt.Check.Message
-	}
-	reason := message.New("send_unanswered", "It was sent and got no clear answer, and no check can tell. It is not repeated until you say.")
-	if doubt.Restored {
-		reason = message.New("run_restored", "This run was restored from a backup, and may have made the write after that. It is not sent until you say.")
-	}
-	task := wire.Task{
-		Kind: wire.UnknownWriteTask, Tool: row.Tool, Args: row.Args, Evidence: evidence, Schema: returns, Roles: []string{wire.Operator},
-		Actions: []wire.Action{wire.MarkApplied, wire.MarkNotApplied},
-	}
-	return task.Titled(message.New("did_write_happen", "Did {tool} happen? Look for it in the target system", row.Tool)).Because(reason)
-}
-
-// Resolved returns a claimed row as a person has decided it.
-func Resolved(row wire.Row, decision wire.Decision) wire.Row {
-	if decision.Action == wire.MarkApplied {
-		return AsApplied(row, decision.Input)
-	}
-	return AsFree(row)
 }

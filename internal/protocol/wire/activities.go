@@ -68,6 +68,7 @@ const (
 	ReadRow         Activity[Wish, Row]            = "bridle.ReadRow"
 	SwapRow         Activity[Row, bool]            = "bridle.SwapRow"
 	FindUndone      Activity[[]Effect, []int]      = "bridle.FindUndone"
+	FindDoubts      Activity[DoubtsQuery, Doubts]  = "bridle.FindDoubts"
 	Record          Activity[Progress, None]       = "bridle.Record"
 	TakeEvent       Activity[Wait, Arrival]        = "bridle.TakeEvent"
 	ReturnEvent     Activity[Wait, None]           = "bridle.ReturnEvent"
@@ -122,6 +123,8 @@ type RunFacts struct {
 	StartedBy string    `json:"started_by"`
 	StartedAt time.Time `json:"started_at"`
 	UsedModel bool      `json:"used_model,omitempty"`
+	// RandomID is set if Bridle has made up the id, so that no earlier run can have had it.
+	RandomID bool `json:"random_id,omitempty"`
 	// Host names the hand-written workflow that this run is one call of.
 	Host string `json:"host,omitempty"`
 }

@@ -68,7 +68,10 @@ type Row struct {
 	SettledAt  time.Time    `json:"settled_at,omitzero"` // after this, a claimed write cannot land
 	Shared     bool         `json:"shared,omitempty"`
 	ReadAt     time.Time    `json:"read_at"` // by the database's clock
-	// RestoredAt is when the ledger was last restored from a backup. Only a free row has it.
+	Restore
+	// GoneFrom, in a swap, is the run that relies on a write which the target turns out not to hold.
+	GoneFrom string `json:"gone_from,omitempty"`
+	// RestoredAt is what release 1 had for LastRestore, and only its histories hold it.
 	RestoredAt time.Time `json:"restored_at,omitzero"`
 }
 
@@ -82,11 +85,13 @@ type Sender struct {
 type Claim struct {
 	RowID
 	Sender
-	Version int           `json:"version"`
-	Owner   string        `json:"owner"`
-	Args    value.Object  `json:"args"`
-	Timeout time.Duration `json:"timeout"`
-	Settle  time.Duration `json:"settle"`
+	// LastRestore is that of the row as it was read.
+	LastRestore time.Time     `json:"last_restore,omitzero"`
+	Version     int           `json:"version"`
+	Owner       string        `json:"owner"`
+	Args        value.Object  `json:"args"`
+	Timeout     time.Duration `json:"timeout"`
+	Settle      time.Duration `json:"settle"`
 }
 
 // Sending is the input of the one activity that writes.

@@ -34,7 +34,7 @@ func (r *Runner) Start(ctx context.Context, by people.Person, request api.StartR
 	if !errors.Is(err, store.ErrNotFound) {
 		return run, false, err
 	}
-	start, err := r.prepare(wire.RunFacts{ID: id, Workflow: request.Workflow, StartedBy: by.Name, StartedAt: time.Now().UTC()}, request.Input)
+	start, err := r.prepare(wire.RunFacts{ID: id, Workflow: request.Workflow, StartedBy: by.Name, StartedAt: time.Now().UTC(), RandomID: request.ID == ""}, request.Input)
 	if err != nil {
 		return run, false, err
 	}

@@ -35,7 +35,7 @@ func (s *sweeper) keepSweeping(ctx context.Context) {
 }
 
 func (s *sweeper) sweep(ctx context.Context) {
-	if err := errors.Join(s.wakeAgain(ctx), s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx), s.prune(ctx)); err != nil && ctx.Err() == nil {
+	if err := errors.Join(s.store.AnnounceRestore(ctx), s.wakeAgain(ctx), s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx), s.prune(ctx)); err != nil && ctx.Err() == nil {
 		s.log.WarnContext(ctx, "the sweep failed and will be repeated", "error", err)
 	}
 }

@@ -23,11 +23,6 @@ func (s *Store) Row(ctx context.Context, id wire.RowID) (wire.Row, error) {
 	return s.Find(ctx, wire.Wish{RowID: id})
 }
 
-// MarkRestored notes that the ledger comes from a backup.
-func (s *Store) MarkRestored(ctx context.Context) error {
-	return s.write(ctx, func(t *tx) { t.exec(`insert into restores select now from clock`) })
-}
-
 func (t *tx) Row(id wire.RowID) wire.Row {
 	row := wire.Row{RowID: id, State: wire.Free}
 	if found := each(t, rowColumns, selectRows+`where tool = $1 and key = $2`, id.Tool, id.Key); len(found) > 0 {
@@ -35,13 +30,11 @@ func (t *tx) Row(id wire.RowID) wire.Row {
 	} else {
 		row.ReadAt = t.Now()
 	}
-	if row.State == wire.Free {
-		each(t, func(*struct{}) []any { return []any{instant{&row.RestoredAt}} }, `select max(at) from restores`)
-	}
+	row.Restore = t.restoreOf(row)
 	return row
 }
 
-// Swap stores row at the next version, if the stored one still has row's.
+// Swap stores row at the next version, if the stored one still has row's and the ledger has not been restored since row was read.
 func (s *Store) Swap(ctx context.Context, row wire.Row) (won bool, err error) {
 	err = s.write(ctx, func(t *tx) { won = t.swap(row) })
 	return won && err == nil, err
@@ -86,21 +79,31 @@ func (t *tx) Now() (at time.Time) {
 }
 
 func (t *tx) swap(row wire.Row) bool {
-	won := t.putRow(row)
-	if won {
-		t.keepAliases(row)
+	if !row.LastRestore.Equal(t.lastRestore()) || !t.putRow(row) {
+		return false
 	}
-	return won
+	t.keepAliases(row)
+	if row.GoneFrom != "" {
+		t.markGone(row)
+	}
+	return true
 }
 
 func (t *tx) putRow(r wire.Row) bool {
-	args := []any{r.Tool, r.Key, r.State, r.Version, r.Generation, r.Owner, value.JSON(r.Args), value.JSON(r.Result), millis(r.SettledAt), r.Shared, r.Step, r.Round}
+	reconciledWith := r.LastRestore
+	if r.Unconfirmed {
+		reconciledWith = time.Time{}
+	}
+	args := []any{
+		r.Tool, r.Key, r.State, r.Version, r.Generation, r.Owner, value.JSON(r.Args), value.JSON(r.Result), millis(r.SettledAt), r.Shared,
+		r.Step, r.Round, millis(reconciledWith),
+	}
 	if r.Version == 0 {
-		return t.exec(`insert into ledger (tool, key, state, version, generation, owner, args, result, settled_at, shared, step, round)
-			values ($1, $2, $3, $4 + 1, $5, $6, $7, $8, $9, $10, $11, $12) on conflict do nothing`, args...)
+		return t.exec(`insert into ledger (tool, key, state, version, generation, owner, args, result, settled_at, shared, step, round, reconciled_with)
+			values ($1, $2, $3, $4 + 1, $5, $6, $7, $8, $9, $10, $11, $12, $13) on conflict do nothing`, args...)
 	}
 	return t.exec(`update ledger set state = $3, version = $4 + 1, generation = $5, owner = $6, args = $7, result = $8, settled_at = $9, shared = $10,
-		step = $11, round = $12 where tool = $1 and key = $2 and version = $4`, args...)
+		step = $11, round = $12, reconciled_with = $13 where tool = $1 and key = $2 and version = $4`, args...)
 }
 
 // FindUndone returns the indexes of the effects that no longer hold.

@@ -52,6 +52,7 @@ func (t *tx) end(run wire.Run) {
 	run.Tasks, run.Waits = nil, nil
 	t.exec(`update runs set status = $2, doc = $3, words = $4 where id = $1`, run.ID, run.Status, value.JSON(run), wordsOf(run))
 	t.clear(run.ID, "")
+	t.endRestored(run)
 	if run.Status != wire.RunCancelled && len(each(t, column[int], `select 1 from runs where id = $1 and cancelling`, run.ID)) > 0 {
 		late := wire.Entry{ID: fmt.Sprintf("%s/%d/late", run.ID, run.Round), At: run.EndedAt, Kind: wire.EntryDecision}
 		t.putEntry(run.ID, late.Saying(api.CancelTooLate(run)))
@@ -134,12 +135,15 @@ func (t *tx) runs(where string, args ...any) []wire.Run {
 
 // Outline returns the shape of the workflow that a run began with.
 func (s *Store) Outline(ctx context.Context, id string) (outline []plan.Shape, err error) {
-	err = s.read(ctx, func(t *tx) {
-		for _, data := range each(t, column[[]byte], `select data from runs join blobs on hash = outline where id = $1`, id) {
-			t.err = value.Unmarshal(data, &outline)
-		}
-	})
+	err = s.read(ctx, func(t *tx) { outline = t.outline(id) })
 	return outline, err
+}
+
+func (t *tx) outline(run string) (outline []plan.Shape) {
+	for _, data := range each(t, column[[]byte], `select data from runs join blobs on hash = outline where id = $1`, run) {
+		t.err = value.Unmarshal(data, &outline)
+	}
+	return outline
 }
 
 func wordsOf(run wire.Run) string {

@@ -27,3 +27,14 @@ create table key_aliases (
     primary key (alias, args, owner, key)
 );
 create index key_aliases_by_row on key_aliases (tool, key);
+
+-- The latest of restores that the row has been reconciled with.
+alter table ledger add column reconciled_with bigint not null default 0;
+
+-- Writes that a restored run relies on, and that the target no longer holds. They go when the run ends.
+create table gone_writes (
+    run  text not null,
+    tool text not null,
+    key  text not null,
+    primary key (run, tool, key)
+);
