@@ -69,6 +69,7 @@ func runGoStep(ctx workflow.Context, kind, step string, definition value.Object,
 		Run:  wire.RunFacts{ID: host + ":" + step, Workflow: kind, Host: host, StartedBy: "(" + info.WorkflowType.Name + ")", StartedAt: workflow.Now(ctx).UTC()},
 		Step: value.JSON(definition), Input: value.Object{"goal": goal, "data": value.Merge(given, nil)}, Exact: value.Whole(1),
 	}
+	c.Run.ParentBegan = info.WorkflowStartTime.UTC()
 	var start wire.Start
 	if err := workflow.ExecuteLocalActivity(localContext(ctx, storeTimeout, step), string(wire.Prepare), c).Get(ctx, &start); err != nil {
 		return err

@@ -14,7 +14,7 @@ func (f frame) detach(d wire.Detaching, prepare func(wire.Detaching) wire.Detach
 	if failure := wire.CheckRunID(d.ID); failure != nil {
 		return failed(failure)
 	}
-	facts := wire.RunFacts{ID: d.ID, Workflow: d.Workflow, StartedBy: f.Run.StartedBy, StartedAt: f.now(), UsedModel: f.Run.UsedModel}
+	facts := wire.RunFacts{ID: d.ID, Workflow: d.Workflow, StartedBy: f.Run.StartedBy, StartedAt: f.now(), ParentBegan: f.Run.StartedAt, UsedModel: f.Run.UsedModel}
 	prepared := prepare(d)
 	if prepared.Plan == nil {
 		return outcome{Value: value.Object{"id": d.ID, "started": false}, Failure: prepared.Failure}

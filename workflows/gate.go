@@ -19,7 +19,7 @@ type call struct {
 	retry  *plan.Retry
 	guard  *plan.Guard
 	key    string // in the ledger, for an undo or in place of the default key
-	// newSince is the restore after which an undo is known not to have been made.
+	// newSince is the restore after which the write that this call undoes was seen to stand.
 	newSince time.Time
 	// fixed holds arguments that no edit may change.
 	fixed value.Object

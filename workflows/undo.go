@@ -74,10 +74,7 @@ func (w *world) Undo(row wire.Row) *wire.Failure {
 		e := f.evaluate()
 		c := &call{
 			tool: f.Plan.Tools[undo.Call], args: e.object(undo.With), caller: wire.ByUndo, retry: plan.DefaultRetry(),
-			key: wire.UndoKey(row),
-		}
-		if !row.Unconfirmed {
-			c.newSince = row.LastRestore
+			key: wire.UndoKey(row), newSince: ledger.StandsSince(row),
 		}
 		failure := e.failure
 		if failure == nil {

@@ -38,11 +38,11 @@ func (f frame) worldOf(id wire.RowID) *world {
 func (w *world) write() ledger.Write {
 	f, c, tool := w.step, w.call, w.call.tool
 	write := ledger.Write{
-		RowID: w.wish.RowID, Sender: w.wish.Sender, Owner: f.Run.ID, OwnerBegan: f.Run.StartedAt, Args: c.args,
+		RowID: w.wish.RowID, Sender: w.wish.Sender, Owner: f.Run.ID, OwnerBegan: f.Run.Began(), Args: c.args,
 		Timeout: tool.Timeout.Std(), Settle: tool.Settle.Std(), Idempotent: tool.Idempotent, Reach: w.reach(), NewSince: c.newSince,
 		HasCheck: tool.Check != nil, CheckFirst: tool.Check != nil && (tool.Check.First || c.ifExists.Matters()), OnlyNew: c.ifExists == plan.FailIfExists,
 	}
-	if tool.Undo != nil {
+	if tool.Undo != nil && !write.IsUndo() {
 		undo := f.Plan.Tools[tool.Undo.Call]
 		write.HasUndo, write.UndoSettles = true, undo.Timeout.Std()+undo.Settle.Std()
 	}

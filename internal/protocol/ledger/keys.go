@@ -108,7 +108,22 @@ func Find(index Index, wish wire.Wish) wire.Row {
 			return *same
 		}
 	}
+	own.Siblings = siblings(index, wish.RowID, wish.Args)
 	return own
+}
+
+// siblings adds up the versions of the rows that the tool's other keys give a write.
+func siblings(index Index, id wire.RowID, args value.Object) (versions int) {
+	rules := index.Rules(id.Tool)
+	if len(rules) < 2 {
+		return 0
+	}
+	for _, rule := range rules {
+		if key, ok := businessKey(rule, args); ok && key != id.Key {
+			versions += index.Row(wire.RowID{Tool: id.Tool, Key: key}).Version
+		}
+	}
+	return versions
 }
 
 // Rival returns a write under another key that may be the one wished for, which only a person can tell. It returns nil if there is none.
@@ -152,4 +167,11 @@ func rivalByOtherRule(index Index, wish wire.Wish) *wire.Row {
 // or two runs could each find the write absent and send it under their own key.
 func MayClaim(index Index, wish wire.Wish, id wire.RowID) bool {
 	return index.Row(id).State != wire.Free || Find(index, wish).State == wire.Free
+}
+
+// MaySwap keeps a free row from taking a write that was found in the target, if a run may have sent that under another key meanwhile.
+// It must hold in the swap's own transaction.
+func MaySwap(index Index, row wire.Row) bool {
+	found := row.State == wire.Applied && !row.IsUndo() && index.Row(row.RowID).State == wire.Free
+	return !found || siblings(index, row.RowID, row.Args) == row.Siblings
 }

@@ -48,7 +48,15 @@ func Recall(world World, write Write) (made bool) {
 	return a.found || a.involved
 }
 
-// restored reports whether the run itself comes from the backup.
+// StandsSince returns the restore after which a row's write was seen to stand, if it was.
+func StandsSince(row wire.Row) time.Time {
+	if row.Unconfirmed {
+		return time.Time{}
+	}
+	return row.LastRestore
+}
+
+// restored reports whether the run comes from the backup, or was started by one that does.
 func (a *applier) restored(row wire.Row) bool { return row.LastRestore.After(a.OwnerBegan) }
 
 // doubts reports whether the gap stands in the way of acting on a row.
@@ -57,7 +65,7 @@ func (a *applier) doubts(row wire.Row) bool {
 	case !row.Unconfirmed:
 		return false
 	case row.State == wire.Free:
-		return a.mayBeMade(row)
+		return a.isNew(row) || a.mayBeMade(row)
 	case row.State == wire.Applied:
 		return a.HasUndo && !row.Shared
 	default: // the rest is settled or undone as ever
@@ -65,9 +73,12 @@ func (a *applier) doubts(row wire.Row) bool {
 	}
 }
 
+// isNew reports whether the write is known not to stand, whatever happened in the gap.
+func (a *applier) isNew(row wire.Row) bool { return a.NewSince.Equal(row.LastRestore) }
+
 func (a *applier) mayBeMade(row wire.Row) bool {
 	switch {
-	case a.NewSince.Equal(row.LastRestore), a.Idempotent && !a.HasCheck && !a.mayBeSwallowed(row):
+	case a.Idempotent && !a.HasCheck && !a.mayBeSwallowed(row):
 		return false
 	case a.restored(row):
 		return true
@@ -81,7 +92,9 @@ func (a *applier) mayBeMade(row wire.Row) bool {
 }
 
 // mayBeSwallowed reports whether the target may know the idempotency key from a write that was made and undone in the gap. It would then ignore a send.
-func (a *applier) mayBeSwallowed(row wire.Row) bool { return row.Unconfirmed && a.HasUndo }
+func (a *applier) mayBeSwallowed(row wire.Row) bool {
+	return row.Unconfirmed && (a.HasUndo || a.isNew(row))
+}
 
 // unsettled is how long a write or an undo that was sent at the very end of the gap can still land.
 func (a *applier) unsettled(row wire.Row) time.Duration {
@@ -91,6 +104,8 @@ func (a *applier) unsettled(row wire.Row) time.Duration {
 // reconcile takes one step towards confirming a row.
 func (a *applier) reconcile(row wire.Row) {
 	switch wait := a.unsettled(row); {
+	case row.State == wire.Free && a.isNew(row):
+		a.Swap(a.confirmed(row))
 	case wait > 0:
 		a.Note(message.New("restore_settling", "the ledger was just restored; waiting {duration} for what was sent before to settle", wait.Round(time.Second/10)))
 		a.Pause(wait)
@@ -124,7 +139,9 @@ func (a *applier) recall(row wire.Row) {
 	}
 	wished := row
 	wished.Owner, wished.Sender, wished.Args = a.Owner, a.Sender, a.Args
-	switch decision := a.Ask(wished, doubt, a.untilKnown(wished)); {
+	known := a.untilKnown(wished)
+	moot := func() bool { return doubt.Cause == KeyLost && a.Stopped() != nil || known() }
+	switch decision := a.Ask(wished, doubt, moot); {
 	case decision == nil:
 	case decision.Action == wire.MarkNotApplied:
 		a.takeAbsent(row)
@@ -188,15 +205,22 @@ func (a *applier) takeGone(row wire.Row) {
 	}
 }
 
-// generationsBegin keeps the generations that confirmed derives from the clock within 32 bits.
-var generationsBegin = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
-
-// confirmed returns a row that was not applied in the backup, now that its state is known. If the write can be undone, the row passes over
-// the generations that the gap may have used, since the target would ignore their idempotency keys, those of undos included.
+// confirmed returns a row that was not applied in the backup, now that its state is known.
 func (a *applier) confirmed(row wire.Row) wire.Row {
 	if a.mayBeSwallowed(row) {
-		row.Generation = max(row.Generation+1, int(row.LastRestore.Sub(generationsBegin).Seconds()))
+		row.Generation = nextGeneration(row)
 	}
 	row.Unconfirmed = false
 	return row
+}
+
+// generationsBegin keeps the generations that are derived from the clock within 32 bits.
+var generationsBegin = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// nextGeneration passes over those that a gap may have used, since the target would ignore their idempotency keys.
+func nextGeneration(row wire.Row) int {
+	if row.LastRestore.Before(generationsBegin) {
+		return row.Generation + 1
+	}
+	return max(row.Generation+1, int(row.LastRestore.Sub(generationsBegin).Seconds()))
 }

@@ -1,8 +1,8 @@
 package ledger_test
 
 import (
-	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"sync"
@@ -14,79 +14,117 @@ import (
 
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/ledger"
-	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
+var schedules = flag.Uint64("schedules", 3000, "how many seeds the simulation tries")
+
 const (
-	schedules = 3000
-	timeout   = 2 * time.Second
-	settle    = 3 * time.Second
+	timeout = 2 * time.Second
+	settle  = 3 * time.Second
 )
 
 func TestRandomFaultsLeaveOneEffect(t *testing.T) {
-	for seed := range uint64(schedules) {
-		require.NoError(t, simulate(t, seed, mutation{}), "seed %d", seed)
+	for seed := range *schedules {
+		require.NoError(t, simulate(t, seed, intact), "seed %d", seed)
 	}
 }
 
+// A mutation takes one safeguard out of the protocol.
+type mutation string
+
+const (
+	intact         mutation = ""
+	noSettleWait   mutation = "no settle wait"
+	noCompare      mutation = "no compare-and-swap"
+	noSharing      mutation = "no mark on a shared write"
+	noAliases      mutation = "no aliases for an edited key"
+	noSiblings     mutation = "no look at the other keys of a write that was found"
+	noRestoreMark  mutation = "no mark on a restored ledger"
+	noConfirming   mutation = "no doubt of a restored write"
+	noRestoreWait  mutation = "no settle wait after a restore"
+	noFreshKeys    mutation = "no new idempotency keys after a restore"
+	noRestoreFence mutation = "no fence against what was read before the backup"
+)
+
+var (
+	errTwice = errors.New("the write happened twice")
+	errLost  = errors.New("a run completed, but its write is not there")
+)
+
 func TestTheSimulationCatchesAWeakerProtocol(t *testing.T) {
-	for name, m := range map[string]mutation{"no settle wait": {noSettleWait: true}, "no compare-and-swap": {noCompare: true}} {
-		t.Run(name, func(t *testing.T) {
+	for m, want := range map[mutation]error{
+		noSettleWait: errTwice, noCompare: errTwice, noSharing: errLost, noAliases: errTwice, noSiblings: errLost,
+		noRestoreMark: errTwice, noConfirming: errLost, noRestoreWait: errTwice, noFreshKeys: errLost, noRestoreFence: errTwice,
+	} {
+		t.Run(string(m), func(t *testing.T) {
 			var violation error
-			for seed := uint64(0); seed < schedules && !errors.Is(violation, errTwice); seed++ {
+			for seed := uint64(0); seed < 10**schedules && !errors.Is(violation, want); seed++ {
 				violation = simulate(t, seed, m)
 			}
-			require.ErrorIs(t, violation, errTwice)
+			require.ErrorIs(t, violation, want)
 		})
 	}
 }
 
-type mutation struct{ noSettleWait, noCompare bool }
-
-var errTwice = errors.New("the write happened twice")
-
-// A simulation is one row, its target, and up to four runs that want the write.
-// Time is virtual, and every operation takes a random share of it.
+// A simulation is one write, its target, and up to four runs that want it. Some have an edited key, and
+// the store may be restored from a backup. Time is virtual, and every operation takes a random share of it.
 type simulation struct {
-	mutation
-	write ledger.Write
-	wg    sync.WaitGroup
+	mutation mutation
+	write    ledger.Write
+	undo     ledger.Write
+	rules    []*wire.KeyRule
+	wg       sync.WaitGroup
 
-	mu        sync.Mutex
-	row       wire.Row
-	effects   map[string]bool // that are live, by id
-	byKey     map[string]string
-	landed    int
-	relied    bool // a run has completed on the write
-	violation error
+	mu     sync.Mutex
+	store  *store // the one that a new run finds
+	target target
 }
 
-func simulate(t *testing.T, seed uint64, m mutation) error {
+func simulate(t *testing.T, seed uint64, m mutation) (violation error) {
 	t.Helper()
-	s := &simulation{mutation: m, effects: map[string]bool{}, byKey: map[string]string{}, row: wire.Row{State: wire.Free}}
 	synctest.Test(t, func(*testing.T) {
+		time.Sleep(time.Until(time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)))
 		d := dice{rand.New(rand.NewPCG(seed, 0))}
-		s.write = ledger.Write{Args: value.Object{"amount": "1"}, Timeout: timeout, Settle: settle, HasCheck: d.chance(60), Idempotent: d.chance(25)}
-		s.write.CheckFirst = s.write.HasCheck && d.chance(20)
+		s, restores := newSimulation(d, m)
 		for i := range 1 + d.IntN(4) {
-			r := &run{simulation: s, dice: d.fork(), owner: fmt.Sprint("run-", i)}
-			s.wg.Go(r.live)
+			own := d.fork()
+			s.wg.Go(func() {
+				time.Sleep(own.upTo(15 * time.Second))
+				s.begin(fmt.Sprint("run-", i), own).live()
+			})
+		}
+		if restores {
+			s.backUpAndRestore(d)
 		}
 		s.wg.Wait()
+		violation = s.audit()
+
+		// Whatever the others have left, a run that insists gets the one write.
+		s.wg.Go(s.begin("last", d).insist)
+		s.wg.Wait()
+		violation = errors.Join(violation, s.audit())
 	})
-	switch {
-	case s.violation != nil:
-		return s.violation
-	case s.relied && len(s.effects) == 0:
-		return errors.New("a run completed, but its write is not there")
-	case s.row.State == wire.Undoing && s.row.Shared && len(s.effects) == 1 && !s.relied: // left to the next run
-		return nil
-	case s.row.State != map[int]wire.RowState{0: wire.Free, 1: wire.Applied}[len(s.effects)]:
-		return fmt.Errorf("the row is %s, with %d effects", s.row.State, len(s.effects))
-	default:
-		return nil
+	return violation
+}
+
+func newSimulation(d dice, m mutation) (s *simulation, restores bool) {
+	s = &simulation{mutation: m, store: newStore(), rules: []*wire.KeyRule{{Key: "${args.reference}"}}}
+	s.write = ledger.Write{
+		Args: value.Object{"reference": "a"}, Timeout: timeout, Settle: settle,
+		HasCheck: d.chance(60), Idempotent: d.chance(35), HasUndo: d.chance(80), UndoSettles: timeout + settle,
 	}
+	s.write.CheckFirst = s.write.HasCheck && d.chance(30)
+	s.undo = ledger.Write{Timeout: timeout, Settle: settle, Idempotent: d.chance(60)}
+	s.target = target{answered: map[string]string{}, byReference: d.chance(40)}
+
+	restores = d.chance(50)
+	// Such a write rests on its idempotency key alone after a restore, and an edit changes that.
+	unguarded := restores && s.write.Idempotent && !s.write.HasCheck && !s.write.HasUndo
+	if d.chance(40) && !unguarded {
+		s.rules = append(s.rules, &wire.KeyRule{Key: "eur/${args.reference}"})
+	}
+	return s, restores
 }
 
 func (s *simulation) locked(do func()) {
@@ -95,30 +133,80 @@ func (s *simulation) locked(do func()) {
 	do()
 }
 
-// land is the target, which honours a key only if the write is idempotent.
-func (s *simulation) land(key string) (id string) {
+// backUpAndRestore lets the runs go on after a backup, kills them, and starts those of the backup again from their histories.
+func (s *simulation) backUpAndRestore(d dice) {
+	var backup *store
+	time.Sleep(d.upTo(15 * time.Second))
+	s.locked(func() { backup = s.store.clone() })
+	time.Sleep(d.upTo(25 * time.Second))
 	s.locked(func() {
-		id = s.byKey[key]
-		if id != "" && s.write.Idempotent {
-			return
+		s.store.lost, s.store = true, backup
+		if s.mutation != noRestoreMark {
+			backup.lastRestore = time.Now()
 		}
-		s.landed++
-		id = fmt.Sprint("effect-", s.landed)
-		s.byKey[key], s.effects[id] = id, true
-		if len(s.effects) > 1 {
-			s.violation = errTwice
+		for _, name := range value.Keys(backup.runs) {
+			s.wg.Go((&run{simulation: s, dice: d.fork(), store: backup, record: backup.runs[name]}).live)
 		}
 	})
+}
+
+// audit compares the runs' results and the ledger with the target.
+func (s *simulation) audit() error {
+	if s.target.twice {
+		return errTwice
+	}
+	for _, record := range s.store.runs {
+		if record.completed && record.result != s.target.look().Result {
+			return errLost
+		}
+	}
+	applied, unsure := 0, false
+	for id := range s.store.rows {
+		row := s.store.Row(id)
+		// An undo that was taken up and has failed is left to the next run.
+		unsure = unsure || row.Unconfirmed || row.State == wire.Undoing && row.Shared
+		if row.State != wire.Free && !row.IsUndo() {
+			applied++
+		}
+	}
+	if live := len(s.target.live); applied != live && !unsure && s.store.lastRestore.IsZero() && s.mutation != noRestoreMark {
+		return fmt.Errorf("the ledger has %d writes, and the target %d", applied, live)
+	}
+	return nil
+}
+
+// A target honours the idempotency key only of a tool that says so.
+type target struct {
+	live     []string
+	made     int
+	twice    bool
+	answered map[string]string // by idempotency key
+	// byReference means that writes have no ids, so an undo takes back whichever is there.
+	byReference bool
+}
+
+func (t *target) make() (id string) {
+	t.made++
+	id = fmt.Sprint("effect-", t.made)
+	if t.byReference {
+		id = "effect"
+	}
+	t.live, t.twice = append(t.live, id), t.twice || len(t.live) > 0
 	return id
 }
 
-func (s *simulation) look() (seen ledger.Sighting) {
-	s.locked(func() {
-		for id := range s.effects {
-			seen = ledger.Sighting{Found: true, Result: id}
-		}
-	})
-	return seen
+func (t *target) takeBack(id any) string {
+	if len(t.live) > 0 && t.live[0] == id {
+		t.live = t.live[1:]
+	}
+	return "undone"
+}
+
+func (t *target) look() ledger.Sighting {
+	if len(t.live) == 0 {
+		return ledger.Sighting{}
+	}
+	return ledger.Sighting{Found: true, Result: t.live[0]}
 }
 
 // dice belong to one goroutine, so a seed always gives the same schedule.
@@ -138,172 +226,3 @@ func (d dice) dawdle() {
 	}
 	time.Sleep(d.upTo(100 * time.Millisecond))
 }
-
-// rows is the store as one process sees it, until that process dies.
-type rows struct {
-	*simulation
-	dice
-	mortal bool
-}
-
-var errKilled = errors.New("killed")
-
-func (r rows) Row(context.Context, wire.RowID) (row wire.Row, _ error) {
-	r.dawdle()
-	r.locked(func() { row = r.row })
-	row.ReadAt = time.Now()
-	if r.noSettleWait {
-		row.SettledAt = row.ReadAt
-	}
-	r.dawdle()
-	return row, nil
-}
-
-func (r rows) Claim(ctx context.Context, row wire.Row) (bool, error) { return r.Swap(ctx, row) }
-
-func (r rows) Swap(_ context.Context, row wire.Row) (won bool, _ error) {
-	r.dawdle()
-	if r.mortal && r.chance(10) {
-		return false, errKilled
-	}
-	r.locked(func() {
-		won = row.Version == r.row.Version || r.noCompare
-		if won {
-			row.Version = r.row.Version + 1
-			r.row = row
-		}
-	})
-	r.dawdle()
-	if r.mortal && r.chance(5) {
-		return false, errKilled
-	}
-	return won, nil
-}
-
-// A run implements ledger.World.
-type run struct {
-	*simulation
-	dice
-	owner   string
-	stopped *wire.Failure
-}
-
-func (r *run) live() {
-	time.Sleep(r.upTo(10 * time.Second))
-	write := r.write
-	write.Owner = r.owner
-	for reset := true; reset; reset = r.chance(15) {
-		r.stopped = nil
-		outcome := ledger.Apply(r, write)
-		row, failure := outcome.Row, outcome.Failure
-		if failure != nil {
-			continue
-		}
-		if r.chance(30) {
-			_, _ = ledger.Undo(r, write, row.Generation)
-			continue
-		}
-		if ledger.Holds(r.Row(), wire.Effect{Generation: row.Generation}) {
-			r.locked(func() { r.relied = true })
-			return
-		}
-	}
-}
-
-func (r *run) Row() wire.Row {
-	row, _ := rows{r.simulation, r.dice, false}.Row(context.Background(), wire.RowID{})
-	return row
-}
-
-func (r *run) Swap(row wire.Row) bool {
-	won, _ := rows{r.simulation, r.dice, false}.Swap(context.Background(), row)
-	return won
-}
-
-func (r *run) Check(value.Object) ledger.Sighting {
-	defer r.dawdle()
-	r.dawdle()
-	if r.chance(15) {
-		return ledger.Sighting{Failure: wire.Fail(wire.Unavailable, "test", "the check is down")}
-	}
-	return r.look()
-}
-
-// Send gives up on an activity that goes on as a zombie.
-func (r *run) Send(claim wire.Claim) wire.SendResult {
-	done, activity := make(chan wire.SendResult, 1), rows{r.simulation, r.fork(), true}
-	r.wg.Go(func() {
-		activity.dawdle()
-		if receipt, err := ledger.Send(context.Background(), activity, claim, activity.deliver); err == nil {
-			done <- receipt
-		}
-	})
-	select {
-	case receipt := <-done:
-		return receipt
-	case <-time.After(r.upTo(3 * timeout)):
-		return wire.SendResult{Failure: wire.Fail(wire.Timeout, "test", "the worker was lost").Maybe()}
-	}
-}
-
-func (r rows) deliver(ctx context.Context, key string) (any, *wire.Failure) {
-	deadline, _ := ctx.Deadline()
-	switch roll := r.IntN(100); {
-	case roll < 15:
-		return nil, wire.Fail(wire.RateLimited, "test", "refused")
-	case roll < 30:
-		return nil, wire.Fail(wire.Unavailable, "test", "the request was lost").Maybe()
-	case roll < 45:
-		r.land(key)
-		return nil, wire.Fail(wire.Unavailable, "test", "the reply was lost").Maybe()
-	case roll < 70:
-		late := r.upTo(time.Until(deadline) + settle)
-		r.wg.Go(func() {
-			time.Sleep(late)
-			r.land(key)
-		})
-		return nil, wire.Fail(wire.Timeout, "test", "it lands late").Maybe()
-	default:
-		return r.land(key), nil
-	}
-}
-
-func (r *run) Undo(row wire.Row) *wire.Failure {
-	r.dawdle()
-	var untouched bool // an undo is itself a write, which is not reported as failed once it has happened
-	r.locked(func() { untouched = r.effects[value.Text(row.Result)] })
-	if untouched && r.chance(20) {
-		r.dawdle()
-		return wire.Fail(wire.Rejected, "test", "the undo was refused")
-	}
-	r.locked(func() { delete(r.effects, value.Text(row.Result)) })
-	r.dawdle()
-	return nil
-}
-
-// Ask is a person who looks in the target and tells the truth.
-func (r *run) Ask(_ wire.Row, _ ledger.Doubt, moot func() bool) *wire.Decision {
-	r.dawdle()
-	if r.chance(50) && moot() {
-		return nil
-	}
-	defer r.dawdle()
-	if seen := r.look(); seen.Found {
-		return &wire.Decision{Action: wire.MarkApplied, Input: seen.Result}
-	}
-	return &wire.Decision{Action: wire.MarkNotApplied}
-}
-
-func (r *run) Stopped() *wire.Failure {
-	if r.chance(3) {
-		r.stopped = wire.Fail(wire.Cancelled, "test", "cancelled")
-	}
-	return r.stopped
-}
-
-func (r *run) Retry(*wire.Failure) bool    { return r.stopped == nil && r.chance(85) }
-func (r *run) Guard() ledger.Obstacle      { return ledger.Obstacle{} }
-func (r *run) Pause(d time.Duration)       { time.Sleep(d) }
-func (r *run) UsedElsewhere(wire.Row) bool { return false }
-func (r *run) Same(wire.Row, any) bool     { return true }
-func (r *run) Note(message.Message)        {}

@@ -40,7 +40,7 @@ func finishUndo(world World, row wire.Row) *wire.Failure {
 	if failure := world.Undo(row); failure != nil {
 		return failure
 	}
-	row.Generation++
+	row.Generation = nextGeneration(row)
 	world.Swap(AsFree(row))
 	return nil
 }

@@ -21,7 +21,7 @@ type Write struct {
 	Idempotent      bool
 	// Reach is who else could have used the key.
 	Reach Reach
-	// NewSince is the restore after which the key is known not to have been used, if any.
+	// NewSince is, for an undo, the restore after which its write was seen to stand.
 	NewSince time.Time
 	HasUndo  bool
 	// UndoSettles is the timeout and the settle of the undo.

@@ -125,6 +125,8 @@ type RunFacts struct {
 	UsedModel bool      `json:"used_model,omitempty"`
 	// RandomID is set if Bridle has made up the id, so that no earlier run can have had it.
 	RandomID bool `json:"random_id,omitempty"`
+	// ParentBegan is when the run or the host began that has started this one.
+	ParentBegan time.Time `json:"parent_began,omitzero"`
 	// Host names the hand-written workflow that this run is one call of.
 	Host string `json:"host,omitempty"`
 }

@@ -61,13 +61,15 @@ type Row struct {
 	Sender
 	State      RowState     `json:"state"`
 	Version    int          `json:"version"`
-	Generation int          `json:"generation,omitempty"` // how often it was undone
+	Generation int          `json:"generation,omitempty"` // grows with each undo
 	Owner      string       `json:"owner,omitempty"`
 	Args       value.Object `json:"args,omitempty"`
 	Result     any          `json:"result,omitempty"`
 	SettledAt  time.Time    `json:"settled_at,omitzero"` // after this, a claimed write cannot land
 	Shared     bool         `json:"shared,omitempty"`
 	ReadAt     time.Time    `json:"read_at"` // by the database's clock
+	// Siblings, of a free row, changes with each change to the same write under the tool's other keys.
+	Siblings int `json:"siblings,omitempty"`
 	Restore
 	// GoneFrom, in a swap, is the run that relies on a write which the target turns out not to hold.
 	GoneFrom string `json:"gone_from,omitempty"`

@@ -1,6 +1,9 @@
 package wire
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Restore is how a row stands to the last restoring of the ledger from a backup. The gap is the time between the two, of which the ledger knows nothing.
 type Restore struct {
@@ -27,3 +30,6 @@ type Doubts struct {
 	// Unconfirmed are those that may have been.
 	Unconfirmed []RowID `json:"unconfirmed,omitempty"`
 }
+
+// Began is the time since which the run may have been under way in a life that a restore has lost. A restored parent starts the same runs again.
+func (r RunFacts) Began() time.Time { return cmp.Or(r.ParentBegan, r.StartedAt) }

@@ -36,7 +36,7 @@ func (t *tx) Row(id wire.RowID) wire.Row {
 
 // Swap stores row at the next version, if the stored one still has row's and the ledger has not been restored since row was read.
 func (s *Store) Swap(ctx context.Context, row wire.Row) (won bool, err error) {
-	err = s.write(ctx, func(t *tx) { won = t.swap(row) })
+	err = s.write(ctx, func(t *tx) { won = ledger.MaySwap(t, row) && t.swap(row) })
 	return won && err == nil, err
 }
 

@@ -26,12 +26,16 @@ func (t *tx) lastRestore() (at time.Time) {
 	return at
 }
 
+func (t *tx) isPast(restore time.Time) bool {
+	return t.finds(`select 1 from past_restores where at = $1`, millis(restore))
+}
+
 func gapTask(restore time.Time) string { return wire.TaskID("restore", millis(restore)) }
 
 // announceRestore puts the task in a run of its own, whose journal then tells who has reviewed the gap.
 func (t *tx) announceRestore() {
 	at := t.lastRestore()
-	if at.IsZero() || t.finds(`select 1 from tasks where id = $1`, gapTask(at)) {
+	if at.IsZero() || t.isPast(at) || t.finds(`select 1 from tasks where id = $1`, gapTask(at)) {
 		return
 	}
 	lastKnown := at
@@ -65,7 +69,7 @@ func (t *tx) restoreOf(row wire.Row) wire.Restore {
 	}
 	// A run that had completed cannot have undone its write, and one that completes later has confirmed it.
 	restore.Unconfirmed = row.State != wire.Applied || !t.finds(`select 1 from runs where id = $1 and status = 'completed'`, row.Owner)
-	restore.GapReviewed = t.finds(`select 1 from tasks where id = $1 and state = 'decided'`, gapTask(restore.LastRestore))
+	restore.GapReviewed = t.isPast(restore.LastRestore) || t.finds(`select 1 from tasks where id = $1 and state = 'decided'`, gapTask(restore.LastRestore))
 	return restore
 }
 
@@ -85,7 +89,7 @@ func (s *Store) Doubts(ctx context.Context, query wire.DoubtsQuery) (doubts wire
 		doubts.Gone = each(t, rowIDColumns, `select tool, key from gone_writes where run = $1 order by tool, key limit $2`, query.Run, query.Limit)
 		for _, tool := range query.Tools {
 			doubts.Unconfirmed = append(doubts.Unconfirmed, each(t, rowIDColumns, `select tool, key from ledger
-				where owner = $1 and tool = $2 and state = 'applied' and not shared and reconciled_with <> $3 limit $4`,
+				where owner = $1 and tool = $2 and state = 'applied' and not shared and reconciled_with <> $3 and key not like 'undo/%/%/%' limit $4`,
 				query.Run, tool, millis(restore), query.Limit-len(doubts.Unconfirmed))...)
 		}
 	})

@@ -38,3 +38,7 @@ create table gone_writes (
     key  text not null,
     primary key (run, tool, key)
 );
+
+-- Those of restores after which release 1 has gone on working, so that it is too late to review their gaps.
+create table past_restores (at bigint primary key);
+insert into past_restores select distinct at from restores where exists (select 1 from entries where entries.at > restores.at);
