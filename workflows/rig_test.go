@@ -44,6 +44,8 @@ type rig struct {
 	start time.Time
 	// postgres is the address of the books, unless they are in SQLite.
 	postgres string
+	// database is the address of the store, unless it is in SQLite.
+	database string
 
 	env       *testsuite.TestWorkflowEnvironment
 	id        string
@@ -105,7 +107,7 @@ func (r *rig) prepare() *plan.Project {
 	}
 	project, err := definitions.Load(os.DirFS(r.dir), declarations...)
 	require.NoError(t, err)
-	db, err := store.Open(t.Context(), filepath.Join(r.dir, "bridle.db"))
+	db, err := store.Open(t.Context(), cmp.Or(r.database, filepath.Join(r.dir, "bridle.db")))
 	require.NoError(t, err)
 	effects, err := activities.New(activities.Config{Project: project, Store: db, ProjectDir: r.dir, DataDir: r.dir, GoTools: payables.Tools()})
 	require.NoError(t, err)

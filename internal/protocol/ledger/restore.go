@@ -78,7 +78,7 @@ func (a *applier) isNew(row wire.Row) bool { return a.NewSince.Equal(row.LastRes
 
 func (a *applier) mayBeMade(row wire.Row) bool {
 	switch {
-	case a.Idempotent && !a.HasCheck && !a.mayBeSwallowed(row):
+	case a.restsOnIdempotency(row):
 		return false
 	case a.restored(row):
 		return true
@@ -89,6 +89,11 @@ func (a *applier) mayBeMade(row wire.Row) bool {
 	default:
 		return a.Reach != ThisRun && !row.GapReviewed
 	}
+}
+
+// restsOnIdempotency reports whether an unconfirmed write is simply sent. A check is surer, since the gap may have used another key.
+func (a *applier) restsOnIdempotency(row wire.Row) bool {
+	return a.Idempotent && !a.HasCheck && !a.mayBeSwallowed(row)
 }
 
 // mayBeSwallowed reports whether the target may know the idempotency key from a write that was made and undone in the gap. It would then ignore a send.

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -25,8 +26,16 @@ steps:
   - {id: second, call: erp.pay, with: {reference: "${input.for}", amount: "${input.for == 'approval' ? 20000 : 1}"}}
 result: ${steps.first.reference}`
 
-// finishRestored ends those runs in a new place, whose ERP has seen none of their writes.
+// bookFirstPayments gives a new ERP what those runs had paid when they were backed up.
+func (s *site) bookFirstPayments() {
+	for i, id := range []string{"approval", "event", "answer"} {
+		s.erp.Book(testkit.Payment{ID: fmt.Sprint("p", i+1), Reference: id + "-first", Amount: "1"})
+	}
+}
+
+// finishRestored ends those runs in a new place, whose ERP has seen none of the writes of the run that had ended.
 func finishRestored(s *site, backup string) {
+	s.bookFirstPayments()
 	s.succeeds("restore", backup)
 	s.startWorker()
 	s.succeeds("approve", s.task("approval").ID)
@@ -36,7 +45,7 @@ func finishRestored(s *site, backup string) {
 		completed(s.tb, s.end(id), `"`+id+`-first"`)
 	}
 	completed(s.tb, s.starter("run", "main", "--input", `{"for": "ended"}`), `"ended-first"`)
-	assert.Len(s.tb, s.erp.Payments(), 3, "only what the ledger does not have")
+	assert.Len(s.tb, s.erp.Requests(testkit.Pay), 3, "only what the ledger does not have")
 	assert.Contains(s.tb, s.succeeds("user", "list"), "anna")
 }
 
@@ -85,9 +94,8 @@ steps:
 	s.starter("run", "main")
 	s.succeeds("backup", "backup.tar.gz")
 	assert.Equal(t, wire.Completed, s.starter("send", "goods", "--key", "a").Status)
-	require.NoError(t, os.RemoveAll(s.path(".bridle")))
+	s.loseAndRestore()
 
-	s.succeeds("restore", "backup.tar.gz")
 	tasks := s.starter("send", "goods", "--key", "a").Tasks
 	require.Len(t, tasks, 1)
 	assert.Contains(t, tasks[0].Reason, "restored from a backup")
@@ -96,4 +104,65 @@ steps:
 	assert.Equal(t, 1, s.erp.Reminders())
 
 	assert.Equal(t, wire.Completed, s.starter("run", "main").Status, "a new run has nothing to recall")
+}
+
+// loseAndRestore throws away all that has happened since backup.tar.gz was made.
+func (s *site) loseAndRestore() {
+	require.NoError(s.tb, os.RemoveAll(s.path(".bridle")))
+	s.succeeds("restore", "backup.tar.gz")
+}
+
+func TestARestoredRunDoesNotCompleteOnAWriteThatWasUndone(t *testing.T) {
+	s := erpSite(t, `
+undo_on_failure: true
+steps:
+  - {id: pay, call: erp.pay, with: {reference: a}}
+  - {id: keep, ask: {title: Keep it?, output: {approved: boolean}}}
+result: ${steps.pay.id}`)
+	keep := s.starter("run", "main", "--id", "held").Tasks[0]
+	s.succeeds("backup", "backup.tar.gz")
+	s.starter("cancel", "held")
+	s.loseAndRestore()
+
+	s.startWorker()
+	doubt := s.starter("approve", keep.ID).Tasks[0]
+	assert.Contains(t, doubt.Reason, "the check no longer finds it")
+	assert.Equal(t, wire.RunFailed, s.starter("resolve", doubt.ID, "not-applied").Status)
+	assert.Empty(t, s.erp.Payments())
+
+	run := s.starter("retry", "held")
+	completed(t, s.starter("approve", run.Tasks[0].ID), `"p2"`)
+	assert.Len(t, s.erp.Payments(), 1)
+}
+
+func TestAWriteThatIsRejectedAfterARestoreIsNotMadeTwice(t *testing.T) {
+	s := erpSite(t, "\nsteps: [{id: pay, call: erp.pay, with: {reference: a, amount: 20000}}]\nresult: ${steps.pay.id}")
+	approval := s.starter("run", "main").Tasks[0]
+	s.succeeds("backup", "backup.tar.gz")
+	completed(t, s.starter("approve", approval.ID), `"p1"`)
+	s.loseAndRestore()
+
+	s.startWorker()
+	rejected := s.starter("reject", approval.ID, "--reason", "paid already")
+	require.Len(t, rejected.Tasks, 1)
+	assert.Contains(t, rejected.Tasks[0].Title, "is in the target although it was not allowed")
+	completed(t, s.starter("approve", s.starter("run", "main").Tasks[0].ID), `"p1"`)
+	assert.Len(t, s.erp.Payments(), 1)
+}
+
+func TestTheRunsInABackupOfRelease1Reconcile(t *testing.T) {
+	s := erpSite(t, waitingRuns)
+	s.bookFirstPayments()
+	s.erp.Book(testkit.Payment{ID: "in-gap", Reference: "approval", Amount: "20000"})
+	s.erp.Void("p2")
+	s.succeeds("restore", filepath.Join(testkit.Root(t), "internal/testing/e2e/testdata/format-1.tar.gz"))
+	s.startWorker()
+
+	rejected := s.starter("reject", s.task("approval").ID, "--reason", "paid already")
+	require.Len(t, rejected.Tasks, 1)
+	assert.Contains(t, rejected.Tasks[0].Title, "is in the target although it was not allowed")
+
+	s.succeeds("send", "goods", "--key", "a")
+	assert.Contains(t, s.starter("resolve", s.task("event").ID, "not-applied").Error.Message, `key "event-first" was undone`)
+	assert.Empty(t, s.erp.Requests(testkit.Pay))
 }

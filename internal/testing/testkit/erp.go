@@ -173,6 +173,13 @@ func (e *ERP) Requests(route string) []http.Header {
 // Book makes a payment behind Bridle's back.
 func (e *ERP) Book(p Payment) { locked(e, func() any { return e.pay(nil, []byte(value.JSON(p))) }) }
 
+// Void cancels a payment behind Bridle's back.
+func (e *ERP) Void(id string) {
+	request := &http.Request{}
+	request.SetPathValue("id", id)
+	locked(e, func() any { return e.cancel(request, nil) })
+}
+
 // Next has the next requests to a route meet these faults.
 func (e *ERP) Next(route string, faults ...Fault) {
 	e.mu.Lock()
