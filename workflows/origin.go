@@ -31,3 +31,13 @@ func (w *world) UsedElsewhere(row wire.Row) bool {
 		return effect.RowID == row.RowID && effect.Generation == row.Generation && effect.Step != w.step.path
 	})
 }
+
+func (w *world) IsOtherStep(path string) bool {
+	path = plan.WithoutIndexes(path)
+	for known := range (&plan.Project{Workflows: w.step.Plan.Workflows}).Paths(w.step.Run.Workflow) {
+		if known == path {
+			return path != plan.WithoutIndexes(w.step.path)
+		}
+	}
+	return false
+}

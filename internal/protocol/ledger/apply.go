@@ -36,6 +36,9 @@ func Apply(world World, write Write) Outcome {
 				return failed(conflict(row))
 			}
 			own := a.owns(row)
+			if own && a.sign(row) {
+				continue
+			}
 			if a.OnlyNew && !own {
 				return failed(exists(row))
 			}
@@ -222,7 +225,7 @@ func (a *applier) settle(row wire.Row) {
 		a.pause = min(2*a.pause, time.Hour)
 	case a.HasCheck && seen.Failure == nil:
 		a.resolve(AsFree(row))
-	case !a.mayBeSwallowed(row) && a.mayResend():
+	case (!row.Unconfirmed || a.restsOnIdempotency(row)) && a.mayResend():
 		a.send(row)
 	default:
 		a.ask(row, Doubt{Send: a.failure, Check: seen.Failure})

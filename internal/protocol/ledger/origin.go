@@ -15,11 +15,23 @@ func (a *applier) owns(row wire.Row) bool {
 	switch {
 	case Maker(row) != a.Owner:
 		return false
-	case row.Step != "" && row.Round == a.Round:
-		return row.Step == a.Step
+	case row.Step == a.Step:
+		return true
+	case row.Step != "" && (row.Round == a.Round || a.IsOtherStep(row.Step)):
+		return false
 	default: // since a retry, the step may have another name, or another place in a list
 		return !a.UsedElsewhere(row)
 	}
+}
+
+// sign puts this step's name on a write that it owns from an earlier round, so that no second step can. It reports whether it had to.
+func (a *applier) sign(row wire.Row) bool {
+	if row.Step == "" || row.Sender == a.Sender {
+		return false
+	}
+	row.Sender = a.Sender
+	a.Swap(row)
+	return true
 }
 
 func exists(row wire.Row) *wire.Failure {

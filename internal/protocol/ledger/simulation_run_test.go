@@ -259,4 +259,5 @@ func (w *world) Retry(*wire.Failure) bool           { return w.Stopped() == nil 
 func (w *world) Guard() ledger.Obstacle             { return ledger.Obstacle{} }
 func (w *world) UsedElsewhere(wire.Row) bool        { return false }
 func (w *world) Same(row wire.Row, result any) bool { return row.Result == result }
+func (w *world) IsOtherStep(string) bool            { return false }
 func (w *world) Note(message.Message)               {}

@@ -57,6 +57,8 @@ type World interface {
 	Stopped() *wire.Failure
 	// UsedElsewhere reports whether the run is known to have come to row's write by another step.
 	UsedElsewhere(row wire.Row) bool
+	// IsOtherStep reports whether a path is that of another step which the run still has. The items of a loop count as one.
+	IsOtherStep(path string) bool
 	// Note writes a line in the journal.
 	Note(m message.Message)
 }
