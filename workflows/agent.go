@@ -37,6 +37,12 @@ type helper struct {
 // agentState is all that the loop knows between two turns, so it can continue as new there.
 type agentState struct {
 	brief
+	progress
+	began time.Time
+}
+
+// progress is what an agent has done. It goes on to a new leg, where the brief is today's.
+type progress struct {
 	Usage   wire.Usage    `json:"usage"`
 	Elapsed time.Duration `json:"elapsed,omitempty"` // in earlier executions
 	Talk    *conversation `json:"talk,omitempty"`
@@ -46,12 +52,15 @@ type agentState struct {
 	Aside   map[string]string `json:"aside,omitempty"`   // long results, by handle
 	Fired   map[int]bool      `json:"fired,omitempty"`   // hooks
 	Noted   []string          `json:"noted,omitempty"`   // the latest notes
+	// GaveUp is why a person has to finish the step.
+	GaveUp *message.Message `json:"gave_up,omitempty"`
 }
 
 type agent struct {
 	frame
 	*agentState
-	began time.Time
+	// parts counts, by name, the parts of the present turn.
+	parts map[string]int
 }
 
 func (f frame) openEnded(step *plan.Step) outcome {
@@ -59,7 +68,7 @@ func (f frame) openEnded(step *plan.Step) outcome {
 	if step.Model != nil {
 		spec = &plan.Agent{Goal: step.Model.Prompt, OpenEnded: step.Model.OpenEnded}
 	}
-	e := f.evaluate()
+	e := f.opening()
 	b := brief{
 		Spec: spec, Retry: step.Retry, Verify: step.Verify, Vars: expr.Prune(f.vars, step.Needs),
 		Model: e.text(spec.Use), Goal: e.text(spec.Goal), System: e.text(spec.System), Data: e.value(spec.With), Memory: e.text(spec.Memory),
@@ -74,8 +83,13 @@ func (f frame) openEnded(step *plan.Step) outcome {
 	if e.failure != nil {
 		return failed(e.failure)
 	}
-	f.log(wire.Entry{Kind: wire.EntryBrief, Args: b.Vars})
-	if spec.Shortcut != nil {
+	if out, kept := f.recall(b.Goal, b.System, b.Data, b.Fixed); kept {
+		return out
+	}
+	if !f.checkpoint.resumed {
+		f.log(wire.Entry{Kind: wire.EntryBrief, Args: b.Vars})
+	}
+	if _, engaged := f.Carried.Checkpoints[f.path+plan.AgentSuffix]; spec.Shortcut != nil && !engaged {
 		return f.withShortcut(b)
 	}
 	return f.engage(agentState{brief: b})
@@ -86,15 +100,17 @@ func (f frame) engage(state agentState) outcome {
 	if state.Model == plan.Person {
 		return agent{frame: f, agentState: &state}.handOver(message.Message{})
 	}
-	return f.child(agentWorkflow, state)
+	return f.child(agentWorkflow, state, f.carriedFor(func(path string) bool {
+		return plan.Within(path, f.path) && !plan.Within(path, f.at(plan.OnError).path) && !plan.Within(path, f.at(plan.ShortcutPath).path)
+	}))
 }
 
 func runAgent(ctx workflow.Context, p part, state agentState) (report, error) {
 	f := begin(ctx, p)
-	f.vars = state.Vars
-	a := agent{f, &state, f.now()}
+	f.vars, state.began = state.Vars, f.now()
+	a := agent{frame: f, agentState: &state}
 	for {
-		if out, over := a.advance(); over {
+		if out, over := a.takeTurn(); over {
 			return f.report(out), nil
 		}
 		if !workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
@@ -112,9 +128,12 @@ func runAgent(ctx workflow.Context, p part, state agentState) (report, error) {
 // advance takes one turn, and reports whether the step is over.
 func (a agent) advance() (outcome, bool) {
 	var end *ending
-	if a.Spec.Shifts != nil {
+	switch {
+	case a.GaveUp != nil:
+		end = &ending{givesUp: a.GaveUp}
+	case a.Spec.Shifts != nil:
 		end = a.workShift()
-	} else {
+	default:
 		if a.Talk == nil {
 			a.Talk = a.beginConversation(a.lead(), a.Goal, a.Data)
 		}
@@ -124,7 +143,9 @@ func (a agent) advance() (outcome, bool) {
 	case end == nil:
 		return outcome{}, false
 	case end.givesUp != nil:
-		return a.handOver(*end.givesUp), true
+		a.GaveUp = end.givesUp
+		a.keepProgress()
+		return a.part("hand over", func(a agent) outcome { return a.handOver(*a.GaveUp) }), true
 	default:
 		return end.outcome, true
 	}

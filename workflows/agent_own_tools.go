@@ -110,7 +110,10 @@ func (a agent) writeNote(r role, _ *conversation, args value.Object) outcome {
 func (a agent) keepNote(key, text string) {
 	const shown = 10
 	text = value.Shorten(strings.TrimSpace(text), maxNote)
-	id := value.Hash(workflow.GetInfo(a.ctx).FirstRunID, a.Usage.Turns, key, text)
+	id := value.Hash(a.Run.ID, a.Round, a.Step, a.Usage.Turns, key, text)
+	if a.onEngine1() {
+		id = value.Hash(workflow.GetInfo(a.ctx).FirstRunID, a.Usage.Turns, key, text)
+	}
 	a.pending.Notes = append(a.pending.Notes, wire.Note{ID: id, Key: key, Text: text, Run: a.Run.ID, At: a.now()})
 	a.Noted = append(a.Noted[max(len(a.Noted)-shown+1, 0):], text)
 }
@@ -119,7 +122,8 @@ func (a agent) askPerson(_ role, _ *conversation, args value.Object) outcome {
 	title := message.New("agent_question", "{question}", value.Shorten(args["question"].(string), 2000))
 	reason := message.New("agent_asks", "An agent asks this while it works on: {goal}", a.Goal)
 	task := wire.Task{ByModel: true, Roles: roles(a.Spec.By), Schema: schema.Object(value.Object{"answer": value.Object{"type": "string"}}, "answer")}
-	return a.question(task.Titled(title).Because(reason), 0, nil)
+	out, _ := a.partForModel(wire.RequestOf(args), func(a agent) outcome { return a.question(task.Titled(title).Because(reason), 0, nil) })
+	return out
 }
 
 func (a agent) delegate(_ role, _ *conversation, args value.Object) outcome {

@@ -103,7 +103,7 @@ func (a agent) beginShift(r role, orders string) *ending {
 		a.note(wire.EntryShift, "shift_began", "shift {shift} takes {item}: {task}", a.Shifts.Worked+1, item.ID, item.Task)
 	}
 	if shifts.Start != nil && !r.final {
-		started := a.at("start").index(a.Shifts.Worked+min(len(a.Shifts.Items), 1)).invoke(*shifts.Start, a.Retry)
+		started := a.invoke("start", a.Shifts.Worked+min(len(a.Shifts.Items), 1), *shifts.Start)
 		if started.Failure != nil {
 			return endIn(started.Failure)
 		}
@@ -136,7 +136,9 @@ func (a agent) endShift(item *checkItem, end *ending) *wire.Failure {
 		return a.stopped()
 	}
 	if done := a.Spec.Shifts.Done; done != nil {
-		if failure := a.at("done").index(a.Shifts.Worked).with("item", item.value()).invoke(*done, a.Retry).Failure; failure != nil {
+		a := a
+		a.frame = a.with("item", item.value())
+		if failure := a.invoke("done", a.Shifts.Worked, *done).Failure; failure != nil {
 			return failure
 		}
 	}
@@ -152,7 +154,10 @@ func (a agent) endShift(item *checkItem, end *ending) *wire.Failure {
 
 func (a agent) examine(item *checkItem) bool {
 	passes := a.Spec.Shifts.Passes
-	miss := a.with("item", item.value()).checkCondition(passes.Invocation, passes.Holds, wire.VerifyFailed)
+	examined, _ := a.partForModel("examine", func(a agent) outcome {
+		return failed(a.with("item", item.value()).checkCondition(passes.Invocation, passes.Holds, wire.VerifyFailed))
+	})
+	miss := examined.Failure
 	item.Passes, item.Failing = miss == nil, ""
 	if miss != nil {
 		item.Failing = miss.Message
@@ -163,7 +168,9 @@ func (a agent) examine(item *checkItem) bool {
 	return item.Passes
 }
 
-// invoke makes a call that the definition spells out.
-func (f frame) invoke(call plan.Invocation, retry *plan.Retry) outcome {
-	return f.callStep(&plan.Step{Invocation: call, Retry: retry})
+// invoke makes a call that the definition spells out for a shift.
+func (a agent) invoke(name string, shift int, call plan.Invocation) outcome {
+	return a.part(name, func(a agent) outcome {
+		return a.at(name).index(shift).callStep(&plan.Step{Invocation: call, Retry: a.Retry})
+	})
 }

@@ -142,7 +142,7 @@ func (a agent) carryOut(r role, talk *conversation, q *toolRequest) {
 		q.outcome = q.own.do(a, r, talk, q.args)
 		a.log(wire.Entry{Kind: wire.EntryCall, Tool: q.name(), Args: q.args, Result: value.Shorten(value.Text(q.Value), 500), Error: q.Failure})
 	case q.tool.Effect == plan.Read:
-		q.outcome = a.call(a.agentCall(q))
+		q.outcome = a.callForModel(a.agentCall(q))
 	default:
 		a.agentWrite(q)
 	}
@@ -150,6 +150,18 @@ func (a agent) carryOut(r role, talk *conversation, q *toolRequest) {
 
 func (a agent) agentCall(q *toolRequest) *call {
 	return &call{tool: q.tool, args: q.args, fixed: a.Fixed[q.tool.Name], caller: wire.ByAgent, retry: a.Retry}
+}
+
+// callForModel takes a model's call to the gate.
+func (a agent) callForModel(c *call) outcome {
+	out, record := a.partForModel(wire.RequestOf(c.tool.Name, c.args), func(a agent) outcome {
+		c.record = a.checkpoint
+		return a.call(c)
+	})
+	if record.Args != nil {
+		c.args = record.Args
+	}
+	return out
 }
 
 // agentWrite spares people a second task for a write that was made or declined before.
@@ -165,7 +177,7 @@ func (a agent) agentWrite(q *toolRequest) {
 	if q.tool.Repeatable {
 		c.key = fmt.Sprintf("%s/%d/%s/%s", a.Run.ID, a.Round, a.path, a.writeID(q.tool, q.args)[:16])
 	}
-	q.outcome = a.call(c)
+	q.outcome = a.callForModel(c)
 	if !value.Equal(c.args, q.args) {
 		q.remark += fmt.Sprintf("A person changed the arguments to %s. That stands; do not repeat your call.\n", value.JSON(c.args))
 	}
@@ -186,7 +198,7 @@ func (a agent) agentWrite(q *toolRequest) {
 // writeID identifies a write. One that is repeatable counts as new after any other.
 func (a agent) writeID(tool *plan.Tool, args value.Object) string {
 	if tool.Repeatable {
-		return value.Hash(tool.Name, args, len(a.Effects))
+		return value.Hash(tool.Name, args, a.writesSoFar())
 	}
 	return value.Hash(tool.Name, args)
 }

@@ -97,7 +97,7 @@ func (a agent) nextReply(r role, talk *conversation) (wire.Turn, *ending) {
 	mayCompact := a.Spec.Has(plan.Compaction)
 	request := wire.TurnRequest{MayCompact: mayCompact}
 	for range 2 * maxCompactions {
-		reply, end := a.callModel(r, talk, request)
+		reply, end := a.reply(r, talk, request)
 		switch {
 		case end != nil:
 			return reply, end
@@ -115,6 +115,21 @@ func (a agent) nextReply(r role, talk *conversation) (wire.Turn, *ending) {
 		}
 	}
 	return wire.Turn{}, getStuck("window_stays_full", "The model's window stays full, however much is summarised.")
+}
+
+// reply asks the model, unless it has answered before the turn was taken again.
+func (a agent) reply(r role, talk *conversation, request wire.TurnRequest) (reply wire.Turn, end *ending) {
+	a = a.enterPart("reply" + r.label)
+	if a.checkpoint.Done {
+		must(value.Convert(a.checkpoint.Value, &reply))
+		a.recordTurn(r, talk, request, reply, 1)
+		return reply, nil
+	}
+	reply, end = a.callModel(r, talk, request)
+	if end == nil {
+		a.checkpoint.finish(outcome{Value: reply})
+	}
+	return reply, end
 }
 
 // callModel runs AgentStep, with the step's retry rule and the model's fallbacks.

@@ -16,22 +16,30 @@ import (
 type report struct {
 	outcome
 	Effects   []wire.Effect `json:"effects,omitempty"`
+	Left      []wire.RowID  `json:"left,omitempty"`
 	UsedModel bool          `json:"used_model,omitempty"`
 }
 
 func (f frame) report(out outcome) report {
+	f.withdrawCarried("")
 	f.sync()
 	f.close()
-	return report{out, f.Effects, f.Run.UsedModel}
+	return report{out, f.Effects, f.Left, f.Run.UsedModel}
 }
 
 // child has a job done by another execution of this run.
-func (f frame) child(name string, job any) outcome {
+func (f frame) child(name string, job any, handed wire.Carried) outcome {
 	if stopped := f.stopped(); stopped != nil {
+		f.takeBack(handed)
 		return failed(stopped)
 	}
 	f.children++
-	p := part{Run: f.Run, Round: f.Round, Plan: f.Plan, Step: f.path, Due: f.due, Proxy: f.proxy, Name: fmt.Sprintf("%s/%s#%d", f.Name, f.path, f.children)}
+	p := part{
+		Run: f.Run, Round: f.Round, Leg: f.Leg, Plan: f.Plan, Name: fmt.Sprintf("%s/%s#%d", f.Name, f.path, f.children),
+		Step: f.path, Due: f.due, Proxy: f.proxy, Pauses: f.Pauses, Catchers: f.catchersForChild(), Carried: handed,
+	}
+	child, heard := f.track(handed)
+	defer heard()
 	// The child counts as busy from before it starts until this execution has heard of its end.
 	markBusy := func() {
 		f.pending.Busy = append(f.pending.Busy, p.Name)
@@ -41,6 +49,11 @@ func (f frame) child(name string, job any) outcome {
 	ctx, cancel := workflow.NewDisconnectedContext(f.ctx)
 	ctx = workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{WaitForCancellation: true, StaticSummary: f.summary(), TypedSearchAttributes: f.Run.Attributes(f.searchable())})
 	future := workflow.ExecuteChildWorkflow(ctx, name, p, job)
+	workflow.Go(f.background, func(ctx workflow.Context) {
+		var started workflow.Execution
+		_ = future.GetChildWorkflowExecution().Get(ctx, &started) // one that did not start has no id
+		child.Execution = started.ID
+	})
 	if !f.await(wait{until: future.IsReady}) {
 		f.awaitWork(future.GetChildWorkflowExecution().IsReady)
 		markBusy()
@@ -54,7 +67,8 @@ func (f frame) child(name string, job any) outcome {
 	}
 	var r report
 	must(future.Get(ctx, &r))
-	f.Effects, f.Run.UsedModel = append(f.Effects, r.Effects...), f.Run.UsedModel || r.UsedModel
+	f.Effects, f.Left, f.Run.UsedModel = append(f.Effects, r.Effects...), append(f.Left, r.Left...), f.Run.UsedModel || r.UsedModel
+	f.checkpoint.Effects = append(f.checkpoint.Effects, r.Effects...)
 	return r.outcome
 }
 
@@ -67,11 +81,13 @@ type subWorkflowJob struct {
 
 func runSubWorkflow(ctx workflow.Context, p part, job subWorkflowJob) (report, error) {
 	f := begin(ctx, p)
-	return f.report(f.workflow(p.Plan.Workflows[job.Name], job.Input)), nil
+	out := f.workflow(p.Plan.Workflows[job.Name], job.Input)
+	f.pending.Checkpoints = f.allCheckpoints()
+	return f.report(out), nil
 }
 
 func (f frame) otherWorkflow(step *plan.Step) outcome {
-	e, name := f.evaluate(), step.Workflow.Name
+	e, name := f.opening(), step.Workflow.Name
 	given, id := e.object(step.With), e.text(step.Workflow.ID)
 	input, err := f.Plan.Workflows[name].Input.FitObject(given)
 	switch {
@@ -87,6 +103,9 @@ func (f frame) otherWorkflow(step *plan.Step) outcome {
 	case step.Workflow.Detach:
 		return f.detach(wire.Detaching{ID: cmp.Or(id, f.detachedID(name, input)), Workflow: name, Input: input}, f.onOwnPlan)
 	default:
-		return f.child(subWorkflow, subWorkflowJob{name, input})
+		f.checkpoint.asked = []any{name}
+		return f.child(subWorkflow, subWorkflowJob{name, input}, f.carriedFor(func(path string) bool {
+			return path != f.path && plan.Within(path, f.path) && !plan.Within(path, f.at(plan.OnError).path)
+		}))
 	}
 }

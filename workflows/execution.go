@@ -15,14 +15,22 @@ import (
 type part struct {
 	Run   wire.RunFacts `json:"run"`
 	Round int           `json:"round,omitempty"`
+	Leg   int           `json:"leg,omitempty"`
 	Plan  *plan.Plan    `json:"plan"`
 	// Name is unique among the run's executions, and empty for the root.
 	Name string `json:"name,omitempty"`
 	// Step is the path of the step that the execution works for.
-	Step    string         `json:"step,omitempty"`
-	Due     string         `json:"due,omitempty"`
-	Proxy   *proxy         `json:"proxy,omitempty"`
+	Step  string `json:"step,omitempty"`
+	Due   string `json:"due,omitempty"`
+	Proxy *proxy `json:"proxy,omitempty"`
+	// Pauses is set if this workflow or one around it has on_failure: pause.
+	Pauses   bool      `json:"pauses,omitempty"`
+	Catchers []catcher `json:"catchers,omitempty"`
+
+	// Carried is what earlier legs have left for this execution, less what it has come to.
+	Carried wire.Carried   `json:"carried,omitzero"`
 	Effects []wire.Effect  `json:"effects,omitempty"`
+	Left    []wire.RowID   `json:"left,omitempty"`  // writes that were undone or given up
 	Asked   map[string]int `json:"asked,omitempty"` // tasks opened, by step
 }
 
@@ -31,7 +39,9 @@ type execution struct {
 	part
 	outbox
 	reconciliation
-	background workflow.Context // outlives cancellation
+	position
+	checkpoints map[string]*checkpoint // by path
+	background  workflow.Context       // outlives cancellation
 
 	busy     int // activities in flight, and branches about to start
 	waits    []*wait
@@ -41,6 +51,8 @@ type execution struct {
 	sends    int // real activities scheduled
 
 	awaitedPeople time.Duration
+	// retelling is set while an agent goes again through what the journal already has.
+	retelling bool
 }
 
 func begin(ctx workflow.Context, p part) frame {
@@ -48,13 +60,16 @@ func begin(ctx workflow.Context, p part) frame {
 		// A panic parks the run until a worker that knows this version takes it.
 		panic(fmt.Sprintf("run %s needs engine version %d; upgrade this worker", p.Run.ID, p.Plan.Engine))
 	}
-	x := &execution{part: p, tasks: map[string]*openTask{}}
+	x := &execution{part: p, tasks: map[string]*openTask{}, checkpoints: map[string]*checkpoint{}}
+	x.Effects, x.Left, x.Run.UsedModel = append(x.Effects, p.Carried.Effects...), append(x.Left, p.Carried.Left...), x.Run.UsedModel || p.Carried.UsedModel
+	x.Carried = wire.Carried{Checkpoints: p.Carried.Checkpoints, Tasks: p.Carried.Tasks}
 	x.background, _ = workflow.NewDisconnectedContext(ctx)
 	x.recorded = wire.Part{Name: p.Name}
 	if x.Asked == nil {
 		x.Asked = map[string]int{}
 	}
 	x.acceptDecisions(ctx)
+	x.offerSnapshots(ctx)
 	workflow.Go(x.background, x.sendOutbox)
 
 	// Whoever signals or cancels an execution has marked it busy, so it must say again where it stands.
@@ -68,7 +83,7 @@ func begin(ctx workflow.Context, p part) frame {
 		ctx.Done().Receive(background, nil)
 		x.urgent = true
 	})
-	return frame{execution: x, ctx: ctx, path: p.Step, due: p.Due, proxy: p.Proxy}
+	return frame{execution: x, ctx: ctx, path: p.Step, due: p.Due, proxy: p.Proxy, catchers: p.Catchers, checkpoint: &checkpoint{}}
 }
 
 // A wait is a branch that has nothing to do until something happens.

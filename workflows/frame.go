@@ -6,6 +6,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
@@ -24,6 +25,9 @@ type frame struct {
 	path string
 	due  string // of the tasks opened here
 	vars value.Object
+	// checkpoint is the innermost one around the place, and catchers are the on_errors around it.
+	checkpoint *checkpoint
+	catchers   []catcher
 	// proxy is set inside a shortcut.
 	proxy *proxy
 	// checking is set inside a write's check, whose failure has a task of its own.
@@ -31,10 +35,7 @@ type frame struct {
 }
 
 func (f frame) at(name string) frame {
-	if f.path != "" {
-		name = f.path + "." + name
-	}
-	f.path = name
+	f.path = plan.Join(f.path, name)
 	return f
 }
 
@@ -56,8 +57,8 @@ func (f frame) uncancellable() frame {
 
 func (f frame) now() time.Time { return workflow.Now(f.ctx).UTC() }
 
-func (f frame) env() expr.Env {
-	return expr.Env{Vars: f.vars, Calendar: f.Plan.Calendar}.With("run", f.Run.Value(f.now(), f.Plan.Calendar))
+func (f frame) envAt(now time.Time) expr.Env {
+	return expr.Env{Vars: f.vars, Calendar: f.Plan.Calendar}.With("run", f.Run.Value(now, f.Plan.Calendar))
 }
 
 // stopped says why no new work may begin here.
@@ -100,7 +101,11 @@ type evaluation struct {
 	failure *wire.Failure
 }
 
-func (f frame) evaluate() *evaluation { return &evaluation{env: f.env()} }
+func (f frame) evaluate() *evaluation { return &evaluation{env: f.envAt(f.now())} }
+
+// opening evaluates what a step begins with, such as its arguments. The clock stands
+// at the time when the step first began, so a step that is done again asks for the same.
+func (f frame) opening() *evaluation { return &evaluation{env: f.envAt(f.checkpoint.Began)} }
 
 func keep[T any](e *evaluation, v T, err error) T {
 	if err != nil && e.failure == nil {
@@ -149,10 +154,10 @@ func (e *evaluation) date(t expr.Template) string {
 	return keep(e, moment.In(e.env.Calendar.Location()).Format(time.DateOnly), err)
 }
 
-func (f frame) render(t expr.Template) outcome {
-	v, err := expr.Render(t, f.env())
-	if err != nil {
-		return failed(invalid(err))
+func (e *evaluation) render(t expr.Template) outcome {
+	v := e.value(t)
+	if e.failure != nil {
+		return failed(e.failure)
 	}
 	return outcome{Value: v}
 }

@@ -29,6 +29,8 @@ type call struct {
 	// ifExists is the step's, and origin is what the gate has learned of a write.
 	ifExists plan.IfExists
 	origin   origin
+	// record keeps the edits and the votes, for when the call is made again. The engine's own calls have none.
+	record *checkpoint
 }
 
 // A gateResult is the outcome of a read or a write, unless the policy has barred it and nothing was done.
@@ -40,9 +42,15 @@ type gateResult struct {
 // call is the gate: every use of a tool passes its schema, the policy and, for
 // a write, the ledger. There is no other way to one.
 func (f frame) call(c *call) outcome {
+	if c.record != nil && c.record.Args != nil {
+		c.args, c.votes = c.record.Args, c.record.Votes
+	}
 	args, err := c.tool.Input.FitObject(c.args)
 	if err != nil {
 		return failed(unfitArguments(c.tool.Name, err))
+	}
+	if c.votes != nil && !value.Equal(args, c.args) { // today's tool fills in what nobody has approved
+		c.votes = nil
 	}
 	c.args = args
 
@@ -52,7 +60,7 @@ func (f frame) call(c *call) outcome {
 	}
 	// A read's activity asks the policy itself, and so does the claim of a write that has to be sent again.
 	result := gateResult{barred: true}
-	if c.tool.Effect == plan.Read || f.Round > 0 && f.madeBefore(c) {
+	if c.tool.Effect == plan.Read || (f.Round > 0 || f.checkpoint.resumed) && f.madeBefore(c) {
 		result = use(c)
 	}
 	for result.barred {
@@ -68,7 +76,7 @@ func unfitArguments(tool string, err error) *wire.Failure {
 	return wire.Fail(wire.Invalid, "arguments_unfit", "the arguments do not fit {tool}: {cause}", tool, err)
 }
 
-// madeBefore spares people the approval of a write that this run has sent before it was retried. Their no would come too late.
+// madeBefore spares people the approval of a write that this run has sent before. Their no would come too late.
 func (f frame) madeBefore(c *call) bool {
 	key, failure := f.keyOf(c)
 	if failure != nil {
@@ -84,7 +92,7 @@ func (f frame) proposal(c *call) wire.Proposal {
 	run.UsedModel = run.UsedModel || f.proxy != nil
 	return wire.Proposal{
 		Tool: c.tool.Name, Effect: c.tool.Effect, Args: c.args, Caller: c.caller, Run: run, Key: key, Votes: c.votes, Rule: wish.Rule, Sender: wish.Sender,
-		Retried: f.Round > 0 && run.Host == "" && c.tool.Effect == plan.Write && c.tool.Key == "" && c.key == "",
+		Retried: (f.Round > 0 || f.checkpoint.askedAnew) && run.Host == "" && c.tool.Effect == plan.Write && c.tool.Key == "" && c.key == "",
 	}
 }
 
@@ -94,7 +102,12 @@ func (f frame) authorize(c *call) wire.Verdict { return local(f, wire.Authorize,
 // after each, since days may have passed or the arguments have changed.
 func (f frame) permit(c *call) *wire.Failure {
 	for {
-		verdict := f.authorize(c)
+		var verdict wire.Verdict
+		if open, found := f.carriedTask(wire.Task{Kind: wire.ApprovalTask, Tool: c.tool.Name, Args: c.args}); found {
+			verdict.Demands, c.votes = open.Demands, open.Votes
+		} else {
+			verdict = f.authorize(c)
+		}
 		if len(verdict.Demands) == 0 {
 			return verdict.Denial
 		}
@@ -104,13 +117,23 @@ func (f frame) permit(c *call) *wire.Failure {
 		task, failure := f.approval(c, verdict.Demands)
 		switch {
 		case failure != nil:
+			c.approved(c.args, task.Votes)
 			return failure
 		case task.Decision.Action == wire.Reject:
+			c.approved(c.args, nil)
 			return wire.FailWith(wire.Declined, message.New("call_rejected", "{tool} was rejected by {person}", c.tool.Name, task.Decision.By).Because(task.Decision.Reason))
 		case task.Edits(*task.Decision):
-			c.args = task.Decision.Input.(value.Object)
+			c.approved(task.Decision.Input.(value.Object), task.Votes)
+		default:
+			c.approved(c.args, task.Votes)
 		}
-		c.votes = task.Votes
+	}
+}
+
+func (c *call) approved(args value.Object, votes []wire.Vote) {
+	c.args, c.votes = args, votes
+	if c.record != nil {
+		c.record.Args, c.record.Votes = args, votes
 	}
 }
 

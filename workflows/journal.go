@@ -14,6 +14,9 @@ import (
 
 // log adds a line to the run's journal. A line that engine 1 did not have must not be logged for its plans.
 func (f frame) log(entry wire.Entry) {
+	if f.retelling {
+		return
+	}
 	entry.ID, entry.At, entry.Step = f.nextEntryID(), f.now(), f.path
 	entry.Code = cmp.Or(entry.Code, message.Code(entry.Kind))
 	entry.By = cmp.Or(entry.By, string(entry.Caller), string(entry.Doer))

@@ -1,7 +1,7 @@
 package workflows
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"go.temporal.io/sdk/workflow"
@@ -25,6 +25,7 @@ func (f frame) fanOut(n, width int, job func(f frame, i int) outcome) ([]any, ou
 	defer cancel()
 	values, next, lanes := make([]any, n), 0, min(n, width)
 	var first outcome
+	ended := func() {}
 	for range lanes {
 		f.busy++
 		workflow.Go(ctx, func(ctx workflow.Context) {
@@ -35,7 +36,7 @@ func (f frame) fanOut(n, width int, job func(f frame, i int) outcome) ([]any, ou
 				out := job(f.in(ctx), i)
 				values[i] = out.Value
 				if out.stops() && !first.stops() {
-					first = out
+					first, ended = out, f.beginEnding()
 					cancel()
 				}
 			}
@@ -43,11 +44,12 @@ func (f frame) fanOut(n, width int, job func(f frame, i int) outcome) ([]any, ou
 		})
 	}
 	f.uncancellable().await(wait{until: func() bool { return lanes == 0 }})
+	ended()
 	return values, first
 }
 
 func (f frame) index(i int) frame {
-	f.path = fmt.Sprintf("%s[%d]", f.path, i)
+	f.path = plan.Index(f.path, i)
 	return f
 }
 
@@ -55,9 +57,15 @@ func (f frame) repeat(loop *plan.Repeat) outcome {
 	var out outcome
 	for round := 1; round <= loop.Max; round++ {
 		f := f.index(round).with("round", value.Whole(round))
-		out = f.with("previous", out.Value).block(loop.Block)
+		out = f.once(f.path, func(f frame) outcome {
+			f.checkpoint.After = plan.Index(plan.Parent(f.path), round-1)
+			return f.with("previous", out.Value).block(loop.Block)
+		})
 		if out.stops() {
 			return out
+		}
+		if next, begun := f.Carried.Checkpoints[plan.Index(plan.Parent(f.path), round+1)]; begun && next.Round == f.Round {
+			continue
 		}
 		e := f.with("result", out.Value).evaluate()
 		if e.holds(loop.Until) || e.failure != nil {
@@ -77,7 +85,7 @@ type batch struct {
 }
 
 func (f frame) forEach(step *plan.Step) outcome {
-	over, err := step.ForEach.Over.Eval(f.env())
+	over, err := step.ForEach.Over.Eval(f.opening().env)
 	items, isList := over.([]any)
 	switch {
 	case err != nil:
@@ -87,12 +95,18 @@ func (f frame) forEach(step *plan.Step) outcome {
 	case len(items) > maxItems:
 		return failed(wire.Fail(wire.Limit, "too_many_items", "for_each takes up to {limit} items, not {count}; split the list", maxItems, len(items)))
 	}
-	return f.batch(batch{Loop: step.ForEach, Vars: expr.Prune(f.vars, step.Needs), Items: items, Width: step.ForEach.Parallel})
+	// A loop that has begun shares out its items as it did, so that each child finds what it had done.
+	c, loop := f.checkpoint, *step.ForEach
+	c.asked, c.Batch, c.Width = []any{items}, cmp.Or(c.Batch, loop.Batch), cmp.Or(c.Width, loop.Parallel)
+	loop.Batch = c.Batch
+	return f.batch(batch{Loop: &loop, Vars: expr.Prune(f.vars, step.Needs), Items: items, Width: c.Width})
 }
 
 func runBatch(ctx workflow.Context, p part, b batch) (report, error) {
 	f := begin(ctx, p)
-	return f.report(f.batch(b)), nil
+	out := f.batch(b)
+	f.pending.Checkpoints = f.allCheckpoints()
+	return f.report(out), nil
 }
 
 // batch runs its items here if they fit, and otherwise shares them out among children.
@@ -101,7 +115,9 @@ func (f frame) batch(b batch) outcome {
 		f.vars = b.Vars
 		values, out := f.fanOut(len(b.Items), b.Width, func(f frame, i int) outcome {
 			f = f.index(b.First+i).with(b.Loop.As, b.Items[i]).with("index", value.Whole(b.First+i))
-			return f.recovered(b.Loop.OnError, f.block(b.Loop.Block))
+			return f.once(f.path, func(f frame) outcome {
+				return f.attempt(b.Loop.OnError, func(f frame) outcome { return f.block(b.Loop.Block) })
+			})
 		})
 		if !out.stops() {
 			out.Value = values
@@ -111,7 +127,13 @@ func (f frame) batch(b batch) outcome {
 	shares := share(b.Items, b.Loop.Batch)
 	lanes := min(b.Width, len(shares))
 	lists, out := f.fanOut(len(shares), lanes, func(f frame, i int) outcome {
-		return f.child(batchWorkflow, batch{b.Loop, b.Vars, shares[i], b.First + i*len(shares[0]), b.Width / lanes})
+		part := batch{b.Loop, b.Vars, shares[i], b.First + i*len(shares[0]), b.Width / lanes}
+		return f.once(plan.Stretch(f.path, part.First, len(part.Items)), func(f frame) outcome {
+			return f.child(batchWorkflow, part, f.carriedFor(func(path string) bool {
+				item, inside := plan.ItemOf(path, f.path)
+				return inside && part.First <= item && item < part.First+len(part.Items)
+			}))
+		})
 	})
 	if out.stops() {
 		return out

@@ -16,6 +16,7 @@ const maxUnsentSteps = 32
 // breaking replay, when to send must never depend on the entries that are pending.
 type outbox struct {
 	pending  wire.Progress
+	sending  wire.Progress
 	recorded wire.Part
 	urgent   bool
 	durable  bool // what is pending must not show before Temporal has stored it
@@ -34,17 +35,17 @@ func (x *execution) sendOutbox(ctx workflow.Context) {
 		execution := workflow.GetInfo(ctx).WorkflowExecution
 		progress, durable := x.pending, x.durable
 		x.pending, x.recorded, x.urgent, x.durable, x.unsentSteps = wire.Progress{}, x.standing(), false, false, 0
-		progress.Run, progress.Round, progress.Part = x.Run.ID, x.Round, x.recorded
+		progress.Run, progress.Round, progress.Leg, progress.Part = x.Run.ID, x.Round, x.Leg, x.recorded
 		progress.Execution, progress.Incarnation = execution.ID, execution.RunID
 
-		x.begun++
+		x.begun, x.sending = x.begun+1, progress
 		if durable {
 			must(workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, durableRecord), string(wire.Record), progress).Get(ctx, nil))
 			x.locals = 0
 		} else {
 			must(workflow.ExecuteLocalActivity(localContext(ctx, storeTimeout, ""), string(wire.Record), progress).Get(ctx, nil))
 		}
-		x.finished++
+		x.finished, x.sending = x.finished+1, wire.Progress{}
 	}
 }
 

@@ -1,6 +1,8 @@
 package workflows
 
 import (
+	"slices"
+
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/bridle/bridle/internal/language/plan"
@@ -35,6 +37,12 @@ func (f frame) firstBranch(branches map[string]*plan.Block) outcome {
 	ctx, stopOthers := workflow.WithCancel(f.ctx)
 	defer stopOthers()
 	names := value.Keys(branches)
+	if earlier := f.checkpoint.earlier; earlier != nil && earlier.Acted { // the branch that won has led to a write
+		if won, _ := earlier.Value.(value.Object); slices.Contains(names, value.Text(won["first"])) {
+			names = []string{value.Text(won["first"])}
+		}
+	}
+	ended := func() {}
 	var first string
 	var result any
 	_, out := f.in(ctx).fanOut(len(names), len(names), func(f frame, i int) outcome {
@@ -48,11 +56,12 @@ func (f frame) firstBranch(branches map[string]*plan.Block) outcome {
 		case out.stops():
 			return out
 		default:
-			first, result = names[i], out.Value
+			first, result, ended = names[i], out.Value, f.beginEnding()
 			stopOthers()
 		}
 		return outcome{}
 	})
+	ended()
 	if out.stops() {
 		return out
 	}

@@ -1,6 +1,8 @@
 package workflows
 
 import (
+	"cmp"
+
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
@@ -12,19 +14,27 @@ import (
 
 // run is the root of every run.
 func run(ctx workflow.Context, start wire.Start) (any, error) {
-	f := begin(ctx, part{Run: start.Run, Round: start.Round, Plan: start.Plan})
-	f.pending.State, f.pending.Outline = new(start.Record()), start.Plan.Outline(start.Run.Workflow)
-	f.log(wire.Entry{Kind: wire.EntryStarted, By: start.Run.StartedBy, Args: start.Input, Attempt: start.Round + 1})
+	f := begin(ctx, part{Run: start.Run, Round: start.Round, Leg: start.Leg, Plan: start.Plan, Carried: start.Carried})
+	start.Carried, f.start = wire.Carried{}, &start
+	begun := start.Record()
+	f.pending.State, f.pending.Outline = new(begun), start.Plan.Outline(start.Run.Workflow)
+	if !start.GoesOn {
+		f.log(wire.Entry{Kind: wire.EntryStarted, By: start.Run.StartedBy, Args: start.Input, Attempt: start.Round + 1})
+	}
 
 	if start.Run.Host != "" {
 		f.sync() // a policy's totals find the host's writes through this run's row
 	}
 	out := f.workflow(start.Plan.Workflows[start.Run.Workflow], start.Input)
 
-	if out.Failure != nil {
-		out.Value = nil
+	f.beginEnding()
+	if f.Leg > 0 {
+		f.reportUnreached()
 	}
-	ended := start.Record()
+	if out.Failure != nil {
+		out.Value, f.pending.Checkpoints = nil, f.allCheckpoints()
+	}
+	ended := begun
 	ended.Status, ended.Result, ended.Error, ended.EndedAt = wire.StatusAfter(out.Failure), out.Value, out.Failure, f.now()
 	f.log(wire.Entry{Kind: wire.EntryEnded, Text: string(ended.Status), Result: out.Value, Error: out.Failure})
 	f.pending.State = &ended
@@ -46,35 +56,38 @@ func run(ctx workflow.Context, start wire.Start) (any, error) {
 // workflow runs a definition in an execution that does nothing else.
 func (f frame) workflow(definition *plan.Workflow, input value.Object) outcome {
 	f.vars = value.Object{"input": input, "vars": f.Plan.Vars, expr.StepsVar: value.Object{}}
-	out := f.block(definition.Block)
-	if out.Failure == nil {
-		out = f.conclude(definition, out.Value)
-	}
-	if out.Failure != nil && definition.UndoOnFailure {
-		var own, callers []wire.Effect
-		for _, effect := range f.Effects {
-			if effect.Borrowed && f.Name != "" {
-				callers = append(callers, effect)
-			} else {
-				own = append(own, effect)
-			}
+	f.Pauses, f.undoes = f.Pauses || definition.OnFailure == plan.Pause, definition.UndoOnFailure && f.Name != ""
+	for i := range f.Effects {
+		if f.Effects[i].HeldBy == f.path {
+			f.Effects[i].HeldBy = ""
 		}
-		f.Effects = callers
-		f.uncancellable().undo(own)
 	}
+	after, out := f.steps(definition.Steps)
+	if out.Failure == nil {
+		out = after.conclude(definition, out)
+	}
+	f.uncancellable().tidyUp(out.Failure != nil && definition.UndoOnFailure)
 	return out
 }
 
-func (f frame) conclude(definition *plan.Workflow, result any) outcome {
-	if stopped := f.stopped(); stopped != nil {
-		return failed(stopped)
-	}
-	result, err := definition.Output.Fit(result)
-	if err != nil {
-		return failed(wire.Fail(wire.Invalid, "result_unfit", "the result of workflow {workflow} does not fit its output: {cause}", definition.Name, err))
-	}
-	if failure := f.redoUndone(); failure != nil {
-		return failed(failure)
-	}
-	return outcome{Value: result}
+// conclude makes the result of a workflow whose steps have ended without a failure.
+func (f frame) conclude(definition *plan.Workflow, last outcome) outcome {
+	f = f.at(plan.ResultPath)
+	return f.once(f.path, func(f frame) outcome {
+		f.checkpoint.declared = definition.Output
+		return f.pausing(func(f frame) outcome {
+			out := last
+			if !last.Finished {
+				out = f.evaluate().render(definition.Result)
+			}
+			if failure := cmp.Or(out.Failure, f.stopped()); failure != nil {
+				return failed(failure)
+			}
+			result, err := definition.Output.Fit(out.Value)
+			if err != nil {
+				return failed(wire.Fail(wire.Invalid, "result_unfit", "the result of workflow {workflow} does not fit its output: {cause}", definition.Name, err))
+			}
+			return outcome{Value: result, Failure: f.redoUndone()}
+		})
+	})
 }

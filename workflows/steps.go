@@ -17,13 +17,16 @@ func (f frame) block(block plan.Block) outcome {
 	if out.stops() {
 		return out
 	}
-	return f.render(block.Result)
+	return f.evaluate().render(block.Result)
 }
 
 // steps returns a frame that sees their values.
 func (f frame) steps(steps []*plan.Step) (frame, outcome) {
+	after := ""
 	for _, step := range steps {
-		out, skipped := f.at(step.ID).step(step)
+		out, skipped := f.at(step.ID).step(step, after)
+		after = f.at(step.ID).path
+		f.withdrawCarried(after)
 		f.unsentSteps++
 		if out.stops() {
 			return f, out
@@ -36,36 +39,58 @@ func (f frame) steps(steps []*plan.Step) (frame, outcome) {
 	return f, outcome{}
 }
 
-func (f frame) step(step *plan.Step) (out outcome, skipped bool) {
-	if failure := cmp.Or(f.stopped(), f.outOfRoom()); failure != nil {
-		return failed(failure), false
+func (f frame) step(step *plan.Step, after string) (out outcome, skipped bool) {
+	if stopped := f.stopped(); stopped != nil {
+		return failed(stopped), false
 	}
-	e, began := f.evaluate(), f.now()
-	wanted := e.holds(step.If)
-	if wanted {
-		f.due = cmp.Or(e.date(step.Due), f.due)
-	}
+	began := f.now()
+	f = f.enter(f.path, step.Kind)
+	c := f.checkpoint
+	c.After, c.declared = after, f.Plan.Declared(step)
 	switch {
-	case e.failure != nil:
-		out = failed(e.failure)
-	case !wanted:
-		f.log(wire.Entry{Kind: wire.EntrySkipped})
-		return out, true
-	case step.Kind == plan.CallStep:
-		out = f.callStep(step)
-	default:
-		out = f.verified(step.Verify, f.action(step))
+	case c.Done:
+		return c.outcome(), c.Skipped
+	case f.outOfRoom() != nil:
+		return f.pausing(func(f frame) outcome { return failed(f.outOfRoom()) }), false
+	case c.resumed:
+		began = c.Began
 	}
-	logged := step.Kind == plan.CallStep && out.Failure == nil // with the call
-	out = f.recovered(step.OnError, out)
+
+	e := f.opening()
+	if e.holds(step.If) {
+		f.due = cmp.Or(e.date(step.Due), f.due)
+	} else if e.failure == nil {
+		f.log(wire.Entry{Kind: wire.EntrySkipped})
+		c.Done, c.Skipped = true, true
+		return out, true
+	}
+	out = f.attempt(step.OnError, func(f frame) outcome {
+		if e.failure != nil {
+			return failed(e.failure)
+		}
+		return f.act(step)
+	})
 	if out.Failure == nil {
 		done := wire.Entry{Kind: wire.EntryDone, Doer: out.By, Millis: f.now().Sub(began).Milliseconds()}
-		if !logged {
+		if logged := step.Kind == plan.CallStep && c.Failure == nil; !logged { // with the call
 			done.Result = out.Value
 		}
 		f.log(done)
 	}
+	c.finish(out)
 	return out, false
+}
+
+// act does what a step says, and verifies it.
+func (f frame) act(step *plan.Step) outcome {
+	switch {
+	case step.Kind == plan.CallStep:
+		return f.callStep(step)
+	case f.checkpoint.Acted:
+		return f.verified(step.Verify, f.checkpoint.outcome())
+	default:
+		return f.verified(step.Verify, f.acted(f.action(step)))
+	}
 }
 
 func (f frame) action(step *plan.Step) outcome {
@@ -74,7 +99,7 @@ func (f frame) action(step *plan.Step) outcome {
 	}
 	switch step.Kind {
 	case plan.SetStep:
-		return f.render(step.Set)
+		return f.opening().render(step.Set)
 	case plan.SwitchStep:
 		return f.firstCase(step.Switch)
 	case plan.ForEachStep:
@@ -96,11 +121,11 @@ func (f frame) action(step *plan.Step) outcome {
 	case plan.ModelStep, plan.AgentStep:
 		return f.openEnded(step)
 	case plan.FinishStep:
-		out := f.render(step.Finish)
+		out := f.opening().render(step.Finish)
 		out.Finished = out.Failure == nil
 		return out
 	case plan.FailStep:
-		e := f.evaluate()
+		e := f.opening()
 		text := e.text(step.Fail)
 		return failed(cmp.Or(e.failure, wire.Fail(wire.Failed, "fail_step", "{text}", text)))
 	default:
@@ -108,15 +133,17 @@ func (f frame) action(step *plan.Step) outcome {
 	}
 }
 
-// recovered puts a failure in the journal, and lets a fallback stand in.
-func (f frame) recovered(fallback *plan.Case, out outcome) outcome {
+// attempt does the work of a step or of a loop's item. If that fails, the run pauses or the fallback stands in.
+func (f frame) attempt(fallback *plan.Case, work func(frame) outcome) outcome {
+	out := failed(f.checkpoint.Failure) // in an earlier leg
+	if out.Failure == nil {
+		out = f.catching(fallback).pausing(work)
+	}
 	if out.Failure == nil || out.Failure.Kind == wire.Cancelled {
 		return out
 	}
-	if out.Failure.Step == "" {
-		out.Failure.Step = f.path
-		f.log(wire.Entry{Kind: wire.EntryFailed, Error: out.Failure})
-	}
+	f.blame(out.Failure)
+	f.checkpoint.Acted, f.checkpoint.Failure = false, out.Failure
 	if fallback == nil || out.Failure.Kind == wire.Terminated {
 		return out
 	}
@@ -131,11 +158,22 @@ func (f frame) recovered(fallback *plan.Case, out outcome) outcome {
 	return out
 }
 
+// blame puts a failure in the journal, if it has arisen here.
+func (f frame) blame(failure *wire.Failure) {
+	if failure.Step == "" {
+		failure.Step = f.path
+		f.log(wire.Entry{Kind: wire.EntryFailed, Error: failure})
+	}
+}
+
 func (f frame) firstCase(cases []*plan.Case) outcome {
-	e := f.evaluate()
+	e, taken := f.opening(), f.checkpoint
 	for i, c := range cases {
 		if e.holds(c.When) {
-			f.log(wire.Entry{Kind: wire.EntryCase, Case: i + 1, Text: strconv.Itoa(i + 1)})
+			if taken.Case == 0 {
+				f.log(wire.Entry{Kind: wire.EntryCase, Case: i + 1, Text: strconv.Itoa(i + 1)})
+			}
+			taken.Case, taken.asked = i+1, []any{c.When}
 			return f.block(c.Block)
 		}
 		if e.failure != nil {
@@ -146,8 +184,11 @@ func (f frame) firstCase(cases []*plan.Case) outcome {
 }
 
 func (f frame) callStep(step *plan.Step) outcome {
-	e := f.evaluate()
-	c := &call{tool: f.Plan.Tools[step.Call], args: e.object(step.With), caller: wire.ByStep, retry: step.Retry, guard: step.Guard, show: e.value(step.Show)}
+	e := f.opening()
+	c := &call{
+		tool: f.Plan.Tools[step.Call], args: e.object(step.With), show: e.value(step.Show), caller: wire.ByStep,
+		retry: step.Retry, guard: step.Guard, ifExists: step.IfExists, record: f.checkpoint,
+	}
 	if e.failure != nil {
 		return failed(e.failure)
 	}
@@ -159,21 +200,27 @@ func (f frame) callStep(step *plan.Step) outcome {
 			}
 		}
 	}
-	call := f.call
-	if f.proxy != nil {
-		call = f.callByProxy
+	f.checkpoint.Tool = step.Call
+	out, kept := f.recall(step.Call, c.args)
+	switch {
+	case kept:
+	case f.proxy != nil:
+		out = c.reported(f.callByProxy(c))
+	default:
+		out = c.reported(f.call(c))
 	}
-	c.ifExists = step.IfExists
-	out := c.reported(call(c))
-	return f.with("args", c.args).verified(step.Verify, out)
+	return f.with("args", c.args).verified(step.Verify, f.acted(out))
 }
 
 func (f frame) ask(step *plan.Step) outcome {
-	e := f.evaluate()
+	e := f.opening()
 	task := wire.Task{Schema: step.Ask.Output, Roles: roles(step.Ask.By)}.Titled(message.New("ask_step", "{title}", e.text(step.Ask.Title)))
 	task.Show = e.value(step.Ask.Show)
 	if e.failure != nil {
 		return failed(e.failure)
+	}
+	if out, kept := f.recall(task.Title, task.Show); kept {
+		return out
 	}
 	return f.question(task, step.Ask.Expires.Std(), step.Verify)
 }

@@ -23,7 +23,11 @@ type openTask struct {
 // a decision can never apply to others than the person saw.
 func (f frame) post(task wire.Task) wire.Task {
 	f.Asked[f.path]++
-	task.ID = wire.TaskID(f.Run.ID, f.Round, f.path, f.Asked[f.path], task.Kind, task.Tool, task.Args)
+	identity := []any{f.Run.ID, f.Round, f.path, f.Asked[f.path], task.Kind, task.Tool, task.Args}
+	if f.Leg > 0 {
+		identity = append(identity, f.Leg)
+	}
+	task.ID = wire.TaskID(identity...)
 	task.Run, task.Step, task.State, task.CreatedAt, task.Due = f.Run.ID, f.path, wire.TaskOpen, f.now(), f.due
 	f.update(task, wire.Entry{Kind: wire.EntryTask, TaskKind: task.Kind}.Saying(message.New("task_opened", "{kind}: {title}", task.Kind, task.Title)))
 	return task
@@ -33,11 +37,20 @@ func (f frame) post(task wire.Task) wire.Task {
 func (f frame) update(task wire.Task, entry wire.Entry) {
 	entry.Task = task.ID
 	f.log(entry)
+	f.record(task)
+}
+
+func (f frame) record(task wire.Task) {
 	f.pending.Tasks, f.urgent, f.durable = append(f.pending.Tasks, task), true, true
 }
 
 func (f frame) open(task wire.Task, vet func(frame, wire.Decision) *wire.Failure) *openTask {
-	t := &openTask{f.post(task), f, vet}
+	if carried, found := f.carriedTask(task); found {
+		task = f.adopt(task, carried)
+	} else {
+		task = f.post(task)
+	}
+	t := &openTask{task, f, vet}
 	f.tasks[t.ID] = t
 	return t
 }
@@ -78,7 +91,7 @@ func (t *openTask) escalate(expires time.Duration) {
 	byTime := func(a, b wire.Demand) int { return cmp.Compare(a.EscalateAfter, b.EscalateAfter) }
 	t.Demands = slices.SortedStableFunc(slices.Values(t.Demands), byTime)
 	for i, demand := range t.Demands {
-		if demand.EscalateTo == "" || expires > 0 && demand.EscalateAfter.Std() >= expires {
+		if demand.EscalateTo == "" || demand.Escalated || expires > 0 && demand.EscalateAfter.Std() >= expires {
 			continue
 		}
 		if t.awaitUntil(t.CreatedAt.Add(demand.EscalateAfter.Std())) || t.frame.stopped() != nil {

@@ -20,11 +20,56 @@ func runUndo(ctx workflow.Context, p part, effects []wire.Effect) (report, error
 	return f.report(outcome{}), nil
 }
 
+// tidyUp undoes the writes of a workflow that has ended: all of its own if it is to undo them, and in any case
+// those of a sub-workflow that it was stopped before it could come back to.
+func (f frame) tidyUp(undoesOwn bool) {
+	var undone, staying []wire.Effect
+	for _, effect := range f.Effects {
+		if effect.HeldBy != "" || undoesOwn && (!effect.Borrowed || f.Name == "") {
+			undone = append(undone, effect)
+		} else {
+			staying = append(staying, effect)
+		}
+	}
+	if len(undone) == 0 {
+		return
+	}
+	defer f.beginEnding()()
+	if f.askedToKeepWrites() {
+		f.note(wire.EntryUndo, "writes_left", "nothing is undone, as the person who cancelled the run has asked")
+	} else {
+		f.undo(undone)
+	}
+	f.Effects = staying
+	for _, effect := range undone {
+		f.Left = append(f.Left, effect.RowID)
+	}
+}
+
+func (f frame) askedToKeepWrites() bool {
+	if f.onEngine1() && workflow.GetVersion(f.ctx, "keep-writes", workflow.DefaultVersion, 1) < 1 {
+		return false
+	}
+	return local(f, wire.KeepsWrites, f.Run.ID)
+}
+
+// reportUnreached has a person look at each write that the run has made, and that this attempt has not come to.
+func (f frame) reportUnreached() {
+	reached := wire.Reached{Run: f.Run.ID, Rows: slices.Clone(f.Left)}
+	for _, effect := range f.Effects {
+		reached.Rows = append(reached.Rows, effect.RowID)
+	}
+	for _, row := range local(f, wire.FindUnreached, reached) {
+		f.path = row.Step
+		f.post(ledger.UnreachedWrite(row))
+	}
+}
+
 // undo takes writes back, last first.
 func (f frame) undo(effects []wire.Effect) {
 	if len(effects) > undosPerExecution {
 		for _, some := range slices.Backward(share(effects, undosPerExecution)) {
-			if out := f.child(undoWorkflow, some); out.Failure != nil {
+			if out := f.child(undoWorkflow, some, wire.Carried{}); out.Failure != nil {
 				f.log(wire.Entry{Kind: wire.EntryUndo, Error: out.Failure}.Saying(message.New("writes_not_undone", "up to {count} writes were not undone", len(some))))
 			}
 		}

@@ -1,6 +1,7 @@
 package workflows
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/expr"
@@ -11,11 +12,13 @@ import (
 
 // verified lets an outcome pass if verify holds. A read-back is repeated for as long as it allows.
 func (f frame) verified(verify *plan.Verify, out outcome) outcome {
-	if verify == nil || out.stops() {
+	if verify == nil || out.stops() || f.checkpoint.StandIn {
 		return out
 	}
 	f = f.with("result", out.Value)
-	deadline := f.now().Add(verify.Within.Std())
+	deadline := cmp.Or(f.checkpoint.VerifyBy, f.now().Add(verify.Within.Std()))
+	f.checkpoint.VerifyBy = deadline
+	defer func() { f.checkpoint.VerifyBy = time.Time{} }()
 	for pause := 500 * time.Millisecond; ; pause = min(2*pause, time.Hour) {
 		miss := f.checkCondition(verify.Invocation, verify.Holds, wire.VerifyFailed)
 		left := deadline.Sub(f.now())

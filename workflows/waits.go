@@ -1,6 +1,7 @@
 package workflows
 
 import (
+	"cmp"
 	"time"
 
 	"go.temporal.io/sdk/workflow"
@@ -11,16 +12,18 @@ import (
 )
 
 func (f frame) sleep(sleep *plan.Sleep) outcome {
-	e := f.evaluate()
+	e, c := f.opening(), f.checkpoint
 	var until time.Time
 	if sleep.Until != "" {
 		until = e.moment(sleep.Until)
 	} else {
-		until = f.now().Add(e.duration(sleep.For))
+		until = c.Began.Add(e.duration(sleep.For))
 	}
 	if e.failure != nil {
 		return failed(e.failure)
 	}
+	until = cmp.Or(c.Deadline, until)
+	c.Deadline = until
 	if until.After(f.now()) {
 		defer f.announce(wire.Wait{Run: f.Run.ID, Step: f.path, Until: until.UTC()})()
 		f.pause(until.Sub(f.now()))
@@ -30,7 +33,9 @@ func (f frame) sleep(sleep *plan.Sleep) outcome {
 
 // announce shows a wait to people and to senders of events, until its result is called.
 func (f frame) announce(w wire.Wait) (withdraw func()) {
-	f.log(wire.Entry{Kind: wire.EntryWait}.Saying(w.Describe(f.Plan.Calendar.Location())))
+	if !f.checkpoint.resumed || f.checkpoint.askedAnew {
+		f.log(wire.Entry{Kind: wire.EntryWait}.Saying(w.Describe(f.Plan.Calendar.Location())))
+	}
 	f.pending.Waits = append(f.pending.Waits, w)
 	return func() { f.pending.Woken = append(f.pending.Woken, w.Step) }
 }
@@ -38,16 +43,20 @@ func (f frame) announce(w wire.Wait) (withdraw func()) {
 // waitFor takes an event from the store. A signal only says to look again, so
 // one that comes early, twice or not at all loses nothing.
 func (f frame) waitFor(step *plan.Wait) outcome {
-	e := f.evaluate()
+	e, c := f.opening(), f.checkpoint
 	w := wire.Wait{Run: f.Run.ID, Step: f.path, Event: step.Event, Key: e.text(step.Key)}
 	if step.Since != "" {
 		w.Since = e.moment(step.Since).UTC()
 	}
 	if step.Timeout != "" {
-		w.Until = f.now().Add(e.duration(step.Timeout))
+		w.Until = cmp.Or(c.Deadline, f.now().Add(e.duration(step.Timeout)))
 	}
 	if e.failure != nil {
 		return failed(e.failure)
+	}
+	c.Deadline = w.Until
+	if out, kept := f.recall(w.Event, w.Key); kept {
+		return out
 	}
 	arrival := local(f, wire.TakeEvent, w)
 	if !arrival.Received {
@@ -89,7 +98,7 @@ func (f frame) awaitEvent(w wire.Wait) wire.Arrival {
 
 // send keeps an event, and wakes those who wait for it. Its id makes a retry of the run send no second one.
 func (f frame) send(step *plan.Send) outcome {
-	e := f.evaluate()
+	e := f.opening()
 	event := wire.Event{Name: step.Event, Key: e.text(step.Key), Data: e.value(step.Data)}
 	if e.failure != nil {
 		return failed(e.failure)

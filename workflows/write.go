@@ -31,8 +31,7 @@ func (f frame) write(c *call) gateResult {
 	}
 	f.log(entry.Saying(message.New("write_key", "key {key}", row.Key)))
 	if c.caller != wire.ByUndo {
-		borrowed := !applied.Made && row.Owner == f.Run.ID && !row.Shared && f.Round == 0
-		f.Effects = append(f.Effects, wire.Effect{RowID: row.RowID, Generation: row.Generation, Args: c.args, Step: f.path, Caller: c.caller, Borrowed: borrowed})
+		f.relyOn(wire.Effect{RowID: row.RowID, Generation: row.Generation, Args: c.args, Step: f.path, Caller: c.caller, Borrowed: f.borrows(applied)})
 	}
 	return gateResult{outcome: outcome{Value: row.Result}}
 }
@@ -43,6 +42,15 @@ func (f frame) wish(c *call, key string) wire.Wish {
 		wish.Rule = f.request(c.tool, c.args).KeyRule()
 	}
 	return wish
+}
+
+// borrows reports whether another step of the run has made the write.
+func (f frame) borrows(applied ledger.Outcome) bool {
+	ofThisRun := !applied.Made && applied.Row.Owner == f.Run.ID && !applied.Row.Shared
+	if f.onEngine1() {
+		return ofThisRun && f.Round == 0
+	}
+	return ofThisRun && applied.Row.Step != f.path
 }
 
 func (f frame) keyOf(c *call) (string, *wire.Failure) {

@@ -69,6 +69,7 @@ func (c *compilation) stored() *plan.Project {
 		c.fault(startOf(ProjectFile), message.New("too_large", "a run could not store this project: {cause}; simplify it", err))
 		return nil
 	}
+	c.deriveGives(project)
 	return project
 }
 

@@ -41,6 +41,7 @@ func (c *compilation) fillDefaults() {
 		if c.omitted(&workflow.Input) {
 			workflow.Input = noFields()
 		}
+		workflow.OnFailure = cmp.Or(workflow.OnFailure, c.project.OnFailure)
 		for step := range plan.AllSteps(workflow.Steps) {
 			c.stepDefaults(step)
 		}

@@ -42,7 +42,10 @@ type inferrer struct {
 }
 
 func (c *compilation) infer() {
-	c.types = typeTable{nodes: typings{}, byStep: map[*plan.Step]*typedStep{}, results: map[*plan.Workflow]*expr.Type{}}
+	c.types = typeTable{
+		nodes: typings{}, byStep: map[*plan.Step]*typedStep{},
+		results: map[*plan.Workflow]*expr.Type{}, reads: map[*plan.Workflow][]expr.Path{},
+	}
 	vars := expr.TypeOf(c.project.Vars)
 	if c.node(&c.project.Vars).isFaulty() {
 		vars = expr.Any

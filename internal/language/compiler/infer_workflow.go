@@ -31,7 +31,7 @@ func (in *inferrer) resultOf(workflow *plan.Workflow) *expr.Type {
 	if workflow.Output != nil {
 		result = expr.FromSchema(workflow.Output)
 	}
-	in.types.results[workflow] = result
+	in.types.results[workflow], in.types.reads[workflow] = result, inner.reads
 	return result
 }
 

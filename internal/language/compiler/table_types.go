@@ -19,6 +19,8 @@ type typeTable struct {
 	byStep map[*plan.Step]*typedStep
 	// results has the type of each workflow's result.
 	results map[*plan.Workflow]*expr.Type
+	// reads has all that each workflow's expressions read.
+	reads map[*plan.Workflow][]expr.Path
 
 	calls     []callSite
 	arguments []argumentSite

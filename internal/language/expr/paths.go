@@ -15,16 +15,21 @@ import (
 // A Path is a variable and the fields selected from it.
 type Path []string
 
+// Below returns how the paths that begin with a name go on.
+func Below(paths []Path, name string) (below []Path) {
+	for _, path := range paths {
+		if len(path) > 0 && path[0] == name {
+			below = append(below, path[1:])
+		}
+	}
+	return below
+}
+
 // Prune returns the parts of vars that the paths lead to.
 func Prune(vars value.Object, paths []Path) value.Object {
 	pruned := value.Object{}
 	for _, name := range value.Keys(vars) {
-		var below []Path
-		for _, path := range paths {
-			if path[0] == name {
-				below = append(below, path[1:])
-			}
-		}
+		below := Below(paths, name)
 		object, isObject := vars[name].(value.Object)
 		switch {
 		case len(below) == 0:
@@ -48,12 +53,20 @@ func (t Text) Reads() []Path {
 	}
 	pieces, _ := t.Pieces()
 	for _, piece := range pieces {
-		if piece.Expr != "" {
-			paths = append(paths, piece.Expr.Check(Scope{}).Reads...)
-		}
+		paths = append(paths, piece.Expr.Reads()...)
 	}
 	pathsOf.Add(t, slices.Clip(paths))
 	return paths
+}
+
+// Reads lists the paths that x uses.
+//
+//workflowcheck:ignore
+func (x Expr) Reads() []Path {
+	if x == "" {
+		return nil
+	}
+	return x.Check(Scope{}).Reads
 }
 
 // reads lists the longest paths in root.

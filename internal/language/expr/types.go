@@ -103,6 +103,36 @@ func FromSchema(s schema.Schema) *Type {
 	return ObjectOf(fields)
 }
 
+var jsonTypes = map[Kind]string{KindBool: "boolean", KindNumber: "number", KindString: "string", KindList: "array", KindObject: "object"}
+
+// SchemaFor returns what a value of the type must be like if the paths are read from it: of the
+// right kind, with each field that they select. A value from which nothing is selected may be null.
+func (t *Type) SchemaFor(reads []Path) schema.Schema {
+	if len(reads) == 0 {
+		return nil
+	}
+	selected := value.Object{}
+	for _, path := range reads {
+		if len(path) == 0 {
+			continue
+		}
+		field := Any
+		if t.Fields != nil {
+			field = t.Fields[path[0]]
+		}
+		if field != nil { // or else it is read from another step with the same id
+			selected[path[0]] = value.Merge(field.SchemaFor(Below(reads, path[0])), nil)
+		}
+	}
+	if len(selected) > 0 {
+		return value.Merge(schema.Object(selected, value.Keys(selected)...), value.Object{"additionalProperties": true})
+	}
+	if name, known := jsonTypes[t.Kind]; known {
+		return schema.Schema{"type": []any{name, "null"}}
+	}
+	return nil
+}
+
 // TypeOf returns the type of a JSON value.
 func TypeOf(v any) *Type {
 	switch v := v.(type) {

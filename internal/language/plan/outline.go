@@ -25,12 +25,6 @@ type Branch struct {
 	Steps []Shape `json:"steps,omitempty"`
 }
 
-// What a fallback and a shortcut add to the paths of their steps.
-const (
-	OnError      = "on_error"
-	ShortcutPath = "shortcut"
-)
-
 // Outline returns the shapes of a workflow's steps.
 func (p *Plan) Outline(workflow string) []Shape { return p.shapes(p.Workflows[workflow].Steps) }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
 )
 
@@ -28,6 +29,36 @@ type Plan struct {
 func (p *Project) Plan(workflow string) *Plan {
 	whole := Plan{Engine: EngineVersion, Vars: p.Vars, Calendar: p.Calendar(), Workflows: p.Workflows, Tools: p.Tools}
 	return whole.For(workflow)
+}
+
+// Version names the plan's definitions. It changes with any step, tool or constant that the plan holds.
+func (p *Plan) Version() string {
+	definitions := *p
+	definitions.Engine = 0
+	return value.Hash(definitions)[:8]
+}
+
+// Declared returns the schema that the definitions give a step's value, if they give one.
+func (p *Plan) Declared(step *Step) schema.Schema {
+	switch {
+	case step.Kind == CallStep && step.IfExists != ReportIfExists:
+		return p.Tools[step.Call].Returns
+	case step.Kind == WorkflowStep && !step.Workflow.Detach:
+		return p.Workflows[step.Workflow.Name].Output
+	case step.Kind == AskStep:
+		return step.Ask.Output
+	case step.Kind == ModelStep:
+		return step.Model.Output
+	case step.Kind == AgentStep:
+		return step.Agent.Output
+	default:
+		return nil
+	}
+}
+
+// MayPause reports whether any of the plan's workflows pauses on a failure.
+func (p *Plan) MayPause() bool {
+	return slices.ContainsFunc(value.Keys(p.Workflows), func(name string) bool { return p.Workflows[name].OnFailure == Pause })
 }
 
 // For returns the part of p that the workflow can reach.

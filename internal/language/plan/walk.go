@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"iter"
-	"regexp"
 	"strings"
 
 	"github.com/bridle/bridle/internal/language/value"
@@ -67,19 +66,14 @@ func walk(steps []*Step, yield func(*Step) bool) bool {
 	return true
 }
 
-var loopIndexes = regexp.MustCompile(`\[\d+]`)
-
-// WithoutIndexes returns the path that all rounds of a step's loops share.
-func WithoutIndexes(path string) string {
-	if !strings.Contains(path, "[") {
-		return path
-	}
-	return loopIndexes.ReplaceAllString(path, "")
-}
-
 // Paths yields the steps that a run of the workflow can come to, in order, each with its path without indexes.
 // The cases of a switch may share paths.
 func (p *Project) Paths(workflow string) iter.Seq2[string, *Step] {
+	return (&Plan{Workflows: p.Workflows}).Paths(workflow)
+}
+
+// Paths is that of the plan's project.
+func (p *Plan) Paths(workflow string) iter.Seq2[string, *Step] {
 	return func(yield func(string, *Step) bool) {
 		if w := p.Workflows[workflow]; w != nil {
 			p.paths("", w.Steps, yield)
@@ -87,7 +81,7 @@ func (p *Project) Paths(workflow string) iter.Seq2[string, *Step] {
 	}
 }
 
-func (p *Project) paths(prefix string, steps []*Step, yield func(string, *Step) bool) bool {
+func (p *Plan) paths(prefix string, steps []*Step, yield func(string, *Step) bool) bool {
 	for _, step := range steps {
 		path := prefix + step.ID
 		if !yield(path, step) || step.Workflow != nil && !step.Workflow.Detach && !p.paths(path+".", p.Workflows[step.Workflow.Name].Steps, yield) {

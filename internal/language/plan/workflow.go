@@ -13,12 +13,19 @@ type Workflow struct {
 	Input         schema.Schema `json:"input,omitempty" syntax:"fields" doc:"What a run is started with."`
 	Output        schema.Schema `json:"output,omitempty" syntax:"fields" doc:"What its result must be."`
 	UndoOnFailure bool          `json:"undo_on_failure,omitempty" doc:"Undo the writes of a failed or cancelled run, last first."`
+	OnFailure     OnFailure     `json:"on_failure,omitempty" enum:"fail,pause" doc:"Whether an error that no on_error takes fails the run, or pauses it with an incident. Default: that of bridle.yaml."`
 	Block
 
 	// Tools and Children name the tools that its steps can call, and the workflows that they run.
 	Tools    []string `json:"tools,omitempty" syntax:"-"`
 	Children []string `json:"children,omitempty" syntax:"-"`
 }
+
+// OnFailure says what becomes of an error that no on_error takes.
+type OnFailure string
+
+// Pause opens an incident, and undoes nothing.
+const Pause OnFailure = "pause"
 
 // Block is steps in order. Outside it, only its result shows.
 type Block struct {
@@ -89,6 +96,8 @@ type Step struct {
 	Kind StepKind `json:"kind" syntax:"-"`
 	// Needs is what a child execution of this step reads from the scope.
 	Needs []expr.Path `json:"needs,omitempty" syntax:"-"`
+	// Gives is what the rest of its workflow needs of the step's value. A run does not store it.
+	Gives schema.Schema `json:"-" syntax:"-"`
 }
 
 // Branches says which of its branches a parallel step waits for.

@@ -19,11 +19,12 @@ import (
 
 // Names in Temporal.
 const (
-	TaskQueue    = "bridle"
-	RunWorkflow  = "bridle.Run"
-	TickWorkflow = "bridle.Tick"
-	DecideUpdate = "decide"
-	EventSignal  = "event"
+	TaskQueue     = "bridle"
+	RunWorkflow   = "bridle.Run"
+	TickWorkflow  = "bridle.Tick"
+	DecideUpdate  = "decide"
+	EventSignal   = "event"
+	SnapshotQuery = "snapshot"
 )
 
 // Activity is an activity's name, typed so that both sides must agree.
@@ -69,6 +70,8 @@ const (
 	SwapRow         Activity[Row, bool]            = "bridle.SwapRow"
 	FindUndone      Activity[[]Effect, []int]      = "bridle.FindUndone"
 	FindDoubts      Activity[DoubtsQuery, Doubts]  = "bridle.FindDoubts"
+	FindUnreached   Activity[Reached, []Row]       = "bridle.FindUnreached"
+	KeepsWrites     Activity[string, bool]         = "bridle.KeepsWrites"
 	Record          Activity[Progress, None]       = "bridle.Record"
 	TakeEvent       Activity[Wait, Arrival]        = "bridle.TakeEvent"
 	ReturnEvent     Activity[Wait, None]           = "bridle.ReturnEvent"

@@ -41,6 +41,9 @@ var Kinds = []Kind{
 	Denied, Declined, Expired, Stale, VerifyFailed, Limit, Failed,
 }
 
+// IsOutage reports whether failures of the kind tend to pass by themselves.
+func (k Kind) IsOutage() bool { return k == Unavailable || k == Timeout || k == RateLimited }
+
 // MaxMessage bounds a failure's text, and each of its parameters.
 const MaxMessage = 4000
 

@@ -17,6 +17,7 @@ const (
 	EntrySkipped  EntryKind = "skipped"
 	EntryStopped  EntryKind = "stopped" // a branch, since another ended first
 	EntryFailed   EntryKind = "failed"
+	EntryKept     EntryKind = "kept" // the outcome of an earlier attempt stands
 	EntryRead     EntryKind = "read"
 	EntrySend     EntryKind = "send"
 	EntryWritten  EntryKind = "written"

@@ -120,4 +120,6 @@ type Effect struct {
 	Caller     Caller       `json:"caller"`
 	// Borrowed is set if another step of the run had made the write.
 	Borrowed bool `json:"borrowed,omitempty"`
+	// HeldBy is the path of a sub-workflow that would undo the write, while a new leg has yet to come back to it.
+	HeldBy string `json:"held_by,omitempty"`
 }

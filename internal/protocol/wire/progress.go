@@ -11,6 +11,7 @@ import (
 type Progress struct {
 	Run         string `json:"run"`
 	Round       int    `json:"round,omitempty"`
+	Leg         int    `json:"leg,omitempty"`
 	Part        Part   `json:"part"`        // the sender
 	Execution   string `json:"execution"`   // its workflow id, which decisions and events go to
 	Incarnation string `json:"incarnation"` // its run id in Temporal, which a reset changes
@@ -25,6 +26,8 @@ type Progress struct {
 	Tasks   []Task       `json:"tasks,omitempty"`
 	Notes   []Note       `json:"notes,omitempty"`
 	Entries []Entry      `json:"entries,omitempty"`
+	// Checkpoints are those of a part that is over, which a retry of the run may need.
+	Checkpoints Checkpoints `json:"checkpoints,omitempty"`
 }
 
 // Part is one of the Temporal executions that make up a run. The run is

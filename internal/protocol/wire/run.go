@@ -16,12 +16,17 @@ type Start struct {
 	Parent string       `json:"parent,omitempty"`
 	Input  value.Object `json:"input"`
 	Plan   *plan.Plan   `json:"plan"`
+	// Leg counts how often the run was resumed, migrated or retried. Each leg is a workflow execution of its own.
+	Leg     int     `json:"leg,omitempty"`
+	Carried Carried `json:"carried,omitzero"`
+	// GoesOn is set if the leg belongs to an attempt that had begun.
+	GoesOn bool `json:"goes_on,omitempty"`
 }
 
 // Record returns the row of a run that has just begun.
 func (s Start) Record() Run {
 	return Run{
-		ID: s.Run.ID, Workflow: s.Run.Workflow, Status: Running, Input: s.Input, Round: s.Round,
+		ID: s.Run.ID, Workflow: s.Run.Workflow, Status: Running, Input: s.Input, Round: s.Round, Leg: s.Leg, Version: s.Plan.Version(),
 		Parent: s.Parent, StartedBy: s.Run.StartedBy, StartedAt: s.Run.StartedAt, FromModel: s.Run.UsedModel,
 	}
 }
@@ -82,21 +87,26 @@ func (s Status) Ended() bool { return s == Completed || s == RunFailed || s == R
 
 // Run is a run as the API shows it.
 type Run struct {
-	ID        string       `json:"id"`
-	Workflow  string       `json:"workflow"`
-	Status    Status       `json:"status"`
-	Result    any          `json:"result"`
-	Error     *Failure     `json:"error"`
-	Tasks     []Task       `json:"tasks"`
-	Waits     []Wait       `json:"waits,omitempty"`
-	Input     value.Object `json:"input"`
-	Round     int          `json:"retries,omitempty"`
-	Parent    string       `json:"parent,omitempty"`
-	FromModel bool         `json:"from_model,omitempty"` // a model had a hand in its input
-	StartedBy string       `json:"started_by"`
-	StartedAt time.Time    `json:"started_at"`
-	EndedAt   time.Time    `json:"ended_at,omitzero"`
-	Timeline  []Entry      `json:"timeline,omitempty"`
+	ID       string       `json:"id"`
+	Workflow string       `json:"workflow"`
+	Status   Status       `json:"status"`
+	Result   any          `json:"result"`
+	Error    *Failure     `json:"error"`
+	Tasks    []Task       `json:"tasks"`
+	Waits    []Wait       `json:"waits,omitempty"`
+	Input    value.Object `json:"input"`
+	Round    int          `json:"retries,omitempty"`
+	Leg      int          `json:"leg,omitempty"`
+	// Version names the definitions that it is on. A run that release 1 began has none until it moves or ends.
+	Version string `json:"version,omitempty"`
+	// At has the steps at which it stands, while it has not ended.
+	At        []string  `json:"at,omitempty"`
+	Parent    string    `json:"parent,omitempty"`
+	FromModel bool      `json:"from_model,omitempty"` // a model had a hand in its input
+	StartedBy string    `json:"started_by"`
+	StartedAt time.Time `json:"started_at"`
+	EndedAt   time.Time `json:"ended_at,omitzero"`
+	Timeline  []Entry   `json:"timeline,omitempty"`
 }
 
 // Summary says in a line where a run stands. A result's field "summary" speaks for it.

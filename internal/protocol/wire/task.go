@@ -17,6 +17,7 @@ const (
 	QuestionTask     TaskKind = "question"
 	UnknownWriteTask TaskKind = "unknown_write"
 	BlockedTask      TaskKind = "blocked"
+	IncidentTask     TaskKind = "incident"
 )
 
 // TaskKinds lists every kind of task.
@@ -75,6 +76,9 @@ type Task struct {
 	Fixed    []string     `json:"fixed,omitempty"` // arguments that no edit can change
 	Show     any          `json:"show,omitempty"`
 	Evidence *Evidence    `json:"evidence,omitempty"`
+	// Error is why the step of an incident has failed, and RetryAt when it is tried again by itself, if it is.
+	Error   *Failure  `json:"error,omitempty"`
+	RetryAt time.Time `json:"retry_at,omitzero"`
 	// Schema is what the decision's input must fit: an answer, edited arguments or a result.
 	Schema schema.Schema `json:"schema,omitempty"`
 
