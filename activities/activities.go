@@ -104,6 +104,8 @@ func (a *Activities) Register(w Registry) {
 	wire.SwapRow.Register(w, a.store.Swap)
 	wire.FindUndone.Register(w, a.store.FindUndone)
 	wire.FindDoubts.Register(w, a.store.Doubts)
+	wire.FindUnreached.Register(w, a.store.FindUnreached)
+	wire.KeepsWrites.Register(w, a.store.KeepsWrites)
 	wire.TakeEvent.Register(w, a.store.TakeEvent)
 	wire.ReturnEvent.Register(w, a.store.ReturnEvent)
 	wire.AddEvent.Register(w, a.store.AddEvent)

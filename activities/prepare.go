@@ -48,7 +48,7 @@ func (s *setup) planOf(c wire.GoStep) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiled := compiler.ProjectOf(loaded).Plan(c.Run.Workflow)
+	compiled := compiler.ProjectOf(loaded).Plan(c.Run.Workflow).WithoutPausing() // the Go workflow gets the error
 	s.plans.Store(c.Step, compiled)
 	return compiled, nil
 }

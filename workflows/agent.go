@@ -64,11 +64,7 @@ type agent struct {
 }
 
 func (f frame) openEnded(step *plan.Step) outcome {
-	spec := step.Agent
-	if step.Model != nil {
-		spec = &plan.Agent{Goal: step.Model.Prompt, OpenEnded: step.Model.OpenEnded}
-	}
-	e := f.opening()
+	spec, e := step.AsAgent(), f.opening()
 	b := brief{
 		Spec: spec, Retry: step.Retry, Verify: step.Verify, Vars: expr.Prune(f.vars, step.Needs),
 		Model: e.text(spec.Use), Goal: e.text(spec.Goal), System: e.text(spec.System), Data: e.value(spec.With), Memory: e.text(spec.Memory),

@@ -95,6 +95,7 @@ func (f frame) recall(asked ...any) (_ outcome, kept bool) {
 	out := outcome{By: earlier.By}
 	var err error
 	switch {
+	case earlier.StandIn && earlier.Value == nil:
 	case earlier.Acted:
 		out.Value, err = c.declared.Fit(earlier.Value)
 	case earlier.Failure != nil:

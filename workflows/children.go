@@ -21,6 +21,7 @@ type report struct {
 }
 
 func (f frame) report(out outcome) report {
+	f.beginEnding()
 	f.withdrawCarried("")
 	f.sync()
 	f.close()

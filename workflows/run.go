@@ -32,7 +32,10 @@ func run(ctx workflow.Context, start wire.Start) (any, error) {
 		f.reportUnreached()
 	}
 	if out.Failure != nil {
-		out.Value, f.pending.Checkpoints = nil, f.allCheckpoints()
+		out.Value = nil
+	}
+	if out.Failure != nil && start.Run.Host == "" {
+		f.pending.Checkpoints = f.allCheckpoints()
 	}
 	ended := begun
 	ended.Status, ended.Result, ended.Error, ended.EndedAt = wire.StatusAfter(out.Failure), out.Value, out.Failure, f.now()

@@ -22,7 +22,10 @@ func (x *execution) offerSnapshots(ctx workflow.Context) {
 }
 
 func (x *execution) snapshot() wire.Snapshot {
-	s := wire.Snapshot{Start: x.start, Undoes: x.undoes, Ending: x.endings > 0, Unrecorded: []wire.Progress{x.sending, x.pending}}
+	s := wire.Snapshot{Start: x.start, Undoes: x.undoes, Working: x.busy > 0, Ending: x.endings > 0}
+	pending := x.pending
+	pending.Leg, pending.Part.Name = x.Leg, x.Name
+	s.Unrecorded = []wire.Progress{x.sending, pending}
 	s.Carried = wire.Carried{Checkpoints: x.allCheckpoints(), Effects: x.Effects, Left: x.Left, Tasks: slices.Clone(x.Carried.Tasks), UsedModel: x.Run.UsedModel}
 	for _, id := range value.Keys(x.tasks) {
 		s.Tasks = append(s.Tasks, x.tasks[id].Task)

@@ -31,7 +31,7 @@ func (f frame) verified(verify *plan.Verify, out outcome) outcome {
 		case miss.Kind == wire.VerifyFailed:
 			return failed(miss)
 		default:
-			return failed(wire.Fail(wire.VerifyFailed, "verify_impossible", "the result could not be verified: {cause}", miss.Message))
+			return failed(wire.Fail(wire.VerifyFailed, wire.VerifyImpossible, "the result could not be verified: {cause}", miss.Message))
 		}
 	}
 }

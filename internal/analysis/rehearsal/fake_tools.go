@@ -53,7 +53,7 @@ type fakeTools struct {
 
 func newFakeTools(s Runner, test *plan.TestCase, project *plan.Project, input value.Object, data string, f fault) *fakeTools {
 	ft := &fakeTools{
-		runner: s, test: test, project: project, plan: project.Plan(test.Workflow), vars: value.Object{"input": input, "vars": project.Vars},
+		runner: s, test: test, project: project, plan: project.Plan(test.Workflow).WithoutPausing(), vars: value.Object{"input": input, "vars": project.Vars},
 		real: map[string]tools.Connection{}, used: map[*plan.Mock]int{}, faultInjector: faultInjector{fault: f},
 	}
 	for name, settings := range project.Connections {

@@ -46,7 +46,7 @@ type app struct {
 	// hosting is set while this process runs the engine for the length of a command.
 	hosting bool
 	// stopFirst are runs that must hear of their cancellation before hosting lets their overdue timers fire.
-	stopFirst []string
+	stopFirst stopping
 	wakings   sync.Map // the journal entries that have been followed
 }
 

@@ -14,12 +14,21 @@ import (
 )
 
 func (a *app) cancelCommand() *cobra.Command {
-	return commandForMany(a, "cancel RUN...", "Stop runs, once their writes are settled", runsAmong(api.RunFilter{Open: true}), operation[wire.Run]{
-		do:     web.Client.Cancel,
+	var request api.CancelRequest
+	cmd := commandForMany(a, "cancel RUN...", "Stop runs, once their writes are settled", runsAmong(api.RunFilter{Open: true}), operation[wire.Run]{
+		do:     withRequest(web.Client.Cancel, &request),
 		check:  func(_ context.Context, _ web.Client, run wire.Run) error { return api.CheckCancel(run) },
-		before: func(ids []string) { a.stopFirst = ids },
+		before: func(ids []string) { a.stopFirst = stopping{ids, request} },
 		after:  a.tellWhatCameTooLate,
 	})
+	cmd.Flags().BoolVar(&request.NoUndo, "no-undo", false, "leave the writes, even if the workflow has undo_on_failure")
+	return cmd
+}
+
+// stopping is a cancellation that the store takes before any run moves.
+type stopping struct {
+	ids     []string
+	request api.CancelRequest
 }
 
 // tellWhatCameTooLate keeps the status "cancelled" from being read as "nothing happened".

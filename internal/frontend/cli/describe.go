@@ -13,6 +13,12 @@ import (
 
 func (a *app) describeRun(run wire.Run) string {
 	text := fmt.Sprintf("Run %s of %s: %s", run.ID, run.Workflow, run.Status)
+	if !run.Status.Ended() && len(run.At) > 0 {
+		text += " at " + run.Place()
+	}
+	if !run.Status.Ended() && run.Version != "" {
+		text += ", on version " + run.Version
+	}
 	switch {
 	case run.Status == wire.RunFailed:
 		text += fmt.Sprintf("\n%s: %s", strings.TrimPrefix(fmt.Sprintf("%s, %s", run.Error.Step, run.Error.Kind), ", "), run.Error.Message)
@@ -80,6 +86,12 @@ func (a *app) describeTask(task wire.Task, whole bool) string {
 	if !task.ExpiresAt.IsZero() {
 		line("expires", moment(task.ExpiresAt))
 	}
+	if !task.RetryAt.IsZero() {
+		line("next try", moment(task.RetryAt))
+	}
+	if task.Kind == wire.IncidentTask {
+		return text.String() + a.waysOn(task)
+	}
 	for _, action := range task.Actions {
 		// Yes or no says all that a question with two fields can take.
 		if action != wire.Answer || !slices.Contains(task.Actions, wire.Approve) || len(task.Schema.Names()) > 2 {
@@ -87,6 +99,16 @@ func (a *app) describeTask(task wire.Task, whole bool) string {
 		}
 	}
 	return text.String()
+}
+
+// waysOn lists the commands that end an incident.
+func (a *app) waysOn(incident wire.Task) string {
+	skip := fmt.Sprintf("resume %s --at %s --skip", word(incident.Run), word(incident.Step))
+	if incident.Schema != nil {
+		skip += " --result " + word(incident.Schema.Sketch())
+	}
+	indent := "\n    " + a.invocation() + " "
+	return indent + strings.Join([]string{"resume " + word(incident.Run), skip, "cancel " + word(incident.Run)}, indent)
 }
 
 func command(task wire.Task, action wire.Action) string {

@@ -118,8 +118,8 @@ func (a *app) openEngine(ctx context.Context, s site, b *backend, n need, log *s
 		return e, nil
 	}
 
-	for _, id := range a.stopFirst {
-		if err := records.AskToStop(ctx, local(), id); err != nil {
+	for _, id := range a.stopFirst.ids {
+		if err := records.AskToStop(ctx, local(), id, a.stopFirst.request); err != nil {
 			return e, err
 		}
 	}

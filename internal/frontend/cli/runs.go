@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -33,8 +34,8 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func (a *app) listRuns(runs []wire.Run) {
-	emitAll(a, runs, "There are no such runs.", []string{"RUN", "WORKFLOW", "STARTED", "STATUS", "OUTCOME"}, func(run wire.Run) []string {
-		return []string{run.ID, run.Workflow, moment(run.StartedAt), string(run.Status), run.Summary(time.Local)}
+	emitAll(a, runs, "There are no such runs.", []string{"RUN", "WORKFLOW", "STARTED", "VERSION", "STATUS", "AT", "OUTCOME"}, func(run wire.Run) []string {
+		return []string{run.ID, run.Workflow, moment(run.StartedAt), cmp.Or(run.Version, "-"), string(run.Status), cmp.Or(run.Place(), "-"), run.Summary(time.Local)}
 	})
 }
 
@@ -59,13 +60,6 @@ func (a *app) waitCommand() *cobra.Command {
 			return a.followAndPresent(ctx, client, run, err)
 		}),
 	}
-}
-
-func (a *app) retryCommand() *cobra.Command {
-	return commandForMany(a, "retry RUN...", "Start failed runs again; writes that they made are not repeated", runsAmong(api.RunFilter{Status: wire.RunFailed}), operation[wire.Run]{
-		do:    web.Client.Retry,
-		check: func(_ context.Context, _ web.Client, run wire.Run) error { return api.CheckRetry(run) },
-	})
 }
 
 func (a *app) sendCommand() *cobra.Command {

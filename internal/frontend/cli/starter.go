@@ -30,7 +30,8 @@ func Starter(parts Parts) int {
 		}
 	}
 	group("The project:", a.initCommand(), a.upgradeCommand(), a.checkCommand(), a.schemaCommand(), a.graphCommand(), a.toolsCommand(), a.callCommand())
-	group("Runs:", a.runCommand(), a.listCommand(), a.showCommand(), a.fetchCommand(), a.waitCommand(), a.cancelCommand(), a.retryCommand(), a.sendCommand(), a.notesCommand())
+	group("Runs:", a.runCommand(), a.listCommand(), a.showCommand(), a.fetchCommand(), a.waitCommand(), a.sendCommand(), a.notesCommand())
+	group("Mending:", a.resumeCommand(), a.migrateCommand(), a.retryCommand(), a.cancelCommand())
 	group("Tasks:", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand(), a.resolveCommand())
 	group("Evidence:", a.testCommand(), a.evalCommand(), a.reportCommand(), a.adviseCommand())
 	group("People:", a.userCommand(), a.auditCommand())

@@ -59,6 +59,7 @@ var routes = map[string]func(*visit) error{
 	"POST /tasks/{id}":              (*visit).decide,
 	"GET /runs":                     (*visit).runs,
 	"GET /runs/{id}":                (*visit).run,
+	"POST /runs/{id}/migrate":       (*visit).migrate,
 	"POST /runs/{id}/cancel":        (*visit).cancel,
 	"POST /runs/{id}/retry":         (*visit).retry,
 	"GET /transcripts/{id}":         (*visit).transcript,

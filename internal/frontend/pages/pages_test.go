@@ -122,11 +122,12 @@ func TestPagesThatChangeSomethingNeedARole(t *testing.T) {
 	o.add("auditor")
 	o.waiting("a", "Steel", "controller")
 	refusals := map[string]map[string]string{
-		"POST /tasks/{id}":       {"auditor": "has no role"},
-		"POST /start/{id}":       {"auditor": "has no role"},
-		"POST /runs/{id}/cancel": {"auditor": "needs the role operator", "anna": "needs the role operator"},
-		"POST /runs/{id}/retry":  {"auditor": "needs the role operator", "anna": "needs the role operator"},
-		"POST /sign-out":         {},
+		"POST /tasks/{id}":        {"auditor": "has no role"},
+		"POST /start/{id}":        {"auditor": "has no role"},
+		"POST /runs/{id}/cancel":  {"auditor": "needs the role operator", "anna": "needs the role operator"},
+		"POST /runs/{id}/retry":   {"auditor": "needs the role operator", "anna": "needs the role operator"},
+		"POST /runs/{id}/migrate": {"auditor": "needs the role operator", "anna": "needs the role operator"},
+		"POST /sign-out":          {},
 	}
 	for pattern := range routes {
 		path, changes := strings.CutPrefix(pattern, "POST ")

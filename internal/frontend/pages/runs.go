@@ -35,6 +35,8 @@ type runPage struct {
 	Picture        []box
 	Lines          []line
 	Usage          wire.Usage
+	// Today is the version that the run could be migrated to, if it is not on it.
+	Today string
 	paging
 }
 
@@ -57,6 +59,11 @@ func (v *visit) run() error {
 	said := modelWordsOf(timeline)
 	page := runPage{
 		Run: run, Given: said.show(run.Input), Outcome: said.show(run.Result), Picture: trailOf(run, timeline).draw(outline, "", true),
+	}
+	if project := v.engine.Project.Refresh(); !run.Status.Ended() && project.Workflows[run.Workflow] != nil {
+		if today := project.Plan(run.Workflow).Version(); today != run.Version {
+			page.Today = today
+		}
 	}
 	for _, entry := range timeline {
 		if entry.Usage != nil {
@@ -105,15 +112,28 @@ func evidence(timeline []wire.Entry, said modelWords) (lines []line) {
 	return lines[max(len(lines)-latest, 0):]
 }
 
-func (v *visit) operate(do func(context.Context, people.Person, string) (wire.Run, error)) error {
-	if _, err := do(v.r.Context(), v.User, v.id()); err != nil {
+func operate[Request any](v *visit, do func(context.Context, people.Person, string, Request) (wire.Run, error), request Request) error {
+	if _, err := do(v.r.Context(), v.User, v.id(), request); err != nil {
 		return err
 	}
 	return v.redirect("/runs/" + url.PathEscape(v.id()))
 }
 
-func (v *visit) cancel() error { return v.operate(v.engine.Runner.Cancel) }
-func (v *visit) retry() error  { return v.operate(v.engine.Runner.Retry) }
+func (v *visit) cancel() error {
+	if err := v.readForm(maxForm); err != nil {
+		return err
+	}
+	return operate(v, v.engine.Runner.Cancel, api.CancelRequest{NoUndo: v.r.PostForm.Has("no_undo")})
+}
+
+func (v *visit) retry() error {
+	if err := v.readForm(maxForm); err != nil {
+		return err
+	}
+	return operate(v, v.engine.Runner.Retry, api.RetryRequest{Anew: v.r.PostForm.Has("anew")})
+}
+
+func (v *visit) migrate() error { return operate(v, v.engine.Runner.Migrate, api.MigrateRequest{}) }
 
 func (v *visit) transcript() error {
 	messages, err := v.engine.Records.Transcript(v.r.Context(), v.id())

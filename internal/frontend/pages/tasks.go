@@ -125,6 +125,8 @@ func (v *visit) taskPage() (page taskPage, err error) {
 		page.Form = formOf("f", "", task.Schema, nil, true).without("approved", "reason")
 	case task.Kind == wire.QuestionTask:
 		page.Form = formOf("f", "", task.Schema, nil, true)
+	case task.Kind == wire.IncidentTask:
+		page.Form = formOf("f", "result", task.Schema, nil, false)
 	case task.Schema != nil:
 		page.Form = formOf("f", "result", task.Schema, nil, true)
 	}
@@ -170,6 +172,8 @@ func (p *taskPage) decision(form url.Values, by people.Person) (wire.Decision, e
 		return d, wire.Fail(wire.Invalid, "reason_needed", "give a reason for rejecting")
 	case d.Action == wire.Reject:
 		return d, nil
+	case p.Kind == wire.IncidentTask && d.Action == wire.Answer:
+		d.Input, p.Editing = given, true
 	case p.Editing:
 		d.Action, d.Input = wire.Approve, given
 	case p.IsYesOrNo() && d.Action == wire.Approve:

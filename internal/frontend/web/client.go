@@ -105,13 +105,23 @@ func (c Client) Runs(ctx context.Context, f api.RunFilter) ([]wire.Run, error) {
 }
 
 // Cancel asks a run to stop.
-func (c Client) Cancel(ctx context.Context, id string) (wire.Run, error) {
-	return post[wire.Run](ctx, c, "/runs/"+url.PathEscape(id)+"/cancel", nil)
+func (c Client) Cancel(ctx context.Context, id string, wanted api.CancelRequest) (wire.Run, error) {
+	return post[wire.Run](ctx, c, "/runs/"+url.PathEscape(id)+"/cancel", wanted)
 }
 
 // Retry starts a failed or cancelled run again.
-func (c Client) Retry(ctx context.Context, id string) (wire.Run, error) {
-	return post[wire.Run](ctx, c, "/runs/"+url.PathEscape(id)+"/retry", nil)
+func (c Client) Retry(ctx context.Context, id string, wanted api.RetryRequest) (wire.Run, error) {
+	return post[wire.Run](ctx, c, "/runs/"+url.PathEscape(id)+"/retry", wanted)
+}
+
+// Resume has a paused run go on.
+func (c Client) Resume(ctx context.Context, id string, wanted api.ResumeRequest) (wire.Run, error) {
+	return post[wire.Run](ctx, c, "/runs/"+url.PathEscape(id)+"/resume", wanted)
+}
+
+// Migrate moves a run to today's definitions.
+func (c Client) Migrate(ctx context.Context, id string, wanted api.MigrateRequest) (wire.Run, error) {
+	return post[wire.Run](ctx, c, "/runs/"+url.PathEscape(id)+"/migrate", wanted)
 }
 
 // Send delivers an event, and returns the ids of the runs that it woke.

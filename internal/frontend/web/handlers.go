@@ -156,6 +156,17 @@ type woken struct {
 	Runs []string `json:"runs"`
 }
 
+// operating is the route of an operation on one run. Its body may be left out.
+func operating[Request any](operate func(context.Context, people.Person, string, Request) (wire.Run, error)) handler {
+	return func(r *http.Request) (any, error) {
+		var request Request
+		if err := decode(r, &request); err != nil {
+			return nil, err
+		}
+		return operate(r.Context(), personOf(r), id(r), request)
+	}
+}
+
 func (a handlers) send(r *http.Request) (any, error) {
 	var event wire.Event
 	if err := decode(r, &event); err != nil {

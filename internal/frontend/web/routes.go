@@ -78,8 +78,10 @@ func (a handlers) projectRoutes() map[string]handler {
 func (a handlers) runnerRoutes() map[string]handler {
 	return map[string]handler{
 		"POST /runs":               a.start,
-		"POST /runs/{id}/cancel":   func(r *http.Request) (any, error) { return a.Runner.Cancel(r.Context(), personOf(r), id(r)) },
-		"POST /runs/{id}/retry":    func(r *http.Request) (any, error) { return a.Runner.Retry(r.Context(), personOf(r), id(r)) },
+		"POST /runs/{id}/cancel":   operating(a.Runner.Cancel),
+		"POST /runs/{id}/retry":    operating(a.Runner.Retry),
+		"POST /runs/{id}/resume":   operating(a.Runner.Resume),
+		"POST /runs/{id}/migrate":  operating(a.Runner.Migrate),
 		"POST /events":             a.send,
 		"POST /tasks/{id}/approve": a.decide(wire.Approve),
 		"POST /tasks/{id}/reject":  a.decide(wire.Reject),

@@ -52,6 +52,8 @@ var leastRights = map[string]int{
 	"POST /tasks/{id}/resolve":  anyRole,
 	"POST /tools/{id}/call":     operator,
 	"POST /runs/{id}/cancel":    operator,
+	"POST /runs/{id}/resume":    operator,
+	"POST /runs/{id}/migrate":   operator,
 	"POST /runs/{id}/retry":     operator,
 	"DELETE /notes":             operator,
 	"GET /users":                admin,

@@ -49,6 +49,14 @@ type Agent struct {
 	Library map[string]*Skill `json:"library,omitempty" syntax:"-"`
 }
 
+// AsAgent returns the agent of an open-ended step. That of a model step has no tools.
+func (s *Step) AsAgent() *Agent {
+	if s.Model != nil {
+		return &Agent{Goal: s.Model.Prompt, OpenEnded: s.Model.OpenEnded}
+	}
+	return s.Agent
+}
+
 // Place is a place in the project's files.
 type Place struct {
 	File   string `json:"file"`

@@ -61,6 +61,17 @@ func (p *Plan) MayPause() bool {
 	return slices.ContainsFunc(value.Keys(p.Workflows), func(name string) bool { return p.Workflows[name].OnFailure == Pause })
 }
 
+// WithoutPausing returns the plan for a run that nobody could resume. Its failures end it.
+func (p *Plan) WithoutPausing() *Plan {
+	failing := *p
+	failing.Workflows = map[string]*Workflow{}
+	for name, workflow := range p.Workflows {
+		failing.Workflows[name] = new(*workflow)
+		failing.Workflows[name].OnFailure = ""
+	}
+	return &failing
+}
+
 // For returns the part of p that the workflow can reach.
 func (p *Plan) For(workflow string) *Plan {
 	part := *p

@@ -17,6 +17,25 @@ func CheckRetry(run wire.Run) error {
 	return nil
 }
 
+// CheckMove says why a run cannot be resumed or, without a resumption, migrated.
+func CheckMove(run wire.Run, resumption *wire.Resumption) error {
+	switch {
+	case run.Status == wire.Completed:
+		return wire.Fail(wire.Conflict, "run_ended", "run {run} has already {status}", run.ID, run.Status)
+	case run.Status.Ended():
+		return wire.Fail(wire.Conflict, "run_not_open", "run {run} is {status}, and only an open run can be resumed or migrated", run.ID, run.Status).
+			WithHint("`starter retry " + run.ID + "` starts it again on today's definitions")
+	case run.Workflow == wire.GoCall || run.Workflow == wire.GoAgent:
+		return wire.Fail(wire.Conflict, "run_of_go_workflow", "run {run} is one call of a workflow written in Go, and moves with that code", run.ID)
+	case resumption == nil:
+		return nil
+	}
+	if _, refusal := resumption.Among(run.ID, run.Tasks); refusal != nil {
+		return refusal
+	}
+	return nil
+}
+
 // CheckCancel says why a run cannot be cancelled.
 func CheckCancel(run wire.Run) error {
 	if run.Status.Ended() && run.Status != wire.RunCancelled {
@@ -44,7 +63,7 @@ func CheckOpen(task wire.Task) error {
 	case task.State == wire.TaskOpen:
 		return nil
 	case task.Decision != nil:
-		return wire.Fail(wire.Conflict, "task_decided", "task {task} was already {decision}", task.ID, task.Decision.Describe())
+		return wire.Fail(wire.Conflict, "task_decided", "task {task} was already {decision}", task.ID, task.Describe(*task.Decision))
 	case task.State == wire.TaskExpired:
 		return wire.Fail(wire.Conflict, "task_has_expired", "task {task} has expired", task.ID)
 	default:

@@ -33,3 +33,27 @@ type TaskFilter struct {
 	DueBefore        string
 	Offset, Limit    int
 }
+
+// ResumeRequest asks a paused run to go on.
+type ResumeRequest struct {
+	wire.Resumption
+	// DryRun only finds out whether it would be refused.
+	DryRun bool `json:"dry_run,omitempty"`
+}
+
+// MigrateRequest asks a run to go on with today's definitions.
+type MigrateRequest struct {
+	DryRun bool `json:"dry_run,omitempty"`
+}
+
+// RetryRequest asks for another attempt of a run.
+type RetryRequest struct {
+	// Anew keeps no answer and no read of the attempt before.
+	Anew bool `json:"anew,omitempty"`
+}
+
+// CancelRequest asks a run to stop.
+type CancelRequest struct {
+	// NoUndo leaves its writes, whatever its definition says.
+	NoUndo bool `json:"no_undo,omitempty"`
+}

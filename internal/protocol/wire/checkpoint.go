@@ -118,6 +118,8 @@ type Snapshot struct {
 	Children []Child `json:"children,omitempty"`
 	// Undoes is set for a sub-workflow that would undo its writes if it failed.
 	Undoes bool `json:"undoes,omitempty"`
+	// Working is set while it has an activity in flight.
+	Working bool `json:"working,omitempty"`
 	// Ending is set while it undoes writes, stops branches or records its end.
 	Ending bool `json:"ending,omitempty"`
 	// Unrecorded is what it may not have told the store yet.

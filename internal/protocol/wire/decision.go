@@ -56,8 +56,30 @@ func (t Task) Edits(d Decision) bool {
 // Record returns the journal's entry for a decision.
 func (t Task) Record(d Decision) Entry {
 	entry := Entry{Kind: EntryDecision, Step: t.Step, Task: t.ID, Action: d.Action, By: d.By, Person: d.Person, Tool: t.Tool, Args: t.Args, Result: d.Input}
-	return entry.Saying(d.Describe())
+	return entry.Saying(t.Describe(d))
 }
+
+// Describe says what a decision has done to the task. For an incident, the actions have words of their own.
+func (t Task) Describe(d Decision) message.Message {
+	switch {
+	case t.Kind != IncidentTask:
+		return d.Describe()
+	case d.Action == Approve:
+		return message.New("resumed", "resumed by {person}", d.By).Because(d.Reason)
+	case d.Action == Answer:
+		return message.New("step_skipped", "skipped by {person}", d.By).Because(d.Reason)
+	default:
+		return message.New("given_up", "given up by {person}", d.By).Because(d.Reason)
+	}
+}
+
+// WasDecidedBy reports whether the person has ended the task.
+func (t Task) WasDecidedBy(person Decider) bool {
+	return t.Decision != nil && person.cast(Vote{By: t.Decision.By, Person: t.Decision.Person})
+}
+
+// HasVoteOf reports whether the person has approved the task.
+func (t Task) HasVoteOf(person Decider) bool { return slices.ContainsFunc(t.Votes, person.cast) }
 
 // TaskClosed is the type of the error with which a run refuses a decision that comes too late.
 // Any other refusal has its Kind as the type, and the Failure as its details.

@@ -44,6 +44,9 @@ var Kinds = []Kind{
 // IsOutage reports whether failures of the kind tend to pass by themselves.
 func (k Kind) IsOutage() bool { return k == Unavailable || k == Timeout || k == RateLimited }
 
+// VerifyImpossible is the code of a VerifyFailed whose read-back could not be made.
+const VerifyImpossible message.Code = "verify_impossible"
+
 // MaxMessage bounds a failure's text, and each of its parameters.
 const MaxMessage = 4000
 

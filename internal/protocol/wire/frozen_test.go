@@ -46,7 +46,7 @@ func payloads() []string {
 		payloadsOf(wire.Authorize), payloadsOf(wire.Read), payloadsOf(wire.Send), payloadsOf(wire.ReadRow), payloadsOf(wire.SwapRow),
 		payloadsOf(wire.FindUndone), payloadsOf(wire.FindDoubts), payloadsOf(wire.Record), payloadsOf(wire.TakeEvent), payloadsOf(wire.AddEvent), payloadsOf(wire.RunExists),
 		payloadsOf(wire.Prepare), payloadsOf(wire.Fire), payloadsOf(wire.Remember), payloadsOf(wire.LookUp), payloadsOf(wire.AgentStep),
-		payloadsOf(wire.ReturnEvent), payloadsOf(wire.PrepareDetached),
+		payloadsOf(wire.ReturnEvent), payloadsOf(wire.PrepareDetached), payloadsOf(wire.FindUnreached), payloadsOf(wire.KeepsWrites),
 	)
 }
 

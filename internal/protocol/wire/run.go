@@ -1,7 +1,9 @@
 package wire
 
 import (
+	"fmt"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/plan"
@@ -109,6 +111,15 @@ type Run struct {
 	Timeline  []Entry   `json:"timeline,omitempty"`
 }
 
+// Place says in a few words at which steps a run stands.
+func (r Run) Place() string {
+	const named = 2
+	if more := len(r.At) - named; more > 0 {
+		return fmt.Sprintf("%s +%d", strings.Join(r.At[:named], ", "), more)
+	}
+	return strings.Join(r.At, ", ")
+}
+
 // Summary says in a line where a run stands. A result's field "summary" speaks for it.
 func (r Run) Summary(zone *time.Location) string {
 	const width = 140
@@ -116,6 +127,8 @@ func (r Run) Summary(zone *time.Location) string {
 	switch {
 	case r.Error != nil:
 		return r.Error.Message
+	case len(r.Tasks) > 0 && r.Tasks[0].Error != nil:
+		return value.Shorten("paused: "+r.Tasks[0].Error.Message, width)
 	case len(r.Tasks) > 0:
 		return value.Shorten(r.Tasks[0].Title, width)
 	case len(r.Waits) > 0:

@@ -21,7 +21,7 @@ const (
 )
 
 // TaskKinds lists every kind of task.
-var TaskKinds = []TaskKind{ApprovalTask, QuestionTask, UnknownWriteTask, BlockedTask}
+var TaskKinds = []TaskKind{ApprovalTask, QuestionTask, UnknownWriteTask, BlockedTask, IncidentTask}
 
 // Action is what a person does about a task.
 type Action string

@@ -42,7 +42,7 @@ func (r *Records) Timeline(ctx context.Context, id string) ([]wire.Entry, error)
 	return r.store.Timeline(ctx, id)
 }
 
-// Outline returns the shape of the workflow that a run began with.
+// Outline returns the shape of the workflow that a run is on.
 func (r *Records) Outline(ctx context.Context, id string) ([]plan.Shape, error) {
 	return r.store.Outline(ctx, id)
 }
@@ -70,9 +70,13 @@ func (r *Records) Task(ctx context.Context, id string) (wire.Task, error) {
 }
 
 // AskToStop is the half of Cancel that needs no Temporal. A Runner does the rest before any run moves.
-func (r *Records) AskToStop(ctx context.Context, by people.Person, id string) error {
+func (r *Records) AskToStop(ctx context.Context, by people.Person, id string, request api.CancelRequest) error {
 	if err := by.Can(people.OperateRuns); err != nil {
 		return err
 	}
-	return r.store.Cancelling(ctx, id, by.Did(wire.EntryDecision, message.New("cancelled", "cancelled by {person}", by.Name)))
+	said := message.New("cancelled", "cancelled by {person}", by.Name)
+	if request.NoUndo {
+		said = message.New("cancelled_without_undo", "cancelled by {person}, with nothing to be undone", by.Name)
+	}
+	return r.store.Cancelling(ctx, id, request, by.Did(wire.EntryDecision, said))
 }

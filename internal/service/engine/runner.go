@@ -35,7 +35,8 @@ type Runner struct {
 	worker   worker.Worker
 	// searchable is set if Temporal knows Bridle's search attributes.
 	searchable bool
-	updates    updateQueues
+	// updates are taken in turns by execution, and moves by run.
+	updates, moves *turns
 
 	stopBackground context.CancelFunc
 	background     sync.WaitGroup
@@ -45,7 +46,7 @@ type Runner struct {
 func (p *Project) Runner(temporal client.Client) *Runner {
 	return &Runner{
 		records: p.records, project: p, store: p.records.store, log: p.log, temporal: temporal,
-		updates: updateQueues{byExecution: map[string]*updateQueue{}},
+		updates: newTurns(updatesAtOnce), moves: newTurns(1),
 	}
 }
 

@@ -15,7 +15,6 @@ import (
 
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
-	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/storage/store"
@@ -86,43 +85,8 @@ func (r *Runner) execute(ctx context.Context, start wire.Start, reuse enumspb.Wo
 	return true, r.store.Begin(ctx, start.Record())
 }
 
-// Retry starts a failed or cancelled run again, on today's definitions. It keeps
-// its id, so the ledger knows the writes that it has already made.
-func (r *Runner) Retry(ctx context.Context, by people.Person, id string) (wire.Run, error) {
-	if err := by.Can(people.OperateRuns); err != nil {
-		return wire.Run{}, err
-	}
-	run, err := r.records.Run(ctx, id)
-	if err != nil {
-		return run, err
-	}
-	if err := api.CheckRetry(run); err != nil {
-		return run, err
-	}
-	start, err := r.prepare(wire.RunFacts{ID: id, Workflow: run.Workflow, StartedBy: run.StartedBy, StartedAt: run.StartedAt, UsedModel: run.FromModel}, run.Input)
-	if err != nil {
-		return run, err
-	}
-	start.Round, start.Parent = run.Round+1, run.Parent
-
-	// A run records its end just before Temporal closes it.
-	closing, cancel := context.WithTimeout(ctx, 30*time.Second)
-	defer cancel()
-	_ = r.temporal.GetWorkflow(closing, id, "").Get(closing, nil)
-	if closing.Err() != nil {
-		return run, wire.Fail(wire.Conflict, "run_still_closing", "run {run} is still open in Temporal; try again", id)
-	}
-	if _, err := r.execute(ctx, start, enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY); err != nil {
-		return run, err
-	}
-	if err := r.store.AddEntry(ctx, id, by.Did(wire.EntryDecision, message.New("retried", "retried by {person}", by.Name))); err != nil {
-		return run, err
-	}
-	return r.records.Run(ctx, id)
-}
-
-// Cancel asks a run to stop. It settles its writes first, and undoes them if its definition says so.
-func (r *Runner) Cancel(ctx context.Context, by people.Person, id string) (wire.Run, error) {
+// Cancel asks a run to stop. It settles its writes first, and undoes them if its definition says so and the request allows.
+func (r *Runner) Cancel(ctx context.Context, by people.Person, id string, request api.CancelRequest) (wire.Run, error) {
 	if err := by.Can(people.OperateRuns); err != nil {
 		return wire.Run{}, err
 	}
@@ -133,7 +97,13 @@ func (r *Runner) Cancel(ctx context.Context, by people.Person, id string) (wire.
 	if err := api.CheckCancel(run); err != nil {
 		return run, err
 	}
-	if err := errors.Join(r.records.AskToStop(ctx, by, id), r.cancel(ctx, id)); err != nil {
+	if err := r.records.AskToStop(ctx, by, id, request); err != nil {
+		return run, err
+	}
+	if _, err := r.settled(ctx, id); err != nil {
+		return run, err
+	}
+	if err := r.cancel(ctx, id); err != nil {
 		return run, err
 	}
 	run, err = r.records.Run(ctx, id)

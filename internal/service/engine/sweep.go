@@ -27,6 +27,7 @@ func (s *sweeper) keepSweeping(ctx context.Context) {
 	for ticks := time.Tick(sweepInterval); ; {
 		select {
 		case <-ticks:
+			s.finishMoves(ctx)
 			s.sweep(ctx)
 		case <-ctx.Done():
 			return
@@ -38,6 +39,24 @@ func (s *sweeper) sweep(ctx context.Context) {
 	if err := errors.Join(s.store.AnnounceRestore(ctx), s.wakeAgain(ctx), s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx), s.prune(ctx)); err != nil && ctx.Err() == nil {
 		s.log.WarnContext(ctx, "the sweep failed and will be repeated", "error", err)
 	}
+}
+
+// finishMoves is no part of the first sweep, since it needs a worker to answer for the executions.
+func (s *sweeper) finishMoves(ctx context.Context) {
+	moves, err := s.store.Moves(ctx, sweepInterval)
+	for _, move := range moves {
+		err = errors.Join(err, s.finishAbandoned(ctx, move))
+	}
+	if err != nil && ctx.Err() == nil {
+		s.log.WarnContext(ctx, "a run could not be moved on, which will be tried again", "error", err)
+	}
+}
+
+func (s *sweeper) finishAbandoned(ctx context.Context, move wire.Move) error {
+	ctx, cancel := context.WithTimeout(ctx, moveTimeout)
+	defer cancel()
+	_, err := s.finishMove(ctx, move) // the journal has a refusal
+	return err
 }
 
 func (s *sweeper) wakeAgain(ctx context.Context) error {
@@ -86,6 +105,9 @@ func (r *Runner) reconcile(ctx context.Context, id string) error {
 	case errors.Is(err, store.ErrNotFound):
 		return nil
 	case err != nil || run.Status.Ended():
+		return err
+	}
+	if moving, err := r.store.IsMoving(ctx, id); err != nil || moving {
 		return err
 	}
 	described, err := r.temporal.DescribeWorkflowExecution(ctx, id, "")

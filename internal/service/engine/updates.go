@@ -2,10 +2,8 @@ package engine
 
 import (
 	"context"
-	"sync"
 
 	"go.temporal.io/sdk/client"
-	"golang.org/x/sync/semaphore"
 )
 
 // updatesAtOnce stays under the ten that Temporal lets an execution have in flight, with room for a second worker.
@@ -14,12 +12,11 @@ const updatesAtOnce = 5
 
 // update returns once an execution has handled the update. Many for one execution take turns.
 func (r *Runner) update(ctx context.Context, execution, name string, argument any) error {
-	queue, leave := r.updates.join(execution)
-	defer leave()
-	if err := queue.Acquire(ctx, 1); err != nil {
+	done, err := r.updates.take(ctx, execution)
+	if err != nil {
 		return err
 	}
-	defer queue.Release(1)
+	defer done()
 	update, err := r.temporal.UpdateWorkflow(ctx, client.UpdateWorkflowOptions{
 		WorkflowID: execution, UpdateName: name, Args: []any{argument}, WaitForStage: client.WorkflowUpdateStageCompleted,
 	})
@@ -27,34 +24,4 @@ func (r *Runner) update(ctx context.Context, execution, name string, argument an
 		return err
 	}
 	return update.Get(ctx, nil)
-}
-
-// updateQueues has a queue for each execution that is being updated.
-type updateQueues struct {
-	mu          sync.Mutex
-	byExecution map[string]*updateQueue
-}
-
-type updateQueue struct {
-	*semaphore.Weighted
-	members int
-}
-
-func (q *updateQueues) join(execution string) (_ *updateQueue, leave func()) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	queue := q.byExecution[execution]
-	if queue == nil {
-		queue = &updateQueue{Weighted: semaphore.NewWeighted(updatesAtOnce)}
-		q.byExecution[execution] = queue
-	}
-	queue.members++
-	return queue, func() {
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		queue.members--
-		if queue.members == 0 {
-			delete(q.byExecution, execution)
-		}
-	}
 }

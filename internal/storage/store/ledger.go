@@ -118,6 +118,12 @@ func (s *Store) FindUndone(ctx context.Context, effects []wire.Effect) (undone [
 	return undone, err
 }
 
+// FindUnreached returns the writes of a run that stand, and that its attempt has not come to.
+func (s *Store) FindUnreached(ctx context.Context, reached wire.Reached) (rows []wire.Row, err error) {
+	err = s.read(ctx, func(t *tx) { rows = ledger.Unreached(t.Writes(wire.RunFacts{ID: reached.Run}), reached.Rows) })
+	return rows, err
+}
+
 // Orphans returns the settled claims that no run is left to resolve.
 func (s *Store) Orphans(ctx context.Context) (rows []wire.Row, err error) {
 	err = s.read(ctx, func(t *tx) {

@@ -13,21 +13,15 @@ func (s *Store) Record(ctx context.Context, p wire.Progress) error {
 		if p.State != nil {
 			t.begin(*p.State)
 		}
-		if p.Outline != nil {
+		t.recordFacts(p)
+		if len(each(t, column[int], `select 1 from runs where id = $1 and (round > $2 or leg > $3)`, p.Run, p.Round, p.Leg)) > 0 {
+			return // a straggler from before the run was retried or moved
+		}
+		if p.Outline != nil { // the first word of a leg
 			t.exec(`update runs set outline = $2 where id = $1`, p.Run, t.putFile([]byte(value.JSON(p.Outline))))
+			t.exec(`delete from moves where run = $1 and leg < $2`, p.Run, p.Leg)
 		}
-		for _, detached := range p.Started {
-			t.begin(detached)
-		}
-		for _, entry := range p.Entries {
-			t.putEntry(p.Run, entry)
-		}
-		for _, note := range p.Notes {
-			t.exec(`insert into notes (id, key, doc) values ($1, $2, $3) on conflict do nothing`, note.ID, note.Key, value.JSON(note))
-		}
-		if len(each(t, column[int], `select 1 from runs where id = $1 and round > $2`, p.Run, p.Round)) > 0 {
-			return // a straggler from before the run was retried
-		}
+		t.putCheckpoints(p)
 		t.recordParts(p)
 		t.recordWaits(p)
 		for _, task := range p.Tasks {
@@ -37,6 +31,19 @@ func (s *Store) Record(ctx context.Context, p wire.Progress) error {
 			t.end(*p.State)
 		}
 	})
+}
+
+// recordFacts stores what stays true whatever becomes of the sender.
+func (t *tx) recordFacts(p wire.Progress) {
+	for _, detached := range p.Started {
+		t.begin(detached)
+	}
+	for _, entry := range p.Entries {
+		t.putEntry(p.Run, entry)
+	}
+	for _, note := range p.Notes {
+		t.exec(`insert into notes (id, key, doc) values ($1, $2, $3) on conflict do nothing`, note.ID, note.Key, value.JSON(note))
+	}
 }
 
 func (t *tx) recordParts(p wire.Progress) {

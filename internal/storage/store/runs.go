@@ -9,6 +9,7 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
+	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
@@ -31,17 +32,31 @@ func (s *Store) Begin(ctx context.Context, run wire.Run) error {
 }
 
 func (t *tx) begin(run wire.Run) {
-	if t.exec(`insert into runs (id, workflow, parent, status, round, doc, words, started_at) values ($1, $2, $3, 'running', $4, $5, $6, $7)
-		on conflict (id) do update set status = 'running', round = $4, doc = $5, incarnation = '', cancelling = false where runs.round < $4`,
-		run.ID, run.Workflow, run.Parent, run.Round, value.JSON(run), wordsOf(run), millis(run.StartedAt)) {
+	if t.exec(`insert into runs (id, workflow, parent, status, round, doc, words, started_at, leg) values ($1, $2, $3, 'running', $4, $5, $6, $7, $8)
+		on conflict (id) do update set status = 'running', round = $4, leg = $8, doc = $5, incarnation = '', cancelling = false, keeps_writes = false
+		 where runs.round < $4`,
+		run.ID, run.Workflow, run.Parent, run.Round, value.JSON(run), wordsOf(run), millis(run.StartedAt), run.Leg) {
 		t.markBusy(run.ID, "")
+		if run.Round > 0 {
+			t.takeOverFromLastAttempt(run.ID)
+		}
+	}
+}
+
+// takeOverFromLastAttempt drops what the new attempt carries itself, and the tasks that it will open again if they still apply.
+func (t *tx) takeOverFromLastAttempt(run string) {
+	t.dropCheckpoints(run)
+	for _, task := range each(t, taskColumns, selectTasks+`where run = $1 and state = 'open' and standalone`, run) {
+		if task.Code == ledger.UnreachedCode {
+			t.withdraw(task.ID)
+		}
 	}
 }
 
 // End records the end of a run that could not do so itself.
 func (s *Store) End(ctx context.Context, run wire.Run) error {
 	return s.write(ctx, func(t *tx) {
-		if len(each(t, column[int], `select 1 from runs where id = $1 and round = $2 and status = 'running'`, run.ID, run.Round)) > 0 {
+		if len(each(t, column[int], `select 1 from runs where id = $1 and round = $2 and leg = $3 and status = 'running'`+notMoving, run.ID, run.Round, run.Leg)) > 0 {
 			t.end(run)
 			t.putEntry(run.ID, wire.Entry{ID: fmt.Sprintf("%s/%d/end", run.ID, run.Round), At: run.EndedAt, Kind: wire.EntryEnded, Code: message.Code(wire.EntryEnded), Text: string(run.Status), Error: run.Error})
 		}
@@ -49,10 +64,13 @@ func (s *Store) End(ctx context.Context, run wire.Run) error {
 }
 
 func (t *tx) end(run wire.Run) {
-	run.Tasks, run.Waits = nil, nil
+	run.Tasks, run.Waits, run.At = nil, nil, nil
 	t.exec(`update runs set status = $2, doc = $3, words = $4 where id = $1`, run.ID, run.Status, value.JSON(run), wordsOf(run))
 	t.clear(run.ID, "")
 	t.endRestored(run)
+	if run.Status == wire.Completed {
+		t.dropCheckpoints(run.ID)
+	}
 	if run.Status != wire.RunCancelled && len(each(t, column[int], `select 1 from runs where id = $1 and cancelling`, run.ID)) > 0 {
 		late := wire.Entry{ID: fmt.Sprintf("%s/%d/late", run.ID, run.Round), At: run.EndedAt, Kind: wire.EntryDecision}
 		t.putEntry(run.ID, late.Saying(api.CancelTooLate(run)))
@@ -60,9 +78,9 @@ func (t *tx) end(run wire.Run) {
 }
 
 // Cancelling notes that a run has been asked to stop, which gives it something to do.
-func (s *Store) Cancelling(ctx context.Context, id string, entry wire.Entry) error {
+func (s *Store) Cancelling(ctx context.Context, id string, request api.CancelRequest, entry wire.Entry) error {
 	return s.write(ctx, func(t *tx) {
-		if t.exec(`update runs set cancelling = true where id = $1 and status = 'running' and not cancelling`, id) {
+		if t.exec(`update runs set cancelling = true, keeps_writes = $2 where id = $1 and status = 'running' and not cancelling`, id, request.NoUndo) {
 			t.putEntry(id, entry)
 			t.markBusy(id, "")
 		}
@@ -72,9 +90,17 @@ func (s *Store) Cancelling(ctx context.Context, id string, entry wire.Entry) err
 // BeingCancelled lists the runs that were asked to stop and have not yet.
 func (s *Store) BeingCancelled(ctx context.Context) (ids []string, err error) {
 	err = s.read(ctx, func(t *tx) {
-		ids = each(t, column[string], `select id from runs where status = 'running' and cancelling`)
+		ids = each(t, column[string], `select id from runs where status = 'running' and cancelling`+notMoving)
 	})
 	return ids, err
+}
+
+// KeepsWrites reports whether a run was cancelled with the wish that nothing be undone.
+func (s *Store) KeepsWrites(ctx context.Context, id string) (keeps bool, err error) {
+	err = s.read(ctx, func(t *tx) {
+		keeps = len(each(t, column[int], `select 1 from runs where id = $1 and keeps_writes`, id)) > 0
+	})
+	return keeps, err
 }
 
 // RunExists reports whether a run with the id was ever started.
@@ -128,12 +154,32 @@ func (t *tx) runs(where string, args ...any) []wire.Run {
 		if !run.Status.Ended() {
 			run.Result, run.Error, run.EndedAt = nil, nil, time.Time{} // of a life before a reset
 			run.Waits = each(t, docColumn[wire.Wait], `select doc from waits where run = $1 order by step`, run.ID)
+			run.At = t.position(*run)
 		}
 	}
 	return runs
 }
 
-// Outline returns the shape of the workflow that a run began with.
+// position returns the steps at which an open run waits, or else the one that it has last told of.
+func (t *tx) position(run wire.Run) (steps []string) {
+	for _, task := range run.Tasks {
+		if !task.Standalone {
+			steps = append(steps, task.Step)
+		}
+	}
+	for _, wait := range run.Waits {
+		steps = append(steps, wait.Step)
+	}
+	if len(steps) == 0 {
+		for _, entry := range each(t, docColumn[wire.Entry], `select doc from entries where run = $1 order by seq desc limit 1`, run.ID) {
+			steps = append(steps, entry.Step)
+		}
+	}
+	slices.Sort(steps)
+	return slices.DeleteFunc(slices.Compact(steps), func(step string) bool { return step == "" })
+}
+
+// Outline returns the shape of the workflow that a run is on.
 func (s *Store) Outline(ctx context.Context, id string) (outline []plan.Shape, err error) {
 	err = s.read(ctx, func(t *tx) { outline = t.outline(id) })
 	return outline, err

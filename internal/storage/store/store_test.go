@@ -129,7 +129,7 @@ func TestARunFromItsStartToItsEnd(t *testing.T) {
 
 		require.NoError(t, s.SetClock(ctx, monday.Add(2*day)))
 		assert.Equal(t, wire.Running, must(s.Run(ctx, "a")).Status, "its timer is due")
-		require.NoError(t, s.Cancelling(ctx, "a", wire.Entry{ID: "cancel"}))
+		require.NoError(t, s.Cancelling(ctx, "a", api.CancelRequest{}, wire.Entry{ID: "cancel"}))
 		assert.Equal(t, []string{"a"}, must(s.BeingCancelled(ctx)))
 
 		ended := running("a")

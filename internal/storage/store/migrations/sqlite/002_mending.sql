@@ -42,3 +42,24 @@ create table gone_writes (
 -- Those of restores after which release 1 has gone on working, so that it is too late to review their gaps.
 create table past_restores (at integer primary key);
 insert into past_restores select distinct at from restores where exists (select 1 from entries where entries.at > restores.at);
+
+-- How often a run was resumed, migrated or retried, and whether the person who cancelled it wants nothing undone.
+alter table runs add column leg integer not null default 0;
+alter table runs add column keeps_writes boolean not null default false;
+
+-- What the parts of a run's attempt had done when they ended, for a retry. A run that completes leaves none.
+create table checkpoints (
+    run  text not null,
+    leg  integer not null,
+    part text not null,
+    doc  text not null,
+    primary key (run, leg, part)
+);
+
+-- Runs that are between two legs.
+create table moves (
+    run text primary key,
+    leg integer not null, -- the one that ends
+    at  integer not null,
+    doc text not null
+);

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
+)
+
+// notMoving is a condition on runs. Between two legs a run has no execution in Temporal, and yet has not ended.
+const notMoving = ` and not exists (select 1 from moves where moves.run = runs.id)`
+
+// BeginMove stores a move. It reports false if the run has left that leg, is ending or is moving already.
+func (s *Store) BeginMove(ctx context.Context, move wire.Move) (begun bool, err error) {
+	err = s.write(ctx, func(t *tx) {
+		// The update locks the row against a cancel at the same moment.
+		begun = t.exec(`update runs set leg = leg where id = $1 and leg = $2 and status = 'running' and not cancelling`, move.Run, move.Leg) &&
+			t.exec(`insert into moves (run, leg, at, doc) values ($1, $2, `+now+`, $3) on conflict do nothing`, move.Run, move.Leg, value.JSON(move))
+	})
+	return begun, err
+}
+
+// DropMove forgets a move that has nothing left to do.
+func (s *Store) DropMove(ctx context.Context, move wire.Move) error {
+	return s.write(ctx, func(t *tx) { t.exec(`delete from moves where run = $1 and leg = $2`, move.Run, move.Leg) })
+}
+
+// IsMoving reports whether a run has a move whose new leg has yet to be heard of.
+func (s *Store) IsMoving(ctx context.Context, id string) (moving bool, err error) {
+	err = s.read(ctx, func(t *tx) { moving = len(each(t, column[int], `select 1 from moves where run = $1`, id)) > 0 })
+	return moving, err
+}
+
+// Moves lists those that were begun at least that long ago.
+func (s *Store) Moves(ctx context.Context, age time.Duration) (moves []wire.Move, err error) {
+	err = s.read(ctx, func(t *tx) {
+		moves = each(t, docColumn[wire.Move], `select doc from moves where at <= `+now+` - $1 order by at`, age.Milliseconds())
+	})
+	return moves, err
+}
+
+// A Handover is what the store must know between two legs of a run.
+type Handover struct {
+	Next wire.Start
+	// Unrecorded is what the executions of the leg that has ended could no longer say.
+	Unrecorded []wire.Progress
+	// Closed are the incidents that the move has decided, and Entries tell of the move.
+	Closed  []wire.Task
+	Entries []wire.Entry
+}
+
+// HandOver puts a run on its next leg, just before that starts. Its open tasks belong to no execution until the
+// leg takes them up. It reports false if the move is over, or if the run has ended after all.
+func (s *Store) HandOver(ctx context.Context, move wire.Move, h Handover) (wanted bool, err error) {
+	err = s.write(ctx, func(t *tx) {
+		run := h.Next.Record()
+		wanted = t.exec(`update runs set leg = $3, doc = $4, incarnation = '' where id = $1 and status = 'running'
+			and exists (select 1 from moves where moves.run = $1 and moves.leg = $2)`, run.ID, move.Leg, run.Leg, value.JSON(run))
+		if !wanted {
+			return
+		}
+		for _, p := range h.Unrecorded {
+			p.Run = run.ID
+			t.recordFacts(p)
+			t.putCheckpoints(p)
+			for _, task := range p.Tasks {
+				t.putTask(task, "", "")
+			}
+		}
+		t.clear(run.ID, "")
+		t.markBusy(run.ID, "")
+		for _, task := range append(h.Closed, h.Next.Carried.Tasks...) {
+			t.putTask(task, "", "")
+		}
+		for _, entry := range h.Entries {
+			t.putEntry(run.ID, entry)
+		}
+	})
+	return wanted, err
+}
