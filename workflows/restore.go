@@ -92,7 +92,7 @@ func (f frame) confirm(rows []wire.RowID) *wire.Failure {
 	f.reconciling = true
 	defer func() { f.reconciling = false }()
 	if len(rows) == confirmationsPerExecution {
-		return f.child(confirmWorkflow, rows).Failure
+		return f.child(confirmWorkflow, rows, wire.Carried{}).Failure
 	}
 	f.confirmEach(rows)
 	return nil

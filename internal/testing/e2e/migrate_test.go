@@ -88,7 +88,7 @@ steps:
         steps: [{id: settle, agent: {goal: Pay., tools: [erp.pay], output: {done: boolean}}}]
 result: old
 `)
-	s.edit("bridle.yaml", "by: controller,", "by: controller, approvers: 2,")
+	s.edit("bridle.yaml", "by: controller,", "by: controller, approvals: 2,")
 	s.model.Will(testkit.Call("erp_pay", `{"reference": "a"}`), testkit.Say(`{"done": true}`))
 	s.startWorker()
 	taskAt := func(step string) (found wire.Task) {

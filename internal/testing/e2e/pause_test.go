@@ -121,7 +121,7 @@ result: ${steps.chase.done}
 `)
 	s.model.Will(testkit.Call("erp_remind", `{"supplier": "Nordrohr"}`), testkit.Reply{Status: http.StatusUnauthorized}, testkit.Say(`{"done": true}`))
 	s.startWorker()
-	run := s.starter("run", "main", "--id", "r")
+	run := s.starter("approve", s.starter("run", "main", "--id", "r").Tasks[0].ID)
 	require.Len(t, run.Tasks, 1)
 	assert.Equal(t, wire.IncidentTask, run.Tasks[0].Kind)
 
