@@ -167,7 +167,8 @@ func (w *walk) computed(p place, step *plan.Step) (c wire.Checkpoint, known bool
 		return c, false
 	}
 	holds, err := step.If.Holds(w.env(p, c))
-	if c.Skipped = !holds; holds {
+	c.Skipped = !holds
+	if holds {
 		c.Value, err = expr.Render(step.Set, w.env(p, c))
 	}
 	return c, err == nil

@@ -41,7 +41,7 @@ func (r *Runner) move(ctx context.Context, by people.Person, move wire.Move, dry
 	}
 	move.By = by.Decider()
 	run, err := r.settled(ctx, move.Run)
-	if err = cmp.Or(err, api.CheckMove(run, move.Resume)); err != nil {
+	if err := cmp.Or(err, api.CheckMove(run, move.Resume)); err != nil {
 		return run, err
 	}
 	definitions, err := r.definitionsFor(move, run.Workflow)
@@ -49,7 +49,8 @@ func (r *Runner) move(ctx context.Context, by people.Person, move wire.Move, dry
 		return run, err
 	}
 	move.Leg = run.Leg
-	if move.Incarnation, err = r.incarnation(ctx, run.ID); err != nil {
+	move.Incarnation, err = r.incarnation(ctx, run.ID)
+	if err != nil {
 		return run, err
 	}
 	record, err := r.recordAtRest(ctx, run.ID)
@@ -73,10 +74,10 @@ func (r *Runner) move(ctx context.Context, by people.Person, move wire.Move, dry
 	if err != nil {
 		return run, fmt.Errorf("the move of run %s is stored and a worker will finish it, but not at once: %w", run.ID, err)
 	}
-	if run, err = r.settled(ctx, run.ID); refusal != nil {
+	if refusal != nil {
 		return run, refusal
 	}
-	return run, err
+	return r.settled(ctx, run.ID)
 }
 
 // definitionsFor returns today's plan, or none if the run is to keep its own.

@@ -43,7 +43,8 @@ func (r *Runner) Retry(ctx context.Context, by people.Person, id string, request
 	said := message.New("retried_anew", "retried anew by {person}", by.Name)
 	if !request.Anew {
 		said = message.New("retried", "retried by {person}", by.Name)
-		if start.Carried.Checkpoints, err = r.keptFor(ctx, run); err != nil {
+		start.Carried.Checkpoints, err = r.keptFor(ctx, run)
+		if err != nil {
 			return run, err
 		}
 	}
