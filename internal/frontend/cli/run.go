@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,14 +64,7 @@ func (a *app) run(ctx context.Context, client web.Client, name string, paths []s
 		if err != nil {
 			return wire.Run{}, err
 		}
-		run, started, err := client.Start(ctx, api.StartRequest{Workflow: name, Input: input, ID: o.id})
-		if err == nil && !started {
-			a.say("Run %s exists, so nothing was started.", run.ID)
-		}
-		if err != nil || o.detach {
-			return run, err
-		}
-		return a.follow(ctx, client, run)
+		return a.start(ctx, client, api.StartRequest{Workflow: name, Input: input, ID: o.id}, o.detach)
 	}
 	if len(files) > 1 {
 		return a.batch(ctx, files, max(o.parallel, 1), one)
@@ -80,6 +74,29 @@ func (a *app) run(ctx context.Context, client web.Client, name string, paths []s
 		a.present(run)
 	}
 	return err
+}
+
+// start returns a run with an id, even with an error, if the run has or may have started.
+func (a *app) start(ctx context.Context, client web.Client, request api.StartRequest, detach bool) (wire.Run, error) {
+	request.ID = cmp.Or(request.ID, api.NewRunID(request.Workflow))
+	run, started, err := client.Start(ctx, request)
+	if err == nil && !started {
+		a.say("Run %s exists, so nothing was started.", run.ID)
+	}
+	if failure, failed := errors.AsType[*wire.Failure](err); failed && !failure.Unsure {
+		return wire.Run{}, err
+	}
+	if err == nil && !detach {
+		run, err = a.follow(ctx, client, run)
+		if err != nil {
+			err = wire.Fail(wire.Unavailable, "run_not_followed", "run {run} has started, but cannot be followed: {cause}", request.ID, err)
+		}
+	}
+	if err != nil && ctx.Err() != nil {
+		a.say("No longer following run %s.", request.ID)
+	}
+	run.ID = request.ID
+	return run, err
 }
 
 // batch goes on after a file that is bad.
@@ -101,6 +118,9 @@ func (a *app) batch(ctx context.Context, files []string, parallel int, one func(
 			if err != nil {
 				a.complain(fmt.Errorf("[%d/%d] %w", done, len(files), err))
 				rows[i] = []string{file, "not started", "-", "-"}
+				if run.ID != "" {
+					rows[i] = []string{file, "unknown", run.ID, "-"}
+				}
 				return nil
 			}
 			a.say("[%d/%d] %s: %s", done, len(files), file, run.Status)

@@ -29,13 +29,14 @@ import (
 
 const password = "a long password"
 
-// An office has the pages on a store, with no Temporal behind them.
+// An office has the pages on a store, with no real Temporal behind them.
 type office struct {
-	tb      testing.TB
-	pages   http.Handler
-	store   *store.Store
-	people  *people.Directory
-	session *http.Cookie
+	tb       testing.TB
+	pages    http.Handler
+	store    *store.Store
+	people   *people.Directory
+	temporal *faltering
+	session  *http.Cookie
 }
 
 func newOffice(tb testing.TB) *office {
@@ -44,15 +45,19 @@ func newOffice(tb testing.TB) *office {
 	records, err := engine.Open(tb.Context(), engine.Home{Dir: datadir.Dir(dir)})
 	require.NoError(tb, err)
 	project, err := records.Load(reload.Source{Dir: dir, Load: func() (*definitions.Project, error) {
-		return definitions.Load(fstest.MapFS{"bridle.yaml": {Data: []byte("version: 1")}})
+		return definitions.Load(fstest.MapFS{
+			"bridle.yaml":          {Data: []byte("version: 1")},
+			"workflows/filed.yaml": {Data: []byte("{name: filed, input: {file: file}, steps: [{id: over, finish: 1}]}")},
+		})
 	}}, nil, log)
 	require.NoError(tb, err)
 	db, err := store.Open(tb.Context(), filepath.Join(dir, "bridle.db"))
 	require.NoError(tb, err)
 	tb.Cleanup(func() { assert.NoError(tb, errors.Join(project.Close(), records.Close(), db.Close())) })
 
-	services := engine.Services{People: records.People(), Records: records, Project: project, Runner: project.Runner(nil)}
-	o := &office{tb: tb, pages: New(services, "https://bridle.test", log), store: store.New(db), people: services.People}
+	temporal := &faltering{}
+	services := engine.Services{People: records.People(), Records: records, Project: project, Runner: project.Runner(temporal)}
+	o := &office{tb: tb, pages: New(services, "https://bridle.test", log), store: store.New(db), people: services.People, temporal: temporal}
 	o.add("anna", "controller")
 	return o
 }

@@ -45,7 +45,7 @@ func (v *visit) run() error {
 	ctx := v.r.Context()
 	run, err := v.engine.Records.Run(ctx, v.id())
 	if err != nil {
-		return err
+		return v.engine.Runner.ExplainMissing(ctx, v.id(), err)
 	}
 	timeline, err := v.engine.Records.Timeline(ctx, run.ID)
 	if err != nil {

@@ -23,10 +23,12 @@ func (v *visit) workflows() error {
 type startPage struct {
 	api.CatalogItem
 	Form input
-	// Once makes a form that is sent twice start its runs once.
+	// Once makes a form that is sent twice start its runs once, also after a problem.
 	Once    string
 	Picture []box
 	Problem string
+	// Started has the runs that began before the problem.
+	Started []string
 }
 
 func (v *visit) startPage() (startPage, error) {
@@ -58,11 +60,13 @@ func (v *visit) start() error {
 	if v.r.MultipartForm != nil {
 		defer v.r.MultipartForm.RemoveAll()
 	}
+	page.Once = cmp.Or(v.r.PostFormValue("once"), page.Once)
 	ids, err := v.startRuns(&page)
 	switch {
 	case err != nil:
 		var status int
 		status, page.Problem = v.explain(err)
+		page.Started = ids
 		return v.render(status, "start", page.Name, page)
 	case len(ids) == 1:
 		_, _ = v.engine.Records.Follow(v.r.Context(), ids[0], time.Second)
@@ -78,12 +82,17 @@ func (v *visit) startRuns(page *startPage) (ids []string, _ error) {
 		return nil, err
 	}
 	inputs, err := v.withFiles(page.Form, given.(value.Object))
-	for i := 0; i < len(inputs) && err == nil; i++ {
-		id := page.Name + "-" + value.Hash(cmp.Or(v.r.PostFormValue("once"), page.Once), i, inputs[i])[:10]
-		_, _, err = v.engine.Runner.Start(v.r.Context(), v.User, api.StartRequest{Workflow: page.Name, Input: inputs[i], ID: id})
-		ids = append(ids, id)
+	if err != nil {
+		return nil, err
 	}
-	return ids, err
+	for i, input := range inputs {
+		request := api.StartRequest{Workflow: page.Name, Input: input, ID: page.Name + "-" + value.Hash(page.Once, i, input)[:10]}
+		if _, _, err := v.engine.Runner.Start(v.r.Context(), v.User, request); err != nil {
+			return ids, err
+		}
+		ids = append(ids, request.ID)
+	}
+	return ids, nil
 }
 
 // withFiles returns an input for each file of the field that has several.

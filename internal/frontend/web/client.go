@@ -2,7 +2,9 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -80,9 +82,14 @@ func (c Client) Call(ctx context.Context, tool string, args value.Object) (any, 
 	return post[any](ctx, c, "/tools/"+url.PathEscape(tool)+"/call", args)
 }
 
-// Start begins a run, or returns the one that has the request's id.
+// Start begins a run, or returns the one that has the request's id. It chooses
+// an id if there is none, so that it can name the run when the answer is lost.
 func (c Client) Start(ctx context.Context, wanted api.StartRequest) (run wire.Run, started bool, err error) {
+	wanted.ID = cmp.Or(wanted.ID, api.NewRunID(wanted.Workflow))
 	run, status, err := request[wire.Run](ctx, c, http.MethodPost, "/runs", []byte(value.JSON(wanted)))
+	if _, answered := errors.AsType[*wire.Failure](err); err != nil && !answered {
+		err = api.MayHaveStarted(wanted.ID, err)
+	}
 	return run, status == http.StatusCreated, err
 }
 

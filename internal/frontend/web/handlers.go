@@ -145,6 +145,9 @@ func (a handlers) run(r *http.Request) (any, error) {
 		return nil, wire.Fail(wire.Invalid, "bad_follow", "follow: {cause}", err)
 	}
 	run, err := a.Records.Follow(r.Context(), id(r), min(follow.Std(), maxFollow))
+	if err != nil && a.Runner != nil {
+		return nil, a.Runner.ExplainMissing(r.Context(), id(r), err)
+	}
 	if err == nil && r.FormValue("timeline") == "true" {
 		run.Timeline, err = a.Records.Timeline(r.Context(), run.ID)
 	}

@@ -3,6 +3,9 @@
 package api
 
 import (
+	"crypto/rand"
+	"strings"
+
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
@@ -12,6 +15,16 @@ type StartRequest struct {
 	Workflow string       `json:"workflow"`
 	Input    value.Object `json:"input,omitempty"`
 	ID       string       `json:"id,omitempty"`
+}
+
+// NewRunID returns the id of a run whose request names none.
+func NewRunID(workflow string) string { return workflow + "-" + strings.ToLower(rand.Text()[:10]) }
+
+// MayHaveStarted is the failure of a start whose outcome is not known.
+func MayHaveStarted(id string, cause error) *wire.Failure {
+	return wire.Fail(wire.Unavailable, "run_may_have_started",
+		"run {run} may have started: {cause}; look for it before you start another", id, cause).
+		WithHint("a start with the same id makes no second run").Maybe()
 }
 
 // RunFilter selects runs. An empty field selects all.

@@ -62,7 +62,7 @@ type Failure struct {
 	Status     int            `json:"status,omitempty"`
 	Step       string         `json:"step,omitempty"`
 	RetryAfter value.Duration `json:"retry_after,omitempty"`
-	// Unsure is set if a write may have happened all the same.
+	// Unsure is set if a write, or a start, may have happened all the same.
 	Unsure bool `json:"unsure,omitempty"`
 }
 

@@ -25,7 +25,12 @@ func (r *Runner) Send(ctx context.Context, by people.Person, event wire.Event) (
 	if err != nil {
 		return nil, err
 	}
-	return r.wake(ctx, waiters)
+	// The event is kept, and a sender who saw an error would send a second.
+	runs, err := r.wake(ctx, waiters)
+	if err != nil {
+		r.log.WarnContext(ctx, "an event's runs were not woken, and the sweep will do it", "event", event.Name, "error", err)
+	}
+	return runs, nil
 }
 
 // checkEvent refuses what no run would take, or what would fail the one that did.

@@ -3,10 +3,8 @@ package engine
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	enumspb "go.temporal.io/api/enums/v1"
@@ -21,11 +19,12 @@ import (
 )
 
 // Start begins a run, unless one with the id exists; then it returns that.
+// After an error nothing has started, unless it is from api.MayHaveStarted and names the run.
 func (r *Runner) Start(ctx context.Context, by people.Person, request api.StartRequest) (run wire.Run, started bool, _ error) {
 	if err := by.Can(people.StartRuns); err != nil {
 		return run, false, err
 	}
-	id := cmp.Or(request.ID, request.Workflow+"-"+strings.ToLower(rand.Text()[:10]))
+	id := cmp.Or(request.ID, api.NewRunID(request.Workflow))
 	run, err := r.store.Run(ctx, id)
 	if err == nil && run.Workflow != request.Workflow {
 		return run, false, wire.Fail(wire.Conflict, "run_id_taken", "the id {id} is that of a run of {workflow}; choose another", id, run.Workflow)
@@ -41,21 +40,16 @@ func (r *Runner) Start(ctx context.Context, by people.Person, request api.StartR
 		return run, false, failure
 	}
 	started, err = r.execute(ctx, start, enumspb.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
-	if err != nil {
+	switch {
+	case started:
+		return r.justStarted(ctx, start, err), true, nil
+	case err != nil:
+		r.log.ErrorContext(ctx, "a run may or may not have started", "run", id, "error", err)
+		return run, false, api.MayHaveStarted(id, err)
+	default:
+		run, err = r.recorded(ctx, id)
 		return run, false, err
 	}
-	run, err = r.recorded(ctx, id)
-	return run, started, err
-}
-
-// recorded waits for a run that Temporal has. If another has started it, they or the run itself will record it.
-func (r *Runner) recorded(ctx context.Context, id string) (wire.Run, error) {
-	for began := time.Now(); time.Since(began) < 15*time.Second && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
-		if run, err := r.store.Run(ctx, id); !errors.Is(err, store.ErrNotFound) {
-			return run, err
-		}
-	}
-	return wire.Run{}, wire.Fail(wire.Conflict, "id_taken_in_temporal", "Temporal has a workflow with the id {id}, which is not a run of this store; choose another id", id)
 }
 
 func (r *Runner) prepare(facts wire.RunFacts, input value.Object) (wire.Start, error) {
