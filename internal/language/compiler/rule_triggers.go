@@ -30,6 +30,9 @@ func checkTriggers(c *compilation) {
 	}
 	for _, channel := range c.project.Notify {
 		c.exactlyOne(&channel.SMTP, &channel.Webhook)
+		if about := c.node(&channel.About); about.usable() && len(about.items()) == 0 {
+			c.fault(about.at, message.New("empty_list", `"about" needs at least one topic; leave it out for all`))
+		}
 	}
 }
 

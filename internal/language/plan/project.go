@@ -30,7 +30,7 @@ type Project struct {
 	Tools       map[string]*Tool         `json:"tools,omitempty" doc:"What steps can call."`
 	Policy      []*Rule                  `json:"policy,omitempty" doc:"Which calls are denied or need approval."`
 	Triggers    []*Trigger               `json:"triggers,omitempty" doc:"What starts runs by itself."`
-	Notify      []*Channel               `json:"notify,omitempty" doc:"How people hear of a new or overdue task."`
+	Notify      []*Channel               `json:"notify,omitempty" doc:"How people hear of a new or overdue task, and of a failed run."`
 	OnFailure   OnFailure                `json:"on_failure,omitempty" enum:"fail,pause" doc:"The on_failure of workflows that have none. Default: fail."`
 	Retention   value.Duration           `json:"retention,omitempty" doc:"How long transcripts and large payloads are kept. Default: for good."`
 	Workflows   map[string]*Workflow     `json:"workflows,omitempty" syntax:"-"`

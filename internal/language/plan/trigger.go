@@ -22,11 +22,29 @@ type Trigger struct {
 	FileField string `json:"file_field,omitempty" syntax:"-"`
 }
 
-// Channel is a way to tell people of a task.
+// Channel is a way to tell people of a task or a failed run.
 type Channel struct {
-	SMTP    *SMTP     `json:"smtp,omitempty" doc:"Mail to those who can decide it."`
+	SMTP    *SMTP     `json:"smtp,omitempty" doc:"Mail to those who can act on it."`
 	Webhook expr.Text `json:"webhook,omitempty" doc:"An address to post it to."`
 	Secret  expr.Text `json:"secret,omitempty" doc:"A whsec_ secret to sign that with, as ${env.NAME}."`
+	About []Topic `json:"about,omitempty" enum:"tasks,failures" doc:"What it hears of. Default: both."`
+}
+
+// Topic is a kind of thing that a channel hears of.
+type Topic string
+
+// The topics.
+const (
+	Tasks    Topic = "tasks"
+	Failures Topic = "failures"
+)
+
+// Topics returns what the channel hears of.
+func (c *Channel) Topics() []Topic {
+	if len(c.About) == 0 {
+		return []Topic{Tasks, Failures}
+	}
+	return c.About
 }
 
 // SMTP is a mail server.

@@ -11,7 +11,6 @@ import (
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/service/reload"
-	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/internal/tools"
 )
 
@@ -65,23 +64,4 @@ func (p *Project) Call(ctx context.Context, by people.Person, tool string, args 
 // Today is the date in the project's time zone.
 func (p *Project) Today() string {
 	return time.Now().In(p.Current().Calendar().Location()).Format(time.DateOnly)
-}
-
-// Tell has each alert sent that the channel has not yet taken, up to the first failure. A send may take a minute.
-func (p *Project) Tell(ctx context.Context, channel string, send func(store.Alert) error) error {
-	const atOnce = 100
-	alerts, err := p.records.store.Untold(ctx, channel, p.Today(), atOnce)
-	for _, alert := range alerts {
-		mine, err := p.records.store.Telling(ctx, channel, alert, time.Minute)
-		if mine {
-			err = send(alert)
-		}
-		if mine && err == nil {
-			err = p.records.store.Told(ctx, channel, alert)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return err
 }

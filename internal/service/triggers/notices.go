@@ -34,53 +34,42 @@ type notifier struct {
 	address string
 }
 
-// A notice has no arguments or findings; those are for people who have signed in.
-type notice struct {
-	Type  string        `json:"type"`
-	Text  string        `json:"text"` // which chat services show as it is
-	URL   string        `json:"url"`
-	Task  string        `json:"task"`
-	Run   string        `json:"run"`
-	Kind  wire.TaskKind `json:"kind"`
-	Roles []string      `json:"roles,omitempty"`
-	Due   string        `json:"due,omitempty"`
-}
-
 func (n notifier) tell(ctx context.Context, project *plan.Project) (err error) {
 	for _, channel := range project.Notify {
 		smtp := cmp.Or(channel.SMTP, &plan.SMTP{})
 		name := value.Hash(channel.Webhook, smtp.Server, smtp.To)
-		err = errors.Join(err, n.engine.Project.Tell(ctx, name, func(alert store.Alert) error {
-			ctx, cancel := context.WithTimeout(ctx, noticeTime)
-			defer cancel()
-			send, keeper := n.post, new(secrets.Keeper)
-			if channel.SMTP != nil {
-				send = n.mail
-			}
-			if err := send(ctx, channel, alert, keeper); err != nil {
-				_, hidden := keeper.Hide(nil, wire.Fail(wire.Unavailable, "notice_failed", "the notice of task {task}: {cause}", alert.Task.ID, err))
-				return hidden
-			}
-			return nil
-		}))
+		for _, topic := range channel.Topics() {
+			err = errors.Join(err, n.engine.Project.Tell(ctx, name, topic, func(alert store.Alert) error {
+				return n.send(ctx, channel, noticeOf(alert, n.address))
+			}))
+		}
 	}
 	return err
 }
 
-func (n notifier) link(task wire.Task) string { return n.address + "/tasks/" + task.ID }
+func (n notifier) send(ctx context.Context, channel *plan.Channel, notice notice) error {
+	ctx, cancel := context.WithTimeout(ctx, noticeTime)
+	defer cancel()
+	send, keeper := post, new(secrets.Keeper)
+	if channel.SMTP != nil {
+		send = n.mail
+	}
+	if err := send(ctx, channel, notice, keeper); err != nil {
+		_, hidden := keeper.Hide(nil, wire.Fail(wire.Unavailable, "notice_failed", "the notice of {link}: {cause}", notice.event.URL, err))
+		return hidden
+	}
+	return nil
+}
 
-func (n notifier) post(ctx context.Context, channel *plan.Channel, alert store.Alert, keeper *secrets.Keeper) error {
-	t := alert.Task
-	// The title may be a supplier's words, which a chat service would take for markup.
-	text := fmt.Sprintf("A task (%s) is %s: %s", t.Kind, alert.Occasion, n.link(t))
-	body := value.JSON(notice{"task." + alert.Occasion, text, n.link(t), t.ID, t.Run, t.Kind, t.Roles, t.Due})
+func post(ctx context.Context, channel *plan.Channel, notice notice, keeper *secrets.Keeper) error {
+	body := value.JSON(notice.event)
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, keeper.Credential(channel.Webhook, owner), strings.NewReader(body))
 	if failure := keeper.Failure(); failure != nil {
 		return failure
 	} else if err != nil {
 		return err
 	}
-	id, now := t.ID+"-"+alert.Occasion, time.Now()
+	id, now := notice.id, time.Now()
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Webhook-Id": {id}, "Webhook-Timestamp": {strconv.FormatInt(now.Unix(), 10)}}
 	if channel.Secret != "" {
 		signer, err := signerOf(keeper, channel.Secret, owner)
@@ -102,14 +91,14 @@ func (n notifier) post(ctx context.Context, channel *plan.Channel, alert store.A
 	return nil
 }
 
-func (n notifier) mail(ctx context.Context, channel *plan.Channel, alert store.Alert, keeper *secrets.Keeper) error {
+func (n notifier) mail(ctx context.Context, channel *plan.Channel, notice notice, keeper *secrets.Keeper) error {
 	users, err := n.engine.People.Everyone(ctx)
 	if err != nil {
 		return err
 	}
-	t, recipients := alert.Task, slices.Clone(channel.SMTP.To)
+	recipients := slices.Clone(channel.SMTP.To)
 	for _, user := range users {
-		if user.Email != "" && t.Admit(user.Decider(), true) == nil {
+		if user.Email != "" && notice.concerns(user) {
 			recipients = append(recipients, user.Email)
 		}
 	}
@@ -128,12 +117,8 @@ func (n notifier) mail(ctx context.Context, channel *plan.Channel, alert store.A
 		if err := errors.Join(m.From(keeper.Text(channel.SMTP.From, owner)), m.To(recipient)); err != nil {
 			return err
 		}
-		title := value.Shorten(strings.Join(strings.Fields(t.Title), " "), 150)
-		if t.ByModel && t.Tool == "" {
-			title = "An agent has a question"
-		}
-		m.Subject(fmt.Sprintf("[%s] %s", alert.Occasion, title))
-		m.SetBodyString(mail.TypeTextPlain, fmt.Sprintf("%s\n\nRun %s waits for a decision:\n%s\n", title, t.Run, n.link(t)))
+		m.Subject(notice.subject)
+		m.SetBodyString(mail.TypeTextPlain, notice.letter)
 		messages = append(messages, m)
 	}
 	err = client.DialAndSendWithContext(ctx, messages...)

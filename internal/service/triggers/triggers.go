@@ -1,5 +1,5 @@
 // Package triggers is what a worker does by itself: it takes in files and webhooks,
-// keeps the schedules, and tells people of their tasks.
+// keeps the schedules, and tells people of tasks and failed runs.
 package triggers
 
 import (

@@ -7,23 +7,42 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-// Alert is a task that people should hear of.
+// failureIsNews is how long a channel that was down, or did not exist, is still told of a failed run.
+const failureIsNews = 7 * 24 * time.Hour
+
+// Alert is a task or a failed run that people should hear of. It has one of the two.
 type Alert struct {
-	Task wire.Task
-	// Occasion is new, escalated or overdue.
+	Task *wire.Task
+	Run  *wire.Run
+	// Subject is the task's id, or names one attempt at the run.
+	Subject string
+	// Occasion is new, escalated or overdue for a task, and failed for a run.
 	Occasion string
 }
 
-// Untold returns the open tasks of whose present state a channel has not been told, nor is being told.
-func (s *Store) Untold(ctx context.Context, channel, today string, limit int) (alerts []Alert, err error) {
+// untold selects the alerts of which channel $1 has not been told, nor is being told.
+const untold = ` as alerts where not exists (select 1 from told
+	where task = subject and channel = $1 and told.occasion = alerts.occasion and retry_at not between 1 and ` + now + `)
+	order by seq, occasion limit $2`
+
+// UntoldTasks returns the open tasks whose present state a channel has yet to hear of.
+func (s *Store) UntoldTasks(ctx context.Context, channel, today string, limit int) (alerts []Alert, err error) {
 	err = s.read(ctx, func(t *tx) {
-		alerts = each(t, func(a *Alert) []any { return []any{doc{&a.Task}, &a.Occasion} },
-			`select doc, occasion from (
-				select seq, id, doc, case when escalated then 'escalated' else 'new' end as occasion from tasks where state = 'open'
-				union all select seq, id, doc, 'overdue' from tasks where state = 'open' and due < $2) as alerts
-			where not exists (select 1 from told where task = id and channel = $1 and told.occasion = alerts.occasion
-				and retry_at not between 1 and `+now+`)
-			order by seq, occasion limit $3`, channel, today, limit)
+		alerts = each(t, func(a *Alert) []any { return []any{doc{&a.Task}, &a.Subject, &a.Occasion} },
+			`select doc, subject, occasion from (
+				select seq, id as subject, doc, case when escalated then 'escalated' else 'new' end as occasion from tasks where state = 'open'
+				union all select seq, id, doc, 'overdue' from tasks where state = 'open' and due < $3)`+untold, channel, limit, today)
+	})
+	return alerts, err
+}
+
+// UntoldFailures returns the runs that have lately failed, were not retried, and that a channel has yet to hear of.
+func (s *Store) UntoldFailures(ctx context.Context, channel string, limit int) (alerts []Alert, err error) {
+	err = s.read(ctx, func(t *tx) {
+		alerts = each(t, func(a *Alert) []any { return []any{doc{&a.Run}, &a.Subject, &a.Occasion} },
+			`select doc, subject, occasion from (
+				select seq, id || '/' || round as subject, doc, status as occasion from runs
+				where status = 'failed' and ended_at > `+now+` - $3)`+untold, channel, limit, failureIsNews.Milliseconds())
 	})
 	return alerts, err
 }
@@ -33,7 +52,7 @@ func (s *Store) Telling(ctx context.Context, channel string, alert Alert, lastin
 	err = s.write(ctx, func(t *tx) {
 		mine = t.exec(`insert into told (task, channel, occasion, retry_at) values ($1, $2, $3, `+now+` + $4)
 			on conflict (task, channel, occasion) do update set retry_at = excluded.retry_at where told.retry_at between 1 and `+now,
-			alert.Task.ID, channel, alert.Occasion, lasting.Milliseconds())
+			alert.Subject, channel, alert.Occasion, lasting.Milliseconds())
 	})
 	return mine && err == nil, err
 }
@@ -41,6 +60,6 @@ func (s *Store) Telling(ctx context.Context, channel string, alert Alert, lastin
 // Told notes that a channel has taken an alert. One that it has not is due again when its reservation ends.
 func (s *Store) Told(ctx context.Context, channel string, alert Alert) error {
 	return s.write(ctx, func(t *tx) {
-		t.exec(`update told set retry_at = 0 where task = $1 and channel = $2 and occasion = $3`, alert.Task.ID, channel, alert.Occasion)
+		t.exec(`update told set retry_at = 0 where task = $1 and channel = $2 and occasion = $3`, alert.Subject, channel, alert.Occasion)
 	})
 }

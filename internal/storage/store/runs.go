@@ -65,7 +65,7 @@ func (s *Store) End(ctx context.Context, run wire.Run) error {
 
 func (t *tx) end(run wire.Run) {
 	run.Tasks, run.Waits, run.At = nil, nil, nil
-	t.exec(`update runs set status = $2, doc = $3, words = $4 where id = $1`, run.ID, run.Status, value.JSON(run), wordsOf(run))
+	t.exec(`update runs set status = $2, doc = $3, words = $4, ended_at = `+now+` where id = $1`, run.ID, run.Status, value.JSON(run), wordsOf(run))
 	t.clear(run.ID, "")
 	t.endRestored(run)
 	if run.Status == wire.Completed {

@@ -172,14 +172,49 @@ func TestOneWorkerTellsOfATask(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *store.Store) {
 		ctx := t.Context()
 		require.NoError(t, s.Post(ctx, wire.Task{ID: "t", State: wire.TaskOpen, Standalone: true}))
-		alert := last(must(s.Untold(ctx, "mail", "2026-12-14", 5)))
+		alert := last(must(s.UntoldTasks(ctx, "mail", "2026-12-14", 5)))
 		assert.True(t, must(s.Telling(ctx, "mail", alert, time.Minute)))
 		assert.False(t, must(s.Telling(ctx, "mail", alert, time.Minute)))
 
 		require.NoError(t, s.SetClock(ctx, monday.Add(time.Hour)))
 		assert.True(t, must(s.Telling(ctx, "mail", alert, time.Minute)), "the first never finished")
 		require.NoError(t, errors.Join(s.Told(ctx, "mail", alert), s.SetClock(ctx, monday.Add(day))))
-		assert.Empty(t, must(s.Untold(ctx, "mail", "2026-12-15", 5)))
+		assert.Empty(t, must(s.UntoldTasks(ctx, "mail", "2026-12-15", 5)))
+	})
+}
+
+func TestEachFailureOfARunIsToldOnceWhileItIsNews(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		ctx := t.Context()
+		record := func(id string, round int, status wire.Status) {
+			run := running(id)
+			run.Round, run.Status = round, status
+			require.NoError(t, s.Record(ctx, wire.Progress{Run: id, Round: round, State: run}))
+		}
+		tell := func(channel string) (runs []string) {
+			for _, alert := range must(s.UntoldFailures(ctx, channel, 5)) {
+				require.True(t, must(s.Telling(ctx, channel, alert, time.Minute)))
+				require.NoError(t, s.Told(ctx, channel, alert))
+				runs = append(runs, alert.Run.ID)
+			}
+			return runs
+		}
+		for _, status := range []wire.Status{wire.Running, wire.Completed, wire.RunCancelled} {
+			record(string(status), 0, status)
+		}
+		record("a", 0, wire.RunFailed)
+		record("retried", 0, wire.RunFailed)
+		record("retried", 1, wire.Running)
+		assert.Equal(t, []string{"a"}, tell("mail"))
+		assert.Empty(t, tell("mail"))
+
+		record("a", 1, wire.RunFailed)
+		assert.Equal(t, []string{"a"}, tell("mail"), "its retry has failed too")
+
+		require.NoError(t, s.SetClock(ctx, monday.Add(6*day)))
+		assert.Equal(t, []string{"a"}, tell("chat"))
+		require.NoError(t, s.SetClock(ctx, monday.Add(8*day)))
+		assert.Empty(t, tell("pager"))
 	})
 }
 

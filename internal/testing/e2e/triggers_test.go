@@ -179,3 +179,40 @@ steps: [{id: go, due: 2020-01-01, ask: {title: "Go on?\r\nBcc: x@example.test", 
 		assert.Equal(t, 1, strings.Count(mail, "RCPT TO"))
 	}
 }
+
+func TestOperatorsHearOfEachFailureOfARun(t *testing.T) {
+	posts := map[string]chan string{"/all": make(chan string, 100), "/tasks": make(chan string, 100)}
+	chat := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		posts[r.URL.Path] <- r.Header.Get("Webhook-Id") + " " + string(body)
+	}))
+	defer chat.Close()
+	server, mails := mailbox(t)
+	s := triggered(t, fmt.Sprintf(`notify:
+  - {webhook: "%[1]s/tasks", about: [tasks]}
+  - {webhook: "%[1]s/all"}
+  - {smtp: {server: "%[2]s", from: bridle@example.test}, about: [failures]}`, chat.URL, server), `
+steps: [{id: stop, fail: the salary of Anna is too low}]`)
+	s.startWorker()
+	s.addUser("olga", "operator")
+	s.addUser("carl", "sales")
+
+	const id = "<!here>"
+	link := s.api.URL + "/runs/%3C%21here%3E"
+	var deliveries []string
+	for _, command := range [][]string{{"run", "main", "--id", id}, {"retry", id}} {
+		require.Equal(t, wire.RunFailed, s.starter(command...).Status)
+		s.until("the notices", func() bool { return len(posts["/all"]) > 0 && len(mails) > 0 })
+
+		delivery, body, _ := strings.Cut(<-posts["/all"], " ")
+		deliveries = append(deliveries, delivery)
+		assert.JSONEq(t, `{"type": "run.failed", "text": "A run of main has failed at step stop (failed): `+link+`", "url": "`+link+`",
+			"run": "<!here>", "workflow": "main", "error": {"kind": "failed", "code": "fail_step", "step": "stop"}}`, body)
+		mail := <-mails
+		assert.Regexp(t, `(?s)RCPT TO:<olga@.*Subject: \[failed] A run of main`, mail)
+		assert.NotContains(t, mail, "salary")
+	}
+	assert.NotEqual(t, deliveries[0], deliveries[1])
+	assert.Empty(t, posts["/tasks"])
+	assert.Empty(t, mails)
+}

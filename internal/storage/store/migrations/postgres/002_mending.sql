@@ -63,3 +63,7 @@ create table moves (
     at  bigint not null,
     doc text not null
 );
+
+-- When a run last ended. Zero if that was under release 1, so that its failures cause no notices.
+alter table runs add column ended_at bigint not null default 0;
+create index runs_by_failure on runs (status, ended_at) where status = 'failed';
