@@ -171,6 +171,6 @@ func (a agent) examine(item *checkItem) bool {
 // invoke makes a call that the definition spells out for a shift.
 func (a agent) invoke(name string, shift int, call plan.Invocation) outcome {
 	return a.part(name, func(a agent) outcome {
-		return a.at(name).index(shift).callStep(&plan.Step{Invocation: call, Retry: a.Retry})
+		return a.at(name).index(shift).callStep(&plan.Step{Invocation: call, Retry: a.retryOf(call.Call)})
 	})
 }

@@ -149,7 +149,7 @@ func (a agent) carryOut(r role, talk *conversation, q *toolRequest) {
 }
 
 func (a agent) agentCall(q *toolRequest) *call {
-	return &call{tool: q.tool, args: q.args, fixed: a.Fixed[q.tool.Name], caller: wire.ByAgent, retry: a.Retry}
+	return &call{tool: q.tool, args: q.args, fixed: a.Fixed[q.tool.Name], caller: wire.ByAgent, retry: a.retryOf(q.tool.Name)}
 }
 
 // callForModel takes a model's call to the gate.
@@ -163,6 +163,8 @@ func (a agent) callForModel(c *call) outcome {
 	}
 	return out
 }
+
+func (a agent) retryOf(tool string) *plan.Retry { return cmp.Or(a.Spec.Retries[tool], a.Retry) }
 
 // agentWrite spares people a second task for a write that was made or declined before.
 func (a agent) agentWrite(q *toolRequest) {

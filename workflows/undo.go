@@ -117,8 +117,9 @@ func (w *world) Undo(row wire.Row) *wire.Failure {
 	f := w.ofTool(row.Args).with("result", row.Result)
 	for {
 		e := f.evaluate()
+		tool := f.Plan.Tools[undo.Call]
 		c := &call{
-			tool: f.Plan.Tools[undo.Call], args: e.object(undo.With), caller: wire.ByUndo, retry: plan.DefaultRetry(),
+			tool: tool, args: e.object(undo.With), caller: wire.ByUndo, retry: tool.RetryWithoutStep(),
 			key: wire.UndoKey(row), newSince: ledger.StandsSince(row),
 		}
 		failure := e.failure
@@ -153,7 +154,8 @@ func (f frame) redoUndone() *wire.Failure {
 		effect := effects[i]
 		f.path = effect.Step
 		f.note(wire.EntryLedger, "write_redone", "{tool} was undone meanwhile, and is made again", effect.Tool)
-		c := &call{tool: f.Plan.Tools[effect.Tool], args: effect.Args, fixed: effect.Args, caller: effect.Caller, retry: plan.DefaultRetry(), key: effect.Key}
+		tool := f.Plan.Tools[effect.Tool]
+		c := &call{tool: tool, args: effect.Args, fixed: effect.Args, caller: effect.Caller, retry: tool.RetryWithoutStep(), key: effect.Key}
 		if failure := f.call(c).Failure; failure != nil {
 			return failure
 		}

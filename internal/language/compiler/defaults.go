@@ -43,7 +43,7 @@ func (c *compilation) fillDefaults() {
 		}
 		workflow.OnFailure = cmp.Or(workflow.OnFailure, c.project.OnFailure)
 		for step := range plan.AllSteps(workflow.Steps) {
-			c.stepDefaults(step)
+			c.stepDefaults(step, workflow)
 		}
 	}
 	for _, trigger := range c.project.Triggers {
@@ -67,6 +67,9 @@ func (c *compilation) toolDefaults() {
 		if tool.Effect == plan.Write && !c.given(&tool.Settle) {
 			tool.Settle = defaultSettle
 		}
+		if tool.Retry != nil || c.project.Retry != nil {
+			c.completeRetry(&tool.Retry, c.project.Retry)
+		}
 	}
 	for tool := range c.toolsBy(byCommand) {
 		if tool.Returns == nil {
@@ -88,7 +91,7 @@ func (c *compilation) actionKeys(step *plan.Step) []*node {
 	return keys
 }
 
-func (c *compilation) stepDefaults(step *plan.Step) {
+func (c *compilation) stepDefaults(step *plan.Step, workflow *plan.Workflow) {
 	keys := c.actionKeys(step)
 	if len(keys) != 1 || !c.usable(step) {
 		return
@@ -105,28 +108,7 @@ func (c *compilation) stepDefaults(step *plan.Step) {
 	default:
 	}
 	if canRetry(step) {
-		c.retryDefaults(step)
-	}
-}
-
-func canRetry(step *plan.Step) bool {
-	return step.Kind == plan.CallStep || step.Kind == plan.ModelStep || step.Kind == plan.AgentStep
-}
-
-func (c *compilation) retryDefaults(step *plan.Step) {
-	retry, usual := step.Retry, plan.DefaultRetry()
-	if retry == nil {
-		step.Retry = usual
-		return
-	}
-	if !c.given(&retry.When) {
-		retry.When = usual.When
-	}
-	if !c.given(&retry.Backoff) {
-		retry.Backoff = usual.Backoff
-	}
-	if !c.given(&retry.MaxBackoff) {
-		retry.MaxBackoff = max(usual.MaxBackoff, retry.Backoff)
+		c.retryDefaults(step, workflow)
 	}
 }
 

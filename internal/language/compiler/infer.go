@@ -53,6 +53,7 @@ func (c *compilation) infer() {
 	in := &inferrer{compilation: c, base: expr.Scope{}.With("vars", vars)}
 	in.settings()
 	in.allTools()
+	in.defaultRetries()
 	for rule := range usableItems(c, c.project.Policy) {
 		in.policyRule(rule)
 	}

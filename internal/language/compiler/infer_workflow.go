@@ -118,7 +118,7 @@ func (in *inferrer) modifiers(step *typedStep) {
 	scope := step.scope
 	in.templates(scope, &step.Show, &step.Due)
 	if canRetry(step.Step) {
-		in.condition(&step.Retry.When, scope.With("error", errorType).With("attempt", expr.Number).With("elapsed", expr.Duration))
+		in.stepRetry(step)
 	}
 	if tool := in.project.Tools[step.Call]; tool != nil {
 		scope = scope.With("args", expr.FromSchema(tool.Input))

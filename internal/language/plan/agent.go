@@ -47,6 +47,8 @@ type Agent struct {
 	// Guide is the text of AGENTS.md, and Library has the skills that Skills names.
 	Guide   string            `json:"guide,omitempty" syntax:"-"`
 	Library map[string]*Skill `json:"library,omitempty" syntax:"-"`
+	// Retries has the rule for each of its tools that has a retry of its own. The others follow the step's.
+	Retries map[string]*Retry `json:"retries,omitempty" syntax:"-"`
 }
 
 // AsAgent returns the agent of an open-ended step. That of a model step has no tools.

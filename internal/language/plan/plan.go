@@ -108,7 +108,7 @@ func (p *Plan) addTool(from *Plan, name string) {
 	}
 }
 
-// DefaultRetry is the retry of a step that has none.
+// DefaultRetry has the keys of a retry that the project gives nowhere.
 func DefaultRetry() *Retry {
 	return &Retry{
 		When:       "error.kind in ['unavailable', 'timeout', 'rate_limited'] && attempt < 5",

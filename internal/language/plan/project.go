@@ -29,6 +29,7 @@ type Project struct {
 	Schemas     map[string]schema.Schema `json:"schemas,omitempty" doc:"JSON Schemas that $ref can name."`
 	Tools       map[string]*Tool         `json:"tools,omitempty" doc:"What steps can call."`
 	Policy      []*Rule                  `json:"policy,omitempty" doc:"Which calls are denied or need approval."`
+	Retry       *Retry                   `json:"retry,omitempty" doc:"The keys of retry that a step, its tool and its workflow leave out."`
 	Triggers    []*Trigger               `json:"triggers,omitempty" doc:"What starts runs by itself."`
 	Notify      []*Channel               `json:"notify,omitempty" doc:"How people hear of a new or overdue task, and of a failed run."`
 	OnFailure   OnFailure                `json:"on_failure,omitempty" enum:"fail,pause" doc:"The on_failure of workflows that have none. Default: fail."`

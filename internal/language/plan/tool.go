@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/bridle/bridle/internal/language/expr"
@@ -34,6 +35,7 @@ type Tool struct {
 	Outcomes    []*Outcome     `json:"outcomes,omitempty" doc:"What a response means. The first rule that holds decides."`
 	Timeout     value.Duration `json:"timeout,omitempty" doc:"How long a call may take. Default: 30s."`
 	Settle      value.Duration `json:"settle,omitempty" doc:"How long after its timeout a write can still land. Default: 30s."`
+	Retry       *Retry         `json:"retry,omitempty" doc:"The keys of retry that a step which calls it leaves out."`
 	Key         expr.Text      `json:"key,omitempty" doc:"A business key: one write per key, across all runs."`
 	Check       *Check         `json:"check,omitempty" doc:"How to find out whether the write happened."`
 	Idempotent  bool           `json:"idempotent,omitempty" doc:"The target makes a repeat harmless."`
@@ -49,6 +51,9 @@ func (t *Tool) Title() string {
 	sentence, _, _ := strings.Cut(strings.TrimSpace(t.Description), ". ")
 	return t.Name + ": " + strings.TrimSuffix(sentence, ".")
 }
+
+// RetryWithoutStep is the rule for a call that no step makes, such as an undo.
+func (t *Tool) RetryWithoutStep() *Retry { return cmp.Or(t.Retry, DefaultRetry()) }
 
 // HTTPCall is a request.
 type HTTPCall struct {

@@ -27,7 +27,7 @@ type Channel struct {
 	SMTP    *SMTP     `json:"smtp,omitempty" doc:"Mail to those who can act on it."`
 	Webhook expr.Text `json:"webhook,omitempty" doc:"An address to post it to."`
 	Secret  expr.Text `json:"secret,omitempty" doc:"A whsec_ secret to sign that with, as ${env.NAME}."`
-	About []Topic `json:"about,omitempty" enum:"tasks,failures" doc:"What it hears of. Default: both."`
+	About   []Topic   `json:"about,omitempty" enum:"tasks,failures" doc:"What it hears of. Default: both."`
 }
 
 // Topic is a kind of thing that a channel hears of.

@@ -12,6 +12,7 @@ type Workflow struct {
 	Description   string        `json:"description,omitempty" doc:"What it is for."`
 	Input         schema.Schema `json:"input,omitempty" syntax:"fields" doc:"What a run is started with."`
 	Output        schema.Schema `json:"output,omitempty" syntax:"fields" doc:"What its result must be."`
+	Retry         *Retry        `json:"retry,omitempty" doc:"The keys of retry that a step and its tool leave out."`
 	UndoOnFailure bool          `json:"undo_on_failure,omitempty" doc:"Undo the writes of a failed or cancelled run, last first."`
 	OnFailure     OnFailure     `json:"on_failure,omitempty" enum:"fail,pause" doc:"Whether an error that no on_error takes fails the run, or pauses it with an incident. Default: that of bridle.yaml."`
 	Block

@@ -14,6 +14,7 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
 // These tests change the world under a run: its project, its input, its store.
@@ -130,4 +131,20 @@ steps:
 	assert.Equal(t, wire.RunCancelled, s.starter("cancel", id).Status)
 	assert.Empty(t, s.erp.Payments())
 	assert.Equal(t, 1, strings.Count(s.succeeds("audit"), "cancelled by"))
+}
+
+func TestARunKeepsTheRetryDefaultsThatItBeganWith(t *testing.T) {
+	const usual = "retry: {when: attempt < 3, backoff: 10ms}"
+	s := triggered(t, usual, `
+steps:
+  - {id: first, call: erp.order, with: {id: missing}, on_error: {result: null}}
+  - {id: goods, wait: {event: goods, key: a}}
+  - {id: second, call: erp.order, with: {id: missing}}`)
+	s.starter("run", "main")
+	s.edit("bridle.yaml", usual, "retry: {when: attempt < 2, backoff: 20ms}")
+
+	assert.Equal(t, wire.RunFailed, s.starter("send", "goods", "--key", "a").Status)
+	assert.Len(t, s.erp.Requests(testkit.GetOrder), 3+3)
+	s.starter("run", "main")
+	assert.Len(t, s.erp.Requests(testkit.GetOrder), 3+3+2+2)
 }
