@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
+	"go.temporal.io/sdk/client"
 
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/language/value"
@@ -64,6 +68,13 @@ var leastRights = map[string]int{
 }
 
 // newHandlers has every service, on an empty project and with no Temporal behind the runner.
+// emptyTemporal has no workflows.
+type emptyTemporal struct{ client.Client }
+
+func (emptyTemporal) DescribeWorkflowExecution(context.Context, string, string) (*workflowservice.DescribeWorkflowExecutionResponse, error) {
+	return nil, serviceerror.NewNotFound("no such workflow")
+}
+
 func newHandlers(t *testing.T) handlers {
 	t.Helper()
 	dir, log := t.TempDir(), slog.New(slog.DiscardHandler)
@@ -74,7 +85,7 @@ func newHandlers(t *testing.T) handlers {
 	}}, nil, log)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, errors.Join(project.Close(), records.Close())) })
-	return handlers{engine.Services{People: records.People(), Records: records, Project: project, Runner: project.Runner(nil)}, log}
+	return handlers{engine.Services{People: records.People(), Records: records, Project: project, Runner: project.Runner(emptyTemporal{})}, log}
 }
 
 func TestEveryRouteNeedsItsRole(t *testing.T) {
