@@ -25,6 +25,9 @@ func checkTriggers(c *compilation) {
 			c.fault(c.node(trigger).at, message.New("duplicate_trigger", "an earlier trigger has this folder or webhook; give each its own"))
 		}
 		taken[own] = true
+		if !c.given(&trigger.Schedule) {
+			c.forbid("is for a schedule", &trigger.Overlap)
+		}
 		checkFolder(c, trigger)
 		checkWebhook(c, trigger)
 	}

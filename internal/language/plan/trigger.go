@@ -10,6 +10,7 @@ type Trigger struct {
 	Folder   string         `json:"folder,omitempty" doc:"A run for each file that is put there."`
 	Quiet    value.Duration `json:"quiet,omitempty" doc:"How long a file must stay unchanged to count as complete. Default: 3s."`
 	Schedule string         `json:"schedule,omitempty" doc:"Cron, in the project's time zone: minute hour day month weekday."`
+	Overlap  Overlap        `json:"overlap,omitempty" enum:"allow,skip,wait" doc:"If an earlier run is still open at a schedule's time: start another, start none, or start when it has ended. Default: allow."`
 	Webhook  string         `json:"webhook,omitempty" doc:"A name. It answers at /hooks/NAME."`
 	Secret   expr.Text      `json:"secret,omitempty" doc:"The webhook's whsec_ secret, as ${env.NAME}."`
 
@@ -21,6 +22,15 @@ type Trigger struct {
 	// FileField is the input of the workflow that gets a folder's file.
 	FileField string `json:"file_field,omitempty" syntax:"-"`
 }
+
+// Overlap is what a schedule does at a time when an earlier run is still open.
+type Overlap string
+
+// The choices besides allow.
+const (
+	SkipOverlap Overlap = "skip"
+	WaitOverlap Overlap = "wait"
+)
 
 // Channel is a way to tell people of a task or a failed run.
 type Channel struct {

@@ -8,6 +8,7 @@ package wire
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"go.temporal.io/sdk/activity"
@@ -79,7 +80,7 @@ const (
 	RunExists       Activity[string, bool]         = "bridle.RunExists"
 	PrepareDetached Activity[Detaching, Detached]  = "bridle.PrepareDetached"
 	Prepare         Activity[GoStep, Start]        = "bridle.Prepare"
-	Fire            Activity[Tick, None]           = "bridle.Fire"
+	Fire            Activity[Tick, Fired]          = "bridle.Fire"
 	Remember        Activity[Addition, Remembered] = "bridle.Remember"
 	LookUp          Activity[Lookup, string]       = "bridle.LookUp"
 	AgentStep       Activity[TurnRequest, Turn]    = "AgentStep"
@@ -193,4 +194,13 @@ const MaxQueueing = 3 * time.Second
 type Tick struct {
 	Schedule string `json:"schedule"`
 	ID       string `json:"id"` // the schedule's, with the time
+}
+
+// Time returns the time that is due, in RFC 3339.
+func (t Tick) Time() string { return strings.TrimPrefix(t.ID, t.Schedule+"-") }
+
+// Fired is what came of a tick.
+type Fired struct {
+	// PutOff is set if the tick has to wait for an earlier run.
+	PutOff bool `json:"put_off,omitempty"`
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -14,13 +15,14 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
 )
 
 const (
 	schedulePrefix = "bridle-"
-	// catchUp is how late a run may still start if no worker was up at its time.
+	// catchUp is how old a time may be that passed while Temporal was down. Only the first of several gets a run.
 	catchUp = 12 * time.Hour
 )
 
@@ -63,16 +65,60 @@ func (r *Runner) Schedule(ctx context.Context, project *plan.Project) error {
 }
 
 // fire starts a schedule's run, on today's definitions.
-func (r *Runner) fire(ctx context.Context, tick wire.Tick) (wire.None, error) {
+func (r *Runner) fire(ctx context.Context, tick wire.Tick) (fired wire.Fired, _ error) {
 	project := r.project.Refresh().Project
 	trigger := schedules(project)[tick.Schedule]
 	if trigger == nil {
-		return wire.None{}, nil
+		return fired, nil
 	}
 	input, err := expr.RenderObject(trigger.With, expr.Env{Vars: value.Object{"vars": project.Vars}, Calendar: project.Calendar()})
-	if err == nil {
-		id := trigger.Workflow + "-" + strings.TrimPrefix(tick.ID, schedulePrefix)
-		_, _, err = r.Start(ctx, people.Trigger("schedule"), api.StartRequest{Workflow: trigger.Workflow, Input: input, ID: id})
+	if err != nil {
+		return fired, err
 	}
-	return wire.None{}, err
+	request := api.StartRequest{Workflow: trigger.Workflow, Input: input, ID: trigger.Workflow + "-" + strings.TrimPrefix(tick.ID, schedulePrefix)}
+	if trigger.Overlap == plan.SkipOverlap || trigger.Overlap == plan.WaitOverlap {
+		switch earlier, err := r.overlapped(ctx, project, tick, request); {
+		case err != nil:
+			return fired, err
+		case earlier != "":
+			return wire.Fired{PutOff: trigger.Overlap == plan.WaitOverlap}, r.noteOverlap(ctx, earlier, tick, trigger)
+		}
+	}
+	if _, _, err := r.Start(ctx, people.Trigger("schedule"), request); err != nil {
+		return fired, err
+	}
+	// The tick stays open until the store has the run, or the next would not see it.
+	_, err = r.store.Run(ctx, request.ID)
+	return fired, err
+}
+
+// overlapped returns an open run that does the request's work: one of the same schedule, or with the same input.
+// It returns none if the request has been made before.
+func (r *Runner) overlapped(ctx context.Context, project *plan.Project, tick wire.Tick, request api.StartRequest) (id string, _ error) {
+	if made, err := r.store.RunExists(ctx, request.ID); made || err != nil {
+		return "", err
+	}
+	input, err := project.Workflows[request.Workflow].Input.FitObject(request.Input)
+	if err != nil {
+		return "", err
+	}
+	open, err := r.store.Runs(ctx, api.RunFilter{Workflow: request.Workflow, Open: true, Limit: math.MaxInt32})
+	ofSchedule := strings.TrimSuffix(request.ID, tick.Time())
+	for _, run := range open {
+		if strings.HasPrefix(run.ID, ofSchedule) || value.Equal(run.Input, input) {
+			return run.ID, nil
+		}
+	}
+	return "", err
+}
+
+// noteOverlap keeps one line in the journal of the run that holds a schedule up, about the latest time.
+func (r *Runner) noteOverlap(ctx context.Context, run string, tick wire.Tick, trigger *plan.Trigger) error {
+	said := message.New("schedule_waits", "the time {time} of the schedule {schedule:q} waits for this run to end", tick.Time(), trigger.Schedule)
+	if trigger.Overlap == plan.SkipOverlap {
+		said = message.New("schedule_skipped", "the time {time} of the schedule {schedule:q} is skipped, since this run has not ended", tick.Time(), trigger.Schedule)
+		r.log.WarnContext(ctx, "a schedule's time is skipped, since an earlier run has not ended", "run", run, "schedule", trigger.Schedule, "due", tick.Time())
+	}
+	entry := wire.Entry{ID: run + "/" + tick.Schedule, At: time.Now().UTC(), Kind: wire.EntryNote}
+	return r.store.AddEntry(ctx, run, entry.Saying(said))
 }
