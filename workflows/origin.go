@@ -34,7 +34,7 @@ func (w *world) UsedElsewhere(row wire.Row) bool {
 
 func (w *world) IsOtherStep(path string) bool {
 	path = plan.WithoutIndexes(path)
-	for known := range (&plan.Project{Workflows: w.step.Plan.Workflows}).Paths(w.step.Run.Workflow) {
+	for known := range w.step.Plan.Paths(w.step.Run.Workflow) {
 		if known == path {
 			return path != plan.WithoutIndexes(w.step.path)
 		}

@@ -190,7 +190,7 @@ func TestARestoredRunThatEndsShortNamesTheWritesAhead(t *testing.T) {
 		r.after(2*time.Hour, func() { r.env.CancelWorkflow() })
 		run := r.run()
 		require.Len(t, run.Tasks, 1)
-		assert.Contains(t, run.Tasks[0].Reason, "without reaching pay (erp.pay)")
+		assert.Contains(t, run.Tasks[0].Reason, "the writes of pay (erp.pay)")
 	})
 }
 

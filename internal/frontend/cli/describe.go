@@ -79,7 +79,11 @@ func (a *app) describeTask(task wire.Task, whole bool) string {
 		line("about", value.Shorten(shown, 300))
 	}
 	if e := task.Evidence; e != nil {
-		line("key", fmt.Sprintf("%s, sent by run %s as Idempotency-Key %s", e.Key, e.SentBy, e.IdempotencyKey))
+		key := e.Key
+		if e.SentBy != "" {
+			key += fmt.Sprintf(", sent by run %s as Idempotency-Key %s", e.SentBy, e.IdempotencyKey)
+		}
+		line("key", key)
 		line("send", oneLine(e.Send))
 		line("check", oneLine(e.Check))
 	}

@@ -100,6 +100,7 @@ func (w *walk) workflow(path string, definition *plan.Workflow, input value.Obje
 	w.steps(p, definition.Steps)
 	result := p.at(plan.ResultPath).path
 	w.visited[result] = true
+	w.cover(result) // where a restored run may be asking about its writes
 	if c, found := w.checkpoint(result); found && c.Done {
 		w.fitValue(result, c, definition.Output, definition.Output)
 	}

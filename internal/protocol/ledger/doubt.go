@@ -46,6 +46,9 @@ func UnknownWrite(row wire.Row, returns schema.Schema, doubt Doubt) wire.Task {
 	evidence := &wire.Evidence{
 		Key: row.Key, IdempotencyKey: IdempotencyKey(row), Version: row.Version, SentBy: row.Owner, SettledAt: row.SettledAt,
 	}
+	if row.State == wire.Free { // the ledger knows of no send
+		evidence.SentBy = ""
+	}
 	if doubt.Send != nil {
 		evidence.Send = doubt.Send.Message
 	}

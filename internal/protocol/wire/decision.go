@@ -59,6 +59,9 @@ func (t Task) Record(d Decision) Entry {
 	return entry.Saying(t.Describe(d))
 }
 
+// SkippedCode is that of the decision to go past a paused step.
+const SkippedCode message.Code = "step_skipped"
+
 // Describe says what a decision has done to the task. For an incident, the actions have words of their own.
 func (t Task) Describe(d Decision) message.Message {
 	switch {
@@ -67,7 +70,7 @@ func (t Task) Describe(d Decision) message.Message {
 	case d.Action == Approve:
 		return message.New("resumed", "resumed by {person}", d.By).Because(d.Reason)
 	case d.Action == Answer:
-		return message.New("step_skipped", "skipped by {person}", d.By).Because(d.Reason)
+		return message.New(SkippedCode, "skipped by {person}", d.By).Because(d.Reason)
 	default:
 		return message.New("given_up", "given up by {person}", d.By).Because(d.Reason)
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
+	"github.com/bridle/bridle/internal/storage/store"
 )
 
 // Retry starts a failed or cancelled run again, on today's definitions. It keeps
@@ -32,6 +34,11 @@ func (r *Runner) Retry(ctx context.Context, by people.Person, id string, request
 		return run, err
 	}
 	start.Round, start.Leg, start.Parent = run.Round+1, run.Leg+1, run.Parent
+	if parent, err := r.store.Run(ctx, run.Parent); err == nil {
+		start.Run.ParentBegan = parent.StartedAt
+	} else if !errors.Is(err, store.ErrNotFound) {
+		return run, err
+	}
 
 	// A run records its end just before Temporal closes it.
 	closing, cancel := context.WithTimeout(ctx, 30*time.Second)

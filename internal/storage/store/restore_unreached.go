@@ -20,7 +20,7 @@ func (t *tx) endRestored(run wire.Run) {
 	}
 	t.exec(`delete from gone_writes where run = $1`, run.ID)
 	way := wayOf(t.timeline(run.ID), restore)
-	if run.Status == wire.Completed && !way.refused {
+	if run.Status == wire.Completed && len(way.turns) == 0 {
 		return
 	}
 	unreached := way.unreached(t.outline(run.ID), "")
@@ -28,29 +28,34 @@ func (t *tx) endRestored(run wire.Run) {
 		return
 	}
 	title := message.New("review_unreached", "This run may have got further after the backup; look for its writes, then approve to close this")
-	reason := message.New("steps_unreached", "It was restored, and has now ended without reaching {steps}. If it reached them between the backup and the restore, their writes are still in the target.",
+	reason := message.New("steps_unreached", "It was restored, and has now ended without looking for the writes of {steps}. If it made them between the backup and the restore, they are still in the target.",
 		value.Shorten(strings.Join(unreached, ", "), 1000))
 	t.postReview(wire.Task{ID: wire.TaskID(run.ID, "unreached", millis(restore)), Run: run.ID}.Titled(title).Because(reason))
 }
 
 // A way is where a restored run has been, by the paths of steps.
 type way struct {
-	passed  map[string]bool // before the backup
-	reached map[string]bool // after the restore
-	done    map[string]bool
-	refused bool // a person has said no since the restore
+	passed map[string]bool // before the backup
+	done   map[string]bool // after the restore
+	looked map[look]bool
+	turns  []string // where a person has said no, or skipped a step, since the restore
 }
 
+// A look is a step's search for the write of a tool.
+type look struct{ step, tool string }
+
 func wayOf(timeline []wire.Entry, restore time.Time) way {
-	w := way{passed: map[string]bool{}, reached: map[string]bool{}, done: map[string]bool{}}
+	w := way{passed: map[string]bool{}, done: map[string]bool{}, looked: map[look]bool{}}
 	for _, entry := range timeline {
 		switch {
 		case entry.At.Before(restore):
-			w.passed[entry.Step] = w.passed[entry.Step] || entry.Kind == wire.EntryDone || entry.Kind == wire.EntrySkipped
-		case entry.Kind != wire.EntrySkipped:
-			w.reached[entry.Step] = true
-			w.done[entry.Step] = w.done[entry.Step] || entry.Kind == wire.EntryDone
-			w.refused = w.refused || saysNo(entry)
+			w.passed[entry.Step] = w.passed[entry.Step] || entry.Kind == wire.EntryDone || entry.Kind == wire.EntrySkipped || skips(entry)
+		case entry.Kind == wire.EntryDone:
+			w.done[entry.Step] = true
+		case entry.Kind == wire.EntryCheck && entry.Error == nil, entry.Kind.IsWrite(), entry.Action == wire.MarkApplied, entry.Action == wire.MarkNotApplied:
+			w.looked[look{entry.Step, entry.Tool}] = true
+		case saysNo(entry) || skips(entry):
+			w.turns = append(w.turns, entry.Step)
 		}
 	}
 	return w
@@ -61,15 +66,23 @@ func saysNo(entry wire.Entry) bool {
 	return entry.Kind == wire.EntryDecision && (entry.Action == wire.Reject || answer["approved"] == false)
 }
 
+func skips(entry wire.Entry) bool { return entry.Code == wire.SkippedCode }
+
+// covered reports whether the run has come to all the writes that it can have made within a step.
+func (w way) covered(shape plan.Shape, path string) bool {
+	turned := slices.ContainsFunc(w.turns, func(turn string) bool { return plan.Within(turn, path) })
+	return w.passed[path] || w.done[path] && !turned && shape.Kind != plan.SwitchStep && shape.Kind != plan.ParallelStep
+}
+
 // unreached names the steps that can write, and that have not looked for their writes.
 func (w way) unreached(shapes []plan.Shape, within string) (steps []string) {
 	for _, shape := range shapes {
 		path := within + shape.ID
-		if w.passed[path] || w.done[path] && shape.Kind != plan.SwitchStep && shape.Kind != plan.ParallelStep {
+		if w.covered(shape, path) {
 			continue
 		}
 		switch {
-		case shape.Writes && !w.reached[path]:
+		case shape.Writes && !w.looked[look{path, shape.Detail}]:
 			steps = append(steps, path+" ("+shape.Detail+")")
 		case shape.Kind == plan.WorkflowStep || shape.Kind == plan.AgentStep:
 			steps = append(steps, path+" ("+string(shape.Kind)+")")

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
@@ -130,8 +131,7 @@ result: ${steps.pay.id}`)
 	assert.Equal(t, wire.RunFailed, s.starter("resolve", doubt.ID, "not-applied").Status)
 	assert.Empty(t, s.erp.Payments())
 
-	run := s.starter("retry", "held")
-	completed(t, s.starter("approve", run.Tasks[0].ID), `"p2"`)
+	completed(t, s.starter("retry", "held"), `"p2"`)
 	assert.Len(t, s.erp.Payments(), 1)
 }
 
@@ -165,4 +165,47 @@ func TestTheRunsInABackupOfRelease1Reconcile(t *testing.T) {
 	s.succeeds("send", "goods", "--key", "a")
 	assert.Contains(t, s.starter("resolve", s.task("event").ID, "not-applied").Error.Message, `key "event-first" was undone`)
 	assert.Empty(t, s.erp.Requests(testkit.Pay))
+}
+
+func TestARestoredRunReconcilesInItsNextLeg(t *testing.T) {
+	s := erpSite(t, `
+on_failure: pause
+input: {name: string}
+steps:
+  - {id: first, call: erp.pay, with: {reference: "${input.name}-first"}}
+  - {id: second, call: erp.pay, with: {reference: "${input.name}"}}
+result: done`)
+	ids := []string{"resumed", "skipped", "cancelled", "rejected", "migrated"}
+	s.startWorker()
+	for _, id := range ids {
+		s.erp.Next(testkit.Pay, testkit.Behave, testkit.Status(http.StatusUnprocessableEntity))
+		require.Equal(t, wire.IncidentTask, s.starter("run", "main", "--id", id, "--input", `{"name": "`+id+`"}`).Tasks[0].Kind)
+	}
+	s.stop()
+	s.succeeds("backup", "backup.tar.gz")
+	s.succeeds("resume", "--workflow", "main")
+	s.erp.Void("p5") // the first of migrated
+	sent := len(s.erp.Requests(testkit.Pay))
+	s.loseAndRestore()
+	s.startWorker()
+
+	completed(t, s.starter("resume", "resumed"), `"done"`)
+	for _, run := range []wire.Run{
+		s.starter("resume", "skipped", "--skip", "--result", `{"id": "none", "amount": 0}`),
+		s.starter("cancel", "cancelled"),
+		s.starter("reject", s.task("rejected").ID),
+	} {
+		require.Len(t, run.Tasks, 1, run.ID)
+		assert.Contains(t, run.Tasks[0].Reason, "without looking for the writes of second (erp.pay)")
+	}
+
+	doubt := s.starter("resume", "migrated").Tasks[0]
+	require.Contains(t, doubt.Reason, "the check no longer finds it")
+	s.edit("workflows/main.yaml", "result: done", "result: mended")
+	s.succeeds("migrate", "migrated")
+	assert.Contains(t, s.starter("resolve", s.task("migrated").ID, "not-applied").Error.Message, "was undone after that")
+	assert.Len(t, s.erp.Requests(testkit.Pay), sent)
+
+	completed(t, s.starter("retry", "migrated"), `"mended"`)
+	assert.Len(t, s.erp.Payments(), 2*len(ids))
 }
