@@ -20,8 +20,8 @@ func (f frame) write(c *call) gateResult {
 	}
 	w := f.world(c, key)
 	applied := ledger.Apply(w, w.write())
-	if applied.Obstacle.Stands() {
-		return gateResult{outcome: failed(applied.Failure), barred: applied.NeedsApproval}
+	if obstacle := applied.Obstacle; obstacle.Stands() {
+		return gateResult{outcome: failed(obstacle.Failure), barred: obstacle.NeedsApproval}
 	}
 	row := applied.Row
 	c.origin = origin{own: applied.Own, run: ledger.Maker(row)}

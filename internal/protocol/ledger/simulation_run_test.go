@@ -120,7 +120,7 @@ type world struct {
 
 func (w *world) rows(d dice) rows {
 	wish := wire.Wish{RowID: w.write.RowID, Rule: w.rule, Run: w.id, Args: w.write.Args}
-	return rows{simulation: w.simulation, dice: d, store: w.run.store, wish: wish}
+	return rows{simulation: w.simulation, dice: d, store: w.store, wish: wish}
 }
 
 func (w *world) Row() wire.Row {

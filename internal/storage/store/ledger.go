@@ -12,10 +12,7 @@ import (
 const selectRows = `select tool, key, state, version, generation, owner, args, result, settled_at, shared, step, round, ` + now + ` from ledger `
 
 func rowColumns(r *wire.Row) []any {
-	return []any{
-		&r.Tool, &r.Key, &r.State, &r.Version, &r.Generation, &r.Owner, doc{&r.Args}, doc{&r.Result}, instant{&r.SettledAt}, &r.Shared,
-		&r.Step, &r.Round, instant{&r.ReadAt},
-	}
+	return []any{&r.Tool, &r.Key, &r.State, &r.Version, &r.Generation, &r.Owner, doc{&r.Args}, doc{&r.Result}, instant{&r.SettledAt}, &r.Shared, &r.Step, &r.Round, instant{&r.ReadAt}}
 }
 
 // Row reads a row of the ledger.

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"bytes"
 	"net"
 	"net/http"
 	"os"
@@ -165,7 +166,7 @@ func (s *site) storesNoSecret(secrets ...string) {
 		content, err := os.ReadFile(file)
 		require.NoError(s.tb, err)
 		for _, secret := range secrets {
-			assert.False(s.tb, strings.Contains(string(content), secret), "%s holds a secret", file)
+			assert.False(s.tb, bytes.Contains(content, []byte(secret)), "%s holds a secret", file)
 		}
 	}
 }
