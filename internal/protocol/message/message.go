@@ -65,7 +65,7 @@ func (m Message) Because(reason string) Message {
 		return m
 	}
 	params := Params{Reason: reason}
-	maps.Copy(params, m.Params)
+	maps.Copy(params, m.Params) //workflowcheck:ignore the order of a copy does not show
 	return Message{Code: m.Code, Params: params, Text: m.Text + ": " + reason}
 }
 

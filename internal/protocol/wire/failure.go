@@ -74,8 +74,8 @@ func Fail(kind Kind, code message.Code, template string, values ...any) *Failure
 // FailWith returns a new failure that says the message.
 func FailWith(kind Kind, m message.Message) *Failure {
 	params := maps.Clone(m.Params)
-	for name, text := range params {
-		params[name] = value.Shorten(text, MaxMessage)
+	for _, name := range value.Keys(params) {
+		params[name] = value.Shorten(params[name], MaxMessage)
 	}
 	return &Failure{Kind: kind, Message: value.Shorten(m.Text, MaxMessage), Code: m.Code, Params: params}
 }

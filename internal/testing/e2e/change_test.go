@@ -148,3 +148,19 @@ steps:
 	s.starter("run", "main")
 	assert.Len(t, s.erp.Requests(testkit.GetOrder), 3+3+2+2)
 }
+
+func TestAMigratedRunTakesTodaysRetryDefaults(t *testing.T) {
+	s := erpSite(t, `
+steps:
+  - {id: pay, call: erp.pay, with: {reference: a}}
+  - {id: goods, wait: {event: goods, key: a}}
+  - {id: order, call: erp.order, with: {id: missing}}
+result: ${steps.pay.id}`)
+	id := s.starter("run", "main").ID
+	s.edit("bridle.yaml", "policy:", "retry: {when: attempt < 3, backoff: 10ms}\npolicy:")
+	s.succeeds("migrate", id)
+
+	assert.Equal(t, wire.RunFailed, s.starter("send", "goods", "--key", "a").Status)
+	assert.Len(t, s.erp.Requests(testkit.GetOrder), 3)
+	assert.Len(t, s.erp.Requests(testkit.Pay), 1)
+}
