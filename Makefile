@@ -7,7 +7,7 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 # Temporal's server is too slow to build a second time for the race detector.
 WITHOUT_SERVER = $(shell go list ./... | grep -v -e /cmd/ -e /localtemporal -e /e2e)
 
-.PHONY: build test race lint chaos bench compare dist
+.PHONY: build test race lint chaos outage bench compare dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -26,6 +26,9 @@ lint:
 
 chaos:
 	go test ./internal/testing/e2e -run TestChaos -chaos -v -timeout 1h | grep -v level=
+
+outage:
+	go test ./internal/testing/e2e -run OutliveAnOutage -chaos -v -timeout 1h | grep -v level=
 
 bench:
 	go test -p 1 ./... -run '^$$' -bench . -timeout 1h | grep -v level=

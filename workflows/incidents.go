@@ -20,7 +20,7 @@ const (
 	latestRetry  = time.Hour
 )
 
-// A catcher is an on_error around a place. An error that one of them takes does not pause the run.
+// A catcher is an on_error or an on_failure: fail around a place. An error that one of them takes does not pause the run.
 type catcher struct {
 	When expr.Expr    `json:"when,omitempty"`
 	Vars value.Object `json:"vars,omitempty"`

@@ -56,6 +56,9 @@ func (f frame) step(step *plan.Step, after string) (out outcome, skipped bool) {
 		began = c.Began
 	}
 
+	if step.OnFailure == plan.Fail {
+		f = f.catching(&plan.Case{})
+	}
 	e := f.opening()
 	if e.holds(step.If) {
 		f.due = cmp.Or(e.date(step.Due), f.due)

@@ -9,10 +9,13 @@ input:
   decimal: {type: string, optional: true, enum: [comma, point], description: Needed only if no number in the file shows it.}
   dates: {type: string, optional: true, enum: [day-first, month-first], description: Needed only if no date in the file shows it.}
 
+on_failure: pause
+
 steps:
   - id: rows
     call: table.read
     with: ${input}
+    on_failure: fail           # it is the file that has to change
 
   - id: faults
     call: books.import_faults

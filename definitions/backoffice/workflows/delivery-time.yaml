@@ -4,6 +4,8 @@ description: Find out why the shop shows another delivery time than the ERP plan
 input:
   article: string
 
+on_failure: pause
+
 steps:
   - id: erp
     call: erp.article

@@ -4,6 +4,8 @@ description: Three reminders over three weeks for one item, until its payment ar
 input:
   number: string
 
+on_failure: pause
+
 steps:
   # The branch that finishes first ends the other, even while a letter waits for approval.
   - id: race

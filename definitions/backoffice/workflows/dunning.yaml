@@ -1,6 +1,8 @@
 name: dunning
 description: Start reminders for every overdue item that has none yet. Run it daily.
 
+on_failure: pause
+
 steps:
   - id: overdue
     call: books.overdue_items

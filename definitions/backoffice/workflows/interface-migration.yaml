@@ -1,6 +1,8 @@
 name: interface-migration
 description: Move the shop's interfaces to version 2 of the ERP, with a shift, a test and a commit for each.
 
+on_failure: pause
+
 steps:
   - id: migrate
     agent:

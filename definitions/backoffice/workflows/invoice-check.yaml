@@ -4,12 +4,14 @@ description: Check a supplier's invoice against the order and the goods received
 input:
   file: file
 
+on_failure: pause
 undo_on_failure: true          # releases the draft
 
 steps:
   - id: document
     call: invoice.read
     with: {file: "${input.file}"}
+    on_failure: fail           # a file that is no invoice cannot be mended here
   - id: keyed
     if: steps.document.syntax == 'none'    # a PDF without XML
     workflow: invoice-entry

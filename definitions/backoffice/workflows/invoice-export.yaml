@@ -4,6 +4,7 @@ description: Hand the invoices that were posted since the last export to account
 input:
   datev: {type: boolean, default: true}
 
+on_failure: pause
 undo_on_failure: true          # leaves the invoices to the next export
 
 steps:
@@ -25,6 +26,7 @@ steps:
       batch: ${run.id}
       created: ${run.started_at}
       datev: "${input.datev ? vars.datev : null}"
+    on_failure: fail           # so that the batch holds no invoice back
 
 result:
   invoices: ${size(steps.invoices)}

@@ -37,6 +37,7 @@ type inferrer struct {
 	// workflow is the one being walked, and reads has what its expressions have read so far.
 	workflow *plan.Workflow
 	reads    []expr.Path
+	probes   []expr.Path
 	// shortcutOf is the agent whose shortcut is being walked.
 	shortcutOf *plan.Agent
 }
@@ -44,7 +45,7 @@ type inferrer struct {
 func (c *compilation) infer() {
 	c.types = typeTable{
 		nodes: typings{}, byStep: map[*plan.Step]*typedStep{},
-		results: map[*plan.Workflow]*expr.Type{}, reads: map[*plan.Workflow][]expr.Path{},
+		results: map[*plan.Workflow]*expr.Type{}, reads: map[*plan.Workflow][]expr.Path{}, probes: map[*plan.Workflow][]expr.Path{},
 	}
 	vars := expr.TypeOf(c.project.Vars)
 	if c.node(&c.project.Vars).isFaulty() {
@@ -71,7 +72,7 @@ func (c *compilation) infer() {
 // note keeps the faults and the reads of a typing.
 func (in *inferrer) note(t typing) typing {
 	in.types.faults = append(in.types.faults, t.Faults...)
-	in.reads = append(in.reads, t.Reads...)
+	in.reads, in.probes = append(in.reads, t.Reads...), append(in.probes, t.Probes...)
 	return t
 }
 

@@ -80,7 +80,7 @@ func typeText(n *node, scope expr.Scope) typing {
 // analyse types an expression that stands at an offset of n's text.
 func analyse(x expr.Expr, n *node, offset int, scope expr.Scope) typing {
 	analysis := x.Check(scope)
-	t := typing{Type: analysis.Type, Scope: scope, Reads: analysis.Reads, RanIfTrue: analysis.RanIfTrue, RanIfFalse: analysis.RanIfFalse}
+	t := typing{Type: analysis.Type, Scope: scope, Reads: analysis.Reads, Probes: analysis.Probes, RanIfTrue: analysis.RanIfTrue, RanIfFalse: analysis.RanIfFalse}
 	for _, f := range analysis.Faults {
 		t.Faults = append(t.Faults, fault{n.inside(offset + f.Offset), f.Message})
 	}
@@ -89,7 +89,7 @@ func analyse(x expr.Expr, n *node, offset int, scope expr.Scope) typing {
 
 // include adds the reads and the faults of something inside t, and returns its type.
 func (t *typing) include(inner typing) *expr.Type {
-	t.Reads = append(t.Reads, inner.Reads...)
+	t.Reads, t.Probes = append(t.Reads, inner.Reads...), append(t.Probes, inner.Probes...)
 	t.Faults = append(t.Faults, inner.Faults...)
 	return inner.Type
 }

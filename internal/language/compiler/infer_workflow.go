@@ -31,7 +31,7 @@ func (in *inferrer) resultOf(workflow *plan.Workflow) *expr.Type {
 	if workflow.Output != nil {
 		result = expr.FromSchema(workflow.Output)
 	}
-	in.types.results[workflow], in.types.reads[workflow] = result, inner.reads
+	in.types.results[workflow], in.types.reads[workflow], in.types.probes[workflow] = result, inner.reads, inner.probes
 	return result
 }
 

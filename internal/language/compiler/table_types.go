@@ -19,8 +19,8 @@ type typeTable struct {
 	byStep map[*plan.Step]*typedStep
 	// results has the type of each workflow's result.
 	results map[*plan.Workflow]*expr.Type
-	// reads has all that each workflow's expressions read.
-	reads map[*plan.Workflow][]expr.Path
+	// reads has all that each workflow's expressions read, and probes what of it may be missing.
+	reads, probes map[*plan.Workflow][]expr.Path
 
 	calls     []callSite
 	arguments []argumentSite
@@ -32,6 +32,7 @@ type typing struct {
 	Type   *expr.Type
 	Scope  expr.Scope
 	Reads  []expr.Path
+	Probes []expr.Path
 	Faults []fault
 	// These steps have run if a condition is true, and if it is false.
 	RanIfTrue, RanIfFalse []string

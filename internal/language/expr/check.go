@@ -49,6 +49,8 @@ type Analysis struct {
 	Type   *Type
 	Faults []Fault
 	Reads  []Path
+	// Probes are the paths that may be missing, since has() or .? asks for them.
+	Probes []Path
 	// The steps that have run if the expression is true, and if it is false.
 	RanIfTrue, RanIfFalse []string
 }
@@ -66,7 +68,7 @@ func (x Expr) Check(scope Scope) Analysis {
 	root := parsed.NativeRep().Expr()
 	c := checker{info: parsed.NativeRep().SourceInfo()}
 	t := c.check(root, scope)
-	return Analysis{Type: t, Faults: c.faults, Reads: reads(root), RanIfTrue: ran(root, true), RanIfFalse: ran(root, false)}
+	return Analysis{Type: t, Faults: c.faults, Reads: reads(root), Probes: probes(root), RanIfTrue: ran(root, true), RanIfFalse: ran(root, false)}
 }
 
 func (x Expr) offset(line, column int) int {

@@ -88,6 +88,21 @@ func reads(root ast.Expr) []Path {
 	return paths
 }
 
+func probes(root ast.Expr) (paths []Path) {
+	ast.PreOrderVisit(root, ast.NewExprVisitor(func(e ast.Expr) {
+		if path, ok := pathOf(e); ok && isProbe(e) {
+			paths = append(paths, path)
+		}
+	}))
+	return paths
+}
+
+// isProbe reports whether a selection is has(a.b) or a.?b, or follows the latter.
+func isProbe(e ast.Expr) bool {
+	operand, _, ok := selected(e)
+	return ok && (e.Kind() == ast.CallKind || e.AsSelect().IsTestOnly() || isProbe(operand))
+}
+
 func pathOf(e ast.Expr) (Path, bool) {
 	if e.Kind() == ast.IdentKind {
 		return Path{e.AsIdent()}, true

@@ -105,27 +105,30 @@ func FromSchema(s schema.Schema) *Type {
 
 var jsonTypes = map[Kind]string{KindBool: "boolean", KindNumber: "number", KindString: "string", KindList: "array", KindObject: "object"}
 
-// SchemaFor returns what a value of the type must be like if the paths are read from it: of the
-// right kind, with each field that they select. A value from which nothing is selected may be null.
-func (t *Type) SchemaFor(reads []Path) schema.Schema {
+// SchemaFor returns what a value of the type must be like if the paths are read from it: null, or
+// of the right kind and with each field that they select, unless the field is also probed.
+func (t *Type) SchemaFor(reads, probes []Path) schema.Schema {
 	if len(reads) == 0 {
 		return nil
 	}
 	selected := value.Object{}
 	for _, path := range reads {
-		if len(path) == 0 {
+		if len(path) == 0 || selected[path[0]] != nil {
 			continue
 		}
-		field := Any
+		name, field := path[0], Any
 		if t.Fields != nil {
-			field = t.Fields[path[0]]
+			field = t.Fields[name]
 		}
 		if field != nil { // or else it is read from another step with the same id
-			selected[path[0]] = value.Merge(field.SchemaFor(Below(reads, path[0])), nil)
+			selected[name] = value.Merge(field.SchemaFor(Below(reads, name), Below(probes, name)), nil)
 		}
 	}
 	if len(selected) > 0 {
-		return value.Merge(schema.Object(selected, value.Keys(selected)...), value.Object{"additionalProperties": true})
+		required := slices.DeleteFunc(value.Keys(selected), func(name string) bool {
+			return slices.ContainsFunc(probes, func(probe Path) bool { return slices.Equal(probe, Path{name}) })
+		})
+		return value.Merge(schema.Object(selected, required...), value.Object{"type": []any{"object", "null"}, "additionalProperties": true})
 	}
 	if name, known := jsonTypes[t.Kind]; known {
 		return schema.Schema{"type": []any{name, "null"}}

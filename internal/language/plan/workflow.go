@@ -25,8 +25,11 @@ type Workflow struct {
 // OnFailure says what becomes of an error that no on_error takes.
 type OnFailure string
 
-// Pause opens an incident, and undoes nothing.
-const Pause OnFailure = "pause"
+// Pause opens an incident, and undoes nothing. Fail ends the run.
+const (
+	Pause OnFailure = "pause"
+	Fail  OnFailure = "fail"
+)
 
 // Block is steps in order. Outside it, only its result shows.
 type Block struct {
@@ -84,15 +87,16 @@ type Step struct {
 	Finish   expr.Template     `json:"finish,omitempty" doc:"Completes the workflow with this result."`
 	Fail     expr.Text         `json:"fail,omitempty" doc:"Fails with this message."`
 
-	WaitFor  Branches      `json:"wait_for,omitempty" enum:"all,first" doc:"Whether a parallel ends with all its branches, or with the first and stops the others. Default: all."`
-	Due      expr.Template `json:"due,omitempty" doc:"The date by which people should decide the tasks of this step, or null."`
-	Show     expr.Template `json:"show,omitempty" doc:"What an approver of this call needs to see."`
-	Retry    *Retry        `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
-	Editable []string      `json:"editable,omitempty" doc:"The only arguments that an approver of this call can change. Default: all."`
-	IfExists IfExists      `json:"if_exists,omitempty" enum:"use,fail,report" doc:"If the write was there already: use its result, fail with conflict, or give made, run and result. Default: use."`
-	Guard    *Guard        `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
-	Verify   *Verify       `json:"verify,omitempty" doc:"Must hold for the step's result."`
-	OnError  *Case         `json:"on_error,omitempty" doc:"A block whose result stands in if the step fails."`
+	WaitFor   Branches      `json:"wait_for,omitempty" enum:"all,first" doc:"Whether a parallel ends with all its branches, or with the first and stops the others. Default: all."`
+	Due       expr.Template `json:"due,omitempty" doc:"The date by which people should decide the tasks of this step, or null."`
+	Show      expr.Template `json:"show,omitempty" doc:"What an approver of this call needs to see."`
+	Retry     *Retry        `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
+	Editable  []string      `json:"editable,omitempty" doc:"The only arguments that an approver of this call can change. Default: all."`
+	IfExists  IfExists      `json:"if_exists,omitempty" enum:"use,fail,report" doc:"If the write was there already: use its result, fail with conflict, or give made, run and result. Default: use."`
+	Guard     *Guard        `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
+	Verify    *Verify       `json:"verify,omitempty" doc:"Must hold for the step's result."`
+	OnError   *Case         `json:"on_error,omitempty" doc:"A block whose result stands in if the step fails."`
+	OnFailure OnFailure     `json:"on_failure,omitempty" enum:"fail" doc:"An error in this step does not pause the run, as when it is the input that is wrong."`
 
 	Kind StepKind `json:"kind" syntax:"-"`
 	// Needs is what a child execution of this step reads from the scope.

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -9,8 +10,10 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,18 +22,22 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
+	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/datadir"
 	"github.com/bridle/bridle/internal/storage/localtemporal"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
-var chaos = flag.Bool("chaos", false, "run TestChaos, which takes minutes")
+var chaos = flag.Bool("chaos", false, "run the chaos run and the outage, which take minutes")
 
 const (
-	chaosPayments = 1000
-	chaosKills    = 25
+	chaosPayments  = 10_000
+	chaosKills     = 25
+	paymentsPerRun = 5
 )
 
 // sometimes meets a share of the requests with one of the faults.
@@ -48,38 +55,104 @@ func sometimes(share float64, faults ...testkit.Fault) testkit.Fault {
 	}
 }
 
+// A victim is a way to pay that has to live through the chaos.
+type victim struct {
+	restart func()
+	// pay begins the payments whose references are the id and a number below paymentsPerRun, and await returns once they are made.
+	pay, await func(id string)
+	// meddle goes on until the worker is killed under it.
+	meddle func(round int)
+}
+
 // suffer makes the payments in rounds, killing the worker in the middle of each, and counts what the ERP holds.
-func (s *site) suffer(restart func(), pay func(reference string), await func(reference string)) (duplicated, lost int) {
+func (s *site) suffer(v victim) (duplicated, lost int) {
 	unavailable := testkit.Status(http.StatusServiceUnavailable)
 	s.erp.Always(testkit.Pay, sometimes(0.2, testkit.LoseRequest, testkit.LoseReply, testkit.FailAfterCommit, testkit.Garble,
-		testkit.CommitAfter(1300*time.Millisecond), unavailable, testkit.Status(http.StatusTooManyRequests)))
+		testkit.CommitAfter(1300*time.Millisecond), unavailable, testkit.Status(http.StatusTooManyRequests), testkit.Status(http.StatusBadRequest)))
 	s.erp.Always(testkit.FindPayments, sometimes(0.1, testkit.LoseRequest, unavailable))
 
-	restart()
-	const round = chaosPayments / chaosKills
-	for first := 0; first < chaosPayments; first += round {
-		var starting sync.WaitGroup
+	v.restart()
+	const runs = chaosPayments / paymentsPerRun
+	const perRound = runs / chaosKills
+	for round := range chaosKills {
+		var starting, meddling sync.WaitGroup
 		sent := len(s.erp.Requests(testkit.Pay))
-		for i := range round {
-			starting.Go(func() { pay(fmt.Sprint("r", first+i)) })
+		for i := range perRound {
+			starting.Go(func() { v.pay(fmt.Sprint("r", round*perRound+i)) })
 		}
 		starting.Wait()
-		s.until("half of the round", func() bool { return len(s.erp.Requests(testkit.Pay)) >= sent+round/2 })
+		meddling.Go(func() { v.meddle(round) })
+		s.until("most of the round", func() bool { return len(s.erp.Requests(testkit.Pay)) >= sent+perRound*paymentsPerRun })
 		s.kill()
-		restart()
+		meddling.Wait()
+		v.restart()
 	}
 
-	for i := range chaosPayments {
-		await(fmt.Sprint("r", i))
+	for i := range runs {
+		v.await(fmt.Sprint("r", i))
 	}
-	paid := map[string]bool{}
-	payments := s.erp.Payments()
-	for _, payment := range payments {
-		paid[payment.Reference] = true
-	}
-	duplicated, lost = len(payments)-len(paid), chaosPayments-len(paid)
-	s.tb.Logf("%d payments, %d kills, %d sends: %d duplicated, %d lost", chaosPayments, chaosKills, len(s.erp.Requests(testkit.Pay)), duplicated, lost)
+	references := s.references()
+	paid := len(slices.Compact(slices.Sorted(slices.Values(references))))
+	duplicated, lost = len(references)-paid, chaosPayments-paid
+	s.tb.Logf("%d payments, %d kills, %d sends, %d undone: %d duplicated, %d lost", chaosPayments, chaosKills, len(s.erp.Requests(testkit.Pay)), len(s.erp.Cancelled()), duplicated, lost)
 	return duplicated, lost
+}
+
+// chaosFlow pauses on a refusal at its first payments, and fails and undoes them on one at its last.
+const chaosFlow = `
+on_failure: pause
+undo_on_failure: true
+steps:
+  - id: most
+    for_each:
+      over: range(4)
+      parallel: 2
+      steps: [{id: pay, call: erp.pay, with: {reference: "${run.id}-${item}"}}]
+  - {id: rest, sleep: 2s}
+  - {id: last, call: erp.pay, with: {reference: "${run.id}-4"}, on_failure: fail}
+result: version 0.
+`
+
+// A mender does to runs what an operator would, and counts what has been taken.
+type mender struct {
+	*site
+	retried, resumed, migrated atomic.Int64
+}
+
+// mend does not mind a refusal, since the run may have moved on, or the worker been killed.
+func (m *mender) mend(run wire.Run) {
+	var moved wire.Run
+	ctx, counter := m.tb.Context(), &m.migrated
+	switch {
+	case run.Status == wire.RunFailed:
+		moved, _ = m.api.Retry(ctx, run.ID, api.RetryRequest{})
+		counter = &m.retried
+	case len(run.Tasks) > 0:
+		moved, _ = m.api.Resume(ctx, run.ID, api.ResumeRequest{})
+		counter = &m.resumed
+	default:
+		moved, _ = m.api.Migrate(ctx, run.ID, api.MigrateRequest{})
+	}
+	if moved.Leg > run.Leg {
+		counter.Add(1)
+	}
+}
+
+func (m *mender) meddle(round int) {
+	m.edit("workflows/main.yaml", fmt.Sprintf("version %d.", round), fmt.Sprintf("version %d.", round+1))
+	for {
+		failed, err := m.api.Runs(m.tb.Context(), api.RunFilter{Status: wire.RunFailed, Limit: chaosPayments})
+		open, openErr := m.api.Runs(m.tb.Context(), api.RunFilter{Open: true, Limit: chaosPayments})
+		if cmp.Or(err, openErr) != nil {
+			return
+		}
+		var mending errgroup.Group
+		mending.SetLimit(8)
+		for _, run := range append(failed, open...) {
+			mending.Go(func() error { m.mend(run); return nil })
+		}
+		_ = mending.Wait()
+	}
 }
 
 func TestChaos(t *testing.T) {
@@ -87,17 +160,28 @@ func TestChaos(t *testing.T) {
 		t.Skip("takes minutes; run make chaos")
 	}
 	t.Run("Bridle", func(t *testing.T) {
-		s := erpSite(t, payOnce)
+		s := erpSite(t, chaosFlow)
 		s.edit("bridle.yaml", "settle: 1s", "settle: 3s")
-		ids := sync.Map{}
-		duplicated, lost := s.suffer(s.startWorker,
-			func(reference string) {
-				ids.Store(reference, s.start("main", value.JSON(value.Object{"reference": reference})))
+		m := &mender{site: s}
+		duplicated, lost := s.suffer(victim{
+			restart: s.startWorker,
+			meddle:  m.meddle,
+			pay: func(id string) {
+				_, _, err := s.api.Start(t.Context(), api.StartRequest{Workflow: "main", ID: id})
+				assert.NoError(t, err)
 			},
-			func(reference string) {
-				id, _ := ids.Load(reference)
-				require.Nil(t, s.end(id.(string)).Error)
-			})
+			await: func(id string) {
+				run := s.await(id, func(run wire.Run) bool {
+					if run.Status == wire.RunFailed || run.Status == wire.Waiting {
+						m.mend(run)
+					}
+					return run.Status == wire.Completed
+				})
+				assert.Empty(t, run.Tasks, id)
+			},
+		})
+		t.Logf("%d retries, %d resumptions, %d migrations", m.retried.Load(), m.resumed.Load(), m.migrated.Load())
+		assert.Positive(t, min(m.retried.Load(), m.resumed.Load(), m.migrated.Load()))
 		assert.Zero(t, duplicated)
 		assert.Zero(t, lost)
 	})
@@ -105,25 +189,57 @@ func TestChaos(t *testing.T) {
 	t.Run("plain Temporal retries", func(t *testing.T) {
 		s := emptySite(t)
 		var temporal client.Client
-		duplicated, _ := s.suffer(
-			func() {
+		duplicated, _ := s.suffer(victim{
+			restart: func() {
 				s.startAs("plain")
 				temporal = s.operator()
 			},
-			func(reference string) {
-				_, err := temporal.ExecuteWorkflow(t.Context(), client.StartWorkflowOptions{ID: reference, TaskQueue: "plain"}, plainPayment, s.erp.URL, reference)
+			meddle: func(int) {},
+			pay: func(id string) {
+				_, err := temporal.ExecuteWorkflow(t.Context(), client.StartWorkflowOptions{ID: id, TaskQueue: "plain"}, plainPayment, s.erp.URL, id)
 				assert.NoError(t, err)
 			},
-			func(reference string) {
-				require.NoError(t, temporal.GetWorkflow(t.Context(), reference, "").Get(t.Context(), nil))
-			})
+			await: func(id string) { require.NoError(t, temporal.GetWorkflow(t.Context(), id, "").Get(t.Context(), nil)) },
+		})
 		assert.Positive(t, duplicated, "or the faults prove nothing")
 	})
 }
 
+func TestPausedRunsOutliveAnOutage(t *testing.T) {
+	if !*chaos {
+		t.Skip("takes a quarter of an hour; run make outage")
+	}
+	const runs, outage = 200, 10 * time.Minute
+	s := erpSite(t, "\non_failure: pause"+payOnce)
+	s.startWorker()
+	up, began := s.erp.Down(t), time.Now()
+	var ids []string
+	for i := range runs {
+		ids = append(ids, s.start("main", fmt.Sprintf(`{"reference": "r%d"}`, i)))
+	}
+	for _, id := range ids {
+		require.Equal(t, wire.IncidentTask, s.task(id).Kind)
+	}
+	time.Sleep(time.Until(began.Add(outage))) // the outage is the subject
+	up()
+
+	for _, id := range ids {
+		run := s.end(id)
+		require.Nil(t, run.Error)
+		assert.Empty(t, run.Tasks)
+	}
+	t.Logf("%d runs were complete %s after an outage of %s", runs, (time.Since(began) - outage).Round(time.Second), outage)
+	assert.Len(t, s.erp.Payments(), runs)
+}
+
 // plainPayment is what one writes without Bridle: an activity with the default retries.
-func plainPayment(ctx workflow.Context, erp, reference string) error {
-	return workflow.ExecuteActivity(workflow.WithStartToCloseTimeout(ctx, time.Second), plainSend, erp, reference).Get(ctx, nil)
+func plainPayment(ctx workflow.Context, erp, id string) error {
+	for i := range paymentsPerRun {
+		if err := workflow.ExecuteActivity(workflow.WithStartToCloseTimeout(ctx, time.Second), plainSend, erp, fmt.Sprint(id, "-", i)).Get(ctx, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func plainSend(ctx context.Context, erp, reference string) error {

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"archive/zip"
+	"errors"
 	"flag"
 	"maps"
 	"os"
@@ -12,6 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 	historypb "go.temporal.io/api/history/v1"
 
+	"github.com/bridle/bridle/internal/protocol/api"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
@@ -125,6 +128,38 @@ func TestReleasedRunsFinish(t *testing.T) {
 				scenes[name].finish(s)
 				require.Empty(t, slices.Concat(s.runs(wire.Running), s.runs(wire.Waiting)))
 			})
+		}
+	}
+}
+
+func TestReleasedRunsFinishAfterAMigration(t *testing.T) {
+	t.Parallel()
+	for _, release := range releases(t) {
+		for _, name := range slices.Sorted(maps.Keys(scenes)) {
+			t.Run(filepath.Base(release)+"/"+name, func(t *testing.T) {
+				s := frozenSite(t, filepath.Join(release, name+".zip"))
+				s.onceUp = s.migrateAll
+				scenes[name].finish(s)
+				require.Empty(t, slices.Concat(s.runs(wire.Running), s.runs(wire.Waiting)))
+			})
+		}
+	}
+}
+
+// migrateAll moves each waiting run but those that are undoing their writes, or belong to a Go workflow.
+func (s *site) migrateAll() {
+	for _, run := range s.runs(wire.Waiting) {
+		moved, err := s.api.Migrate(s.tb.Context(), run.ID, api.MigrateRequest{})
+		if refusal, refused := errors.AsType[*wire.Failure](err); refused {
+			require.Contains(s.tb, []message.Code{"run_winding_down", "run_of_go_workflow"}, refusal.Code, refusal.Message)
+			continue
+		}
+		require.NoError(s.tb, err)
+		require.Equal(s.tb, 1, moved.Leg, run.ID)
+		moved = s.await(run.ID, func(run wire.Run) bool { return run.Status != wire.Running })
+		require.Equal(s.tb, run.At, moved.At)
+		for i, task := range run.Tasks {
+			require.Equal(s.tb, task.ID, moved.Tasks[i].ID)
 		}
 	}
 }

@@ -38,6 +38,8 @@ type site struct {
 	model *testkit.Model
 	// binaries is the folder of a release's commands. Without one, the commands are today's.
 	binaries string
+	// onceUp, if set, is called when the next worker has started.
+	onceUp func()
 
 	worker   *exec.Cmd
 	temporal string
@@ -150,6 +152,10 @@ func (s *site) startAs(name string, args ...string) {
 	token, err := dir.Token(s.tb.Context())
 	require.NoError(s.tb, err)
 	s.worker, s.temporal, s.api = worker, notice.Temporal, web.Client{URL: notice.URL, Token: token}
+	if do := s.onceUp; do != nil {
+		s.onceUp = nil
+		do()
+	}
 }
 
 func (s *site) kill() {
