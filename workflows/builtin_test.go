@@ -134,7 +134,9 @@ func TestDeliveryTime(t *testing.T) {
 		guess := testkit.Say(`{"cause": "aborted_import", "explanation": "A guess.", "job": "import-4713-2"}`)
 		r.model.Will(guess, guess)
 		r.will(wire.Approve, "")
+		r.will(wire.Reject, "")
 		failed(t, r.runWith("delivery-time", `{"article": "4713"}`), wire.VerifyFailed, `"shown_days":70`)
+		assert.Equal(t, wire.IncidentTask, r.tasks[1].Kind)
 	})
 	t.Run("another cause writes nothing", func(t *testing.T) {
 		r := builtIn(t)
