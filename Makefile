@@ -7,7 +7,7 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 # Temporal's server is too slow to build a second time for the race detector.
 WITHOUT_SERVER = $(shell go list ./... | grep -v -e /cmd/ -e /localtemporal -e /e2e)
 
-.PHONY: build test race lint chaos bench compare dist
+.PHONY: build test race lint simulate chaos bench compare dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -23,6 +23,9 @@ lint:
 	$(GOLANGCI_LINT) run
 	$(WORKFLOWCHECK) -test=false ./workflows
 	cd bench && go vet ./... && $(GOLANGCI_LINT) run
+
+simulate:
+	go test ./workflows -run TestRandomHistories -histories 10000 -timeout 2h
 
 chaos:
 	go test ./internal/testing/e2e -run TestChaos -chaos -v -timeout 1h | grep -v level=
