@@ -119,6 +119,7 @@ func (f frame) refused(c *call, failure *wire.Failure) *wire.Failure {
 	if c.tool.Effect != plan.Write || c.caller == wire.ByUndo || badKey != nil || !f.mayLookBack("refused") {
 		return failure
 	}
+	defer f.beginEnding()() // no checkpoint has the refusal yet, so a new leg would ask again
 	if w := f.world(c, key); ledger.Recall(w, w.write()) {
 		title := message.New("review_refused_write", "{tool} is in the target although it was not allowed; see whether it should stay, then approve to close this", c.tool.Name)
 		reason := message.New("made_in_gap", "It was made between a backup and its restoring. Now the restored run did not make it: {cause}.", failure)

@@ -16,7 +16,7 @@ type excuses struct {
 	readsAnew  map[string]bool // runs that were retried anew
 	leftByHand map[string]bool // references whose undo a person has given up
 	restored   bool            // from the backup on; the bank's quote then stays as it is
-	lostWork   map[string]bool // runs that were retried in the gap, which only the review of the gap covers
+	lostWork   map[string]bool // runs that were retried or migrated in the gap, which only the review of the gap covers
 	turned     map[string]bool // runs in which a person has said no, or skipped a step, since the restore
 }
 

@@ -230,6 +230,9 @@ func (h *history) loseAGap() {
 		h.event()
 	}
 
+	for id := range h.site.legs {
+		h.lostWork[id] = h.lostWork[id] || h.site.run(id).Version != h.backup.run(id).Version
+	}
 	h.bank.turnBack(h.now().Sub(h.backup.clock))
 	h.site, h.backup, h.stopping = h.backup, nil, stopping
 	h.site.project.Refresh()

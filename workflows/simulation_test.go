@@ -56,6 +56,14 @@ func TestRandomHistories(t *testing.T) {
 	}
 }
 
+// In this history a restored run is migrated just after its write was rejected, while it looks for that write in the target.
+func TestARejectionOutlastsAMigrationAfterARestore(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 9599, emptyStore(t), &coverage{counts: map[happening]int{}})
+	h.play()
+	assert.Contains(t, strings.Join(h.story, "\n"), "try again once that is over")
+}
+
 // emptyStore returns the file of a store whose clock is a row, which is cheaper to set than a view.
 func emptyStore(t *testing.T) []byte {
 	file := filepath.Join(t.TempDir(), "empty.db")
