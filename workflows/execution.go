@@ -16,7 +16,9 @@ type part struct {
 	Run   wire.RunFacts `json:"run"`
 	Round int           `json:"round,omitempty"`
 	Leg   int           `json:"leg,omitempty"`
-	Plan  *plan.Plan    `json:"plan"`
+	// Moved is set unless the leg is the first of its attempt.
+	Moved bool       `json:"moved,omitempty"`
+	Plan  *plan.Plan `json:"plan"`
 	// Name is unique among the run's executions, and empty for the root.
 	Name string `json:"name,omitempty"`
 	// Step is the path of the step that the execution works for.

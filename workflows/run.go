@@ -14,7 +14,7 @@ import (
 
 // run is the root of every run.
 func run(ctx workflow.Context, start wire.Start) (any, error) {
-	f := begin(ctx, part{Run: start.Run, Round: start.Round, Leg: start.Leg, Plan: start.Plan, Carried: start.Carried})
+	f := begin(ctx, part{Run: start.Run, Round: start.Round, Leg: start.Leg, Moved: start.GoesOn, Plan: start.Plan, Carried: start.Carried})
 	start.Carried, f.start = wire.Carried{}, &start
 	begun := start.Record()
 	f.pending.State, f.pending.Outline = new(begun), start.Plan.Outline(start.Run.Workflow)

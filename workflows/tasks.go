@@ -24,7 +24,7 @@ type openTask struct {
 func (f frame) post(task wire.Task) wire.Task {
 	f.Asked[f.path]++
 	identity := []any{f.Run.ID, f.Round, f.path, f.Asked[f.path], task.Kind, task.Tool, task.Args}
-	if f.Leg > 0 {
+	if f.Moved {
 		identity = append(identity, f.Leg)
 	}
 	task.ID = wire.TaskID(identity...)

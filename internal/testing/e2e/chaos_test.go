@@ -210,7 +210,11 @@ func TestPausedRunsOutliveAnOutage(t *testing.T) {
 		t.Skip("takes a quarter of an hour; run make outage")
 	}
 	const runs, outage = 200, 10 * time.Minute
-	s := erpSite(t, "\non_failure: pause"+payOnce)
+	s := erpSite(t, `
+on_failure: pause
+input: {reference: string}
+steps: [{id: pay, call: erp.pay, with: {reference: "${input.reference}"}}]
+`)
 	s.startWorker()
 	up, began := s.erp.Down(t), time.Now()
 	var ids []string

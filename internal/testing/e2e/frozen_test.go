@@ -138,6 +138,9 @@ func TestReleasedRunsFinishAfterAMigration(t *testing.T) {
 		for _, name := range slices.Sorted(maps.Keys(scenes)) {
 			t.Run(filepath.Base(release)+"/"+name, func(t *testing.T) {
 				s := frozenSite(t, filepath.Join(release, name+".zip"))
+				if name == "backoffice" { // A moved run gets today's vars for the pauses that it has not begun.
+					s.edit("bridle.yaml", "reminder_interval: 7d", "reminder_interval: 10ms")
+				}
 				s.onceUp = s.migrateAll
 				scenes[name].finish(s)
 				require.Empty(t, slices.Concat(s.runs(wire.Running), s.runs(wire.Waiting)))

@@ -119,7 +119,7 @@ steps:
     agent: {goal: Remind the supplier., tools: [erp.remind], output: {done: boolean}}
 result: ${steps.chase.done}
 `)
-	s.model.Will(testkit.Call("erp_remind", `{"supplier": "Nordrohr"}`), testkit.Reply{Status: http.StatusUnauthorized}, testkit.Say(`{"done": true}`))
+	s.model.Will(testkit.Call("erp_remind", `{"supplier": "Nordrohr"}`), testkit.Reply{Status: http.StatusBadRequest}, testkit.Say(`{"done": true}`))
 	s.startWorker()
 	run := s.starter("approve", s.starter("run", "main", "--id", "r").Tasks[0].ID)
 	require.Len(t, run.Tasks, 1)
