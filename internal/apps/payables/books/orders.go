@@ -116,9 +116,14 @@ type storedShare struct {
 
 var (
 	orderLines = query[storedLine]{
-		"select order_number, line, article, description, quantity, unit, price, per, two_way, deleted from order_lines",
+		`select order_number, line, article, description, quantity, unit, price, per, two_way, deleted,
+			discount, billed_elsewhere, blocked, base_unit, base_units, account, cost_centre, requester
+		from order_lines left join order_line_details using (order_number, line)`,
 		func(l *storedLine) []any {
-			return []any{&l.order, &l.Line, &l.Article, &l.Description, &l.Quantity, &l.Unit, &l.Price, &l.Per, &l.TwoWay, &l.deleted}
+			return []any{
+				&l.order, &l.Line, &l.Article, &l.Description, &l.Quantity, &l.Unit, &l.Price, &l.Per, &l.TwoWay, &l.deleted,
+				&l.Discount, &l.BilledElsewhere, &l.Blocked, &l.BaseUnit, &l.BaseUnits, &l.Account, &l.CostCentre, &l.Requester,
+			}
 		},
 	}
 	receipts = query[storedReceipt]{

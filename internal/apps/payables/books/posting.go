@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
@@ -169,4 +171,8 @@ func (b Books) refuseIfGoodsWentBack(ctx context.Context, draft storedEntry) err
 		}
 	}
 	return nil
+}
+
+func amountOf(billed []Billed) decimal.Decimal {
+	return field.Sum(each(billed, func(b Billed) field.Number { return b.Amount }))
 }

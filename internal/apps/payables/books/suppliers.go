@@ -6,9 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bridle/bridle/internal/apps/payables/field"
+	"github.com/bridle/bridle/internal/apps/payables/identifier"
 )
 
 // Supplier is master data, which is never learned from an invoice.
@@ -16,13 +16,18 @@ type Supplier struct {
 	ID    string `json:"id"`
 	Name  string `json:"name"`
 	IBANs IBANs  `json:"ibans"`
+	// ExpenseAccount is where its invoices are usually booked.
+	ExpenseAccount field.Text `json:"expense_account,omitempty"`
+	// Blocked says why nothing may be paid to it.
+	Blocked field.Text `json:"blocked,omitempty"`
+	// EInvoiceExempt is set for one that need not send electronic invoices, such as a small business.
+	EInvoiceExempt bool `json:"e_invoice_exempt,omitempty"`
 }
 
 // Creditor is a supplier with what only the books need to know of it.
 type Creditor struct {
 	Supplier
-	ExpenseAccount field.Text `json:"expense_account,omitempty"`
-	vatID          field.Text
+	vatID field.Text
 }
 
 // IBANs are stored as a JSON list.
@@ -43,26 +48,43 @@ func (list *IBANs) Scan(cell any) error {
 }
 
 var creditors = query[Creditor]{
-	"select id, name, ibans, expense_account, vat_id from suppliers",
-	func(c *Creditor) []any { return []any{&c.ID, &c.Name, &c.IBANs, &c.ExpenseAccount, &c.vatID} },
+	`select id, name, ibans, expense_account, vat_id, blocked, coalesce(e_invoice_exempt, false)
+	from suppliers left join supplier_details on supplier = id`,
+	func(c *Creditor) []any {
+		return []any{&c.ID, &c.Name, &c.IBANs, &c.ExpenseAccount, &c.vatID, &c.Blocked, &c.EInvoiceExempt}
+	},
 }
 
 // Seller is how an invoice names its supplier.
 type Seller struct {
-	VATID string `json:"vat_id,omitempty"`
-	Name  string `json:"name,omitempty"`
+	VATID       string `json:"vat_id,omitempty"`
+	Name        string `json:"name,omitempty"`
+	TradingName string `json:"trading_name,omitempty"`
+	Country     string `json:"country,omitempty"`
+}
+
+func (s Seller) isNamed(name string) bool {
+	bare := identifier.Bare(name)
+	return bare != "" && (bare == identifier.Bare(s.Name) || bare == identifier.Bare(s.TradingName))
 }
 
 // Supplier finds a supplier by VAT id. Where the invoice or the books have none, it takes a name that no other supplier has.
 func (b Books) Supplier(ctx context.Context, seller Seller) (Creditor, error) {
-	found, err := creditors.where("vat_id = $1").all(ctx, b, field.Text(seller.VATID))
-	if err == nil && len(found) == 0 {
-		found, err = creditors.where("vat_id is null or $1").all(ctx, b, seller.VATID == "")
-		found = slices.DeleteFunc(found, func(c Creditor) bool { return !strings.EqualFold(c.Name, seller.Name) })
-	}
+	spellings := identifier.VATSpellings(seller.VATID, seller.Country)
+	found, err := creditors.withAny(ctx, b, "vat_id", spellings)
 	if err != nil {
 		return Creditor{}, err
 	}
+	if len(found) > 0 {
+		return slices.MinFunc(found, func(a, b Creditor) int {
+			return slices.Index(spellings, string(a.vatID)) - slices.Index(spellings, string(b.vatID))
+		}), nil
+	}
+	found, err = creditors.where("vat_id is null or $1").all(ctx, b, seller.VATID == "")
+	if err != nil {
+		return Creditor{}, err
+	}
+	found = slices.DeleteFunc(found, func(c Creditor) bool { return !seller.isNamed(c.Name) })
 	if len(found) != 1 {
 		return Creditor{}, notFound("the books have no supplier with the VAT id %q, nor exactly one named %q", seller.VATID, seller.Name)
 	}

@@ -7,11 +7,8 @@ package identifier
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // Bare keeps letters and digits, in capitals. Names, VAT ids and articles are compared so.
@@ -60,18 +57,3 @@ var padded = regexp.MustCompile(`^0*(\d+?)(?:[.,]00?)?$`)
 
 // Unpadded makes 00010, 10.0 and 10 the same, since a spreadsheet does.
 func Unpadded(code string) string { return padded.ReplaceAllString(code, "$1") }
-
-// pieces are the codes and words for a unit that counts single things.
-var pieces = []string{"C62", "H87", "EA", "PCE", "XPP", "NAR", "ST", "STK", "STÜCK", "PC", "PCS"}
-
-// units maps words from ERP exports to the codes that invoices use.
-var units = map[string]string{"KG": "KGM", "M": "MTR", "M2": "MTK", "QM": "MTK", "M3": "MTQ", "L": "LTR", "H": "HUR", "STD": "HUR", "T": "TNE"}
-
-// Unit returns the code that invoices use for a unit.
-func Unit[S ~string](unit S) string {
-	word := Bare(norm.NFKC.String(string(unit))) // NFKC turns m² into m2.
-	if slices.Contains(pieces, word) {
-		return pieces[0]
-	}
-	return cmp.Or(units[word], word)
-}

@@ -1,0 +1,22 @@
+-- Format 3: what an ERP knows of suppliers and order lines, beyond format 1. It has tables
+-- of its own, since one more column would break a user's "insert into suppliers values (…)".
+
+create table supplier_details (
+    supplier         text primary key,
+    blocked          text,                            -- why nothing may be paid; null if it may
+    e_invoice_exempt boolean not null default false
+);
+
+create table order_line_details (
+    order_number     text not null collate nocase,
+    line             text not null,
+    discount         text, -- in percent, off the price
+    billed_elsewhere text, -- the quantity of invoices that these books do not have
+    blocked          text, -- why no more may be billed; null if it may
+    base_unit        text,
+    base_units       text, -- how many of base_unit one of the line's unit holds
+    account          text,
+    cost_centre      text,
+    requester        text,
+    primary key (order_number, line)
+);
