@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,11 +49,12 @@ var checkOf = map[string]string{"old": "old-check", "books": "invoice-check"}
 
 // draft leaves a draft of all 400 steel tubes in the books, as a run does that waits for approval.
 func (r *rig) draft(release, number string) string {
-	const args = `{"run": "waiting", "supplier": "70001", "order": "PO-1001", "revision": 1, "file": {"name": "a", "size": 1, "sha256": "a"},
-		"billed": [{"line": "1", "quantity": 400, "amount": 1920.00}],
+	const args = `{"run": "waiting", "supplier": "70001", %s, "file": {"name": "a", "size": 1, "sha256": "a"},
+		"billed": [{"order": "PO-1001", "line": "1", "quantity": 400, "amount": 1920.00}],
 		"invoice": {"number": %q, "issue_date": "2026-11-03", "currency": "EUR", "line_total": 1930.10,
 			"lookup": {"number": %q, "order": "po 1001", "total": 2296.82, "credit": false}}}`
-	entry := r.call(release+".draft", strings.Join(strings.Fields(fmt.Sprintf(args, number, identifier.Key(number))), " "))
+	claim := map[string]string{"old": `"order": "PO-1001", "revision": 1`, "books": `"claim": {"orders": [{"number": "PO-1001", "revision": 1, "unmatched": 10.10}]}`}[release]
+	entry := r.call(release+".draft", strings.Join(strings.Fields(fmt.Sprintf(args, claim, number, identifier.Key(number))), " "))
 	return value.JSON(entry.(value.Object)["id"])
 }
 
@@ -67,7 +68,7 @@ func TestRunsOfBothReleasesSeeEachOthersEntries(t *testing.T) {
 			assert.Contains(t, summary(bill("re 2026-42", "PO-1001", "GF-140", "1", "11.50")), "duplicate of RE-2026/0042 (draft, run waiting)")
 			r.will(wire.Reject, "")
 			summary(bill("2", "PO-1001", "SR-30", "1", "4.80"))
-			assert.Contains(t, value.JSON(r.tasks[0].Show), "bill a quantity of 401, but 400 were ordered")
+			assert.Contains(t, value.JSON(r.tasks[0].Show), "bill a quantity of 401, but 400 were received")
 			r.will(wire.Reject, "")
 			summary(bill("3", "PO-1001", "GF-140", "120", "11.50"))
 			assert.Contains(t, value.JSON(r.tasks[1].Show), "Other invoices bill 10.10 on this order")
@@ -91,7 +92,7 @@ steps:
   - id: post
     call: %s.post
     with: {draft: %s, supplier: Nordrohr, number: "1", total: 2296.82, currency: EUR, account: "3400", goods_returned: false, note: ""}`, releases[1], draft))
-			failed(t, r.runWith("post", "{}"), wire.Rejected, "goods have gone back")
+			failed(t, r.runWith("post", "{}"), map[string]wire.Kind{"old": wire.Rejected, "books": wire.Stale}[releases[1]], "goods have gone back")
 			assert.Equal(t, []string{"draft"}, r.books("select status from invoices"))
 		})
 	}
@@ -129,16 +130,35 @@ func TestTheToolsGiveWhatReleaseOnesSQLGives(t *testing.T) {
 		{"open_item", `{"number": "AR-2057"}`},
 		{"reminder", `{"item": "AR-2041", "level": 1}`},
 	} {
-		then, now := value.JSON(value.Canonical(r.call("old."+call[0], call[1]))), value.JSON(value.Canonical(r.call("books."+call[0], call[1])))
-		assert.Equal(t, then, lineOfAShare.ReplaceAllString(now, "$1"), call)
+		then, now := r.call("old."+call[0], call[1]), r.call("books."+call[0], call[1])
+		assert.Equal(t, value.JSON(value.Canonical(then)), value.JSON(value.Canonical(withFieldsOf(then, now))), call)
 		if call[0] != "release" {
-			assert.NotEqual(t, "[]", now, call)
+			assert.NotEqual(t, "[]", value.JSON(now), call)
 		}
 	}
 }
 
-// lineOfAShare matches the one field that today's results add.
-var lineOfAShare = regexp.MustCompile(`("amount":[-\d.]+,)"line":"\d+",`)
+// withFieldsOf leaves out the fields that today's result adds.
+func withFieldsOf(then, now any) any {
+	switch now := now.(type) {
+	case value.Object:
+		then, _ := then.(value.Object)
+		kept := value.Object{}
+		for name := range then {
+			kept[name] = withFieldsOf(then[name], now[name])
+		}
+		return kept
+	case []any:
+		then, _ := then.([]any)
+		kept := slices.Clone(now)
+		for i := range min(len(then), len(now)) {
+			kept[i] = withFieldsOf(then[i], now[i])
+		}
+		return kept
+	default:
+		return now
+	}
+}
 
 func TestAUsersOwnSQLCanAddAndRenameOrders(t *testing.T) {
 	test := func(t *testing.T, r *rig) {

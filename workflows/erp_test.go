@@ -36,9 +36,9 @@ func restBooks(t *testing.T) (url string, bills map[string]value.Object) {
 	route("GET /vendors", func(*http.Request) string {
 		return `{"value": [{"number": "V1", "displayName": "Nordrohr", "bankAccounts": ["DE46999900010000004100"]}]}`
 	})
-	route("GET /orders/PO-1", func(*http.Request) string {
-		return `{"number": "PO-1", "vendor": "V1", "currency": "EUR", "version": 1,
-			"lines": [{"id": "1", "item": "A", "quantity": 5000, "unitCost": 10, "received": 5000, "billed": 0, "billedAmount": 0}]}`
+	route("GET /orders", func(*http.Request) string {
+		return `{"value": [{"number": "PO-1", "vendor": "V1", "currency": "EUR", "version": 1,
+			"lines": [{"id": "1", "item": "A", "quantity": 5000, "unitCost": 10, "received": 5000, "billed": 0, "billedAmount": 0}]}]}`
 	})
 	route("GET /bills", func(r *http.Request) string {
 		found := []any{}

@@ -222,7 +222,8 @@ func TestAPDFWithoutXML(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles PDFium")
 	}
-	printed := string(testkit.PDF{Text: "Nordrohr Stahl GmbH, Kiel\nInvoice R-7 of 3 November 2026 for order PO-1001\n10 m SR-30 48,00\nVAT 19% 9,12\nTotal 57,12 EUR"}.Bytes())
+	const text = "Nordrohr Stahl GmbH, Kiel\nInvoice R-7 of 3 November 2026 for order PO-1001\n10 m SR-30 48,00\nVAT 19% 9,12\nTotal 57,12 EUR"
+	printed := string(testkit.PDF{Text: text}.Bytes())
 	const entry = `{"number": "R-7", "issue_date": "2026-11-03", "seller_name": "Nordrohr Stahl GmbH", "seller_address": "Kiel", "currency": "EUR",
 		"order_reference": "PO-1001", "net_total": 48, "tax_total": 9.12, "gross_total": 57.12,
 		"taxes": [{"rate": 19, "base": 48, "amount": 9.12}], "lines": [{"name": "Tube", "article": "SR-30", "quantity": 10, "net": 48}]}`
@@ -280,6 +281,25 @@ func TestAPDFWithoutXML(t *testing.T) {
 		assert.Len(t, r.model.Requests(), 1)
 		assert.Contains(t, r.refusals[0], "stays open")
 	})
+	t.Run("an IBAN on the page counts though it is not keyed in", func(t *testing.T) {
+		r := builtIn(t)
+		r.withoutModel()
+		r.will(wire.Answer, entry)
+		r.will(wire.Reject, "")
+		assert.Equal(t, "refused", r.check(string(testkit.PDF{Text: text + "\nNew bank: DE63 9999 0002 0000 0052 00"}.Bytes())))
+		assert.Contains(t, value.JSON(r.tasks[1].Show), "DE63999900020000005200 is not in the master data")
+	})
+	t.Run("the page is keyed in too if its XML is of no use, or no invoice in law", func(t *testing.T) {
+		r := builtIn(t)
+		r.withoutModel()
+		minimum := strings.Replace(testkit.Invoice{Number: "R-7"}.UBL(), "urn:cen.eu:en16931:2017", "urn:factur-x.eu:1p0:minimum", 1)
+		r.will(wire.Answer, entry)
+		r.will(wire.Reject, "")
+		assert.Equal(t, "refused", r.check(string(testkit.PDF{Text: text, Attachments: [][2]string{{"factur-x.xml", minimum}}}.Bytes())))
+		assert.Contains(t, value.JSON(r.tasks[1].Show), "Its page shows 57.12, but its XML states 0.00")
+		r.will(wire.Answer, entry)
+		assert.Equal(t, "posted", r.check(string(testkit.PDF{Text: text, Attachments: [][2]string{{"factur-x.xml", minimum[:900]}}}.Bytes())))
+	})
 	t.Run("with no model a person keys it in", func(t *testing.T) {
 		r := builtIn(t)
 		r.withoutModel()
@@ -312,17 +332,15 @@ func TestEveryPublicInvoiceComesToAnEnd(t *testing.T) {
 	require.NoError(t, err)
 	for line := range strings.Lines(string(expected)) {
 		var want struct {
-			File, Syntax, IBAN string
-			Seller             string `json:"seller_name"`
-			VATID              string `json:"seller_vat_id"`
-			SumsOK             *bool  `json:"sums_ok"`
+			File, IBAN string
+			Seller     string `json:"seller_name"`
+			VATID      string `json:"seller_vat_id"`
+			SumsOK     *bool  `json:"sums_ok"`
 		}
 		require.NoError(t, value.Unmarshal([]byte(line), &want))
-		if want.Syntax == "none" {
-			continue
-		}
 		t.Run(want.File, func(t *testing.T) {
 			r := builtIn(t)
+			r.withoutModel()
 			content, err := os.ReadFile(filepath.Join(dir, want.File))
 			require.NoError(t, err)
 			if !identifier.CheckDigitsHold(want.IBAN) { // An import refuses those that the examples have made up.
@@ -330,7 +348,23 @@ func TestEveryPublicInvoiceComesToAnEnd(t *testing.T) {
 			}
 			r.imports(fmt.Sprintf("id;name;vat_id;iban\n70009;%q;%s;%s\n70010;Other;DE1", cmp.Or(want.Seller, "Unnamed"), want.VATID, want.IBAN))
 			r.approveAll()
+			approve, keyed := r.otherwise, false
+			r.otherwise = func(task wire.Task) {
+				switch {
+				case strings.HasPrefix(task.Step, "keyed"):
+					keyed = true
+					r.decide(task, wire.Reject, "")
+				case strings.Contains(value.JSON(task.Show), "To post it, fill in"):
+					r.decide(task, wire.Answer, `{"approved": true, "tax_key": "none", "exchange_rate": 7.5, "replaces": "none"}`)
+				default:
+					approve(task)
+				}
+			}
 			run := r.runFile("invoice-check", string(content))
+			if keyed {
+				assert.Regexp(t, `(?i)minimum|basic.?wl|zugferd_(1|2)p0|i2d_`, want.File, "only such a page governs")
+				return
+			}
 
 			var findings []check.Finding
 			require.NoError(t, value.Convert(field(t, run, "findings"), &findings))
@@ -390,7 +424,7 @@ func TestEachInvoiceIsExportedOnce(t *testing.T) {
 		r.edit("bridle.yaml", "adviser: 1001", "adviser: unknown")
 		failed(t, r.runWith("invoice-export", "{}"), wire.Invalid, "adviser")
 		r.edit("bridle.yaml", "adviser: unknown", "adviser: 1001")
-		r.books("update invoices set account = 'Fabrics'")
+		r.books("update invoices set account = 'Fabrics', bookings = null")
 		assert.Contains(t, value.JSON(field(t, r.runWith("invoice-export", "{}"), "warnings")), "Fabrics", "a failed export leaves its invoices to the next")
 	})
 }

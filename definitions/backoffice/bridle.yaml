@@ -2,7 +2,7 @@ version: 1
 timezone: Europe/Berlin
 
 vars:
-  us: []                       # your company's names and VAT ids, to notice an invoice that is addressed to another
+  us: []                       # your company's names, VAT ids and IBANs, to notice an invoice that is addressed to another
   approval_limit: 10000        # gross, in the invoice's currency; above it a controller approves the posting
   four_eyes_limit: 50000       # above it two controllers do
   wait_for_goods: 10d          # then a person decides
@@ -11,6 +11,8 @@ vars:
     price_amount: 100
     total_percent: 2           # on all that is billed for an order line
     total_amount: 500
+    quantity_percent: 5        # may be delivered beyond the order
+    weight_percent: 0.5        # of a weight or a volume may be billed beyond the receipt
     charges: 50                # freight and the like, per invoice
     rounding: 0.02             # in the invoice's own sums
   currency: EUR                # of an imported order that names none
@@ -20,9 +22,15 @@ vars:
     client: 1
     account_length: 4
     first_month: 1             # of the fiscal year
+    monthly: true              # a batch for each month, not for each year
     currency: EUR
-    tax_keys: {"19": "9", "7": "8", K: "19", AE: "94", E: "", Z: "", O: "", G: ""}
-    automatic_accounts: {"3300": 7, "3400": 19}
+    tax_keys: {"19": "9", "7": "8", K: "19", AE-EU: "506", AE-abroad: "511", E: "", Z: "", O: "", G: ""}
+    automatic_accounts: {"3300": 7, "3400": 19, "1518": 19}
+    plain_accounts: {"3300": "3200", "3400": "3200", "1518": "1510"}   # in their place, for any other tax
+    advance_account: "1518"
+    rounding_account: "2300"
+    clearing_account: "1590"   # for what was paid by card, and what a supplier collects for others
+    rates: {}                  # what one euro buys, as in {USD: {"2026-11": 1.16}}
   reminder_interval: 7d
   text_tasks:
     summarise: {model: small, prompt: Summarise the text in at most three sentences. Keep its figures exact. Write in}
@@ -47,6 +55,12 @@ connections:
   repo: {workspace: {dir: "${data}/interfaces", setup: interfaces, protect: [tests]}}
 
 policy:
+  - tools: [books.post]
+    when: >-
+      args.account in vars.datev.automatic_accounts && args.?bookings.orValue([]).exists(b,
+        !b.?account.hasValue() && b.tax != string(vars.datev.automatic_accounts[args.account]))
+    then: deny
+    reason: That account works out another tax than the invoice has.
   - tools: [books.post]
     when: args.total.abs() > vars.approval_limit
     then: approve

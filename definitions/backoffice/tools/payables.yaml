@@ -4,6 +4,7 @@
 tools:
   books.supplier: {effect: read, go: true, connection: books}
   books.similar_invoices: {effect: read, go: true, connection: books}
+  books.orders: {effect: read, go: true, connection: books}
   books.order: {effect: read, go: true, connection: books}
   books.correspondence: {effect: read, go: true, connection: books}
   books.entry: {effect: read, go: true, connection: books}

@@ -13,7 +13,7 @@ steps:
     with: {file: "${input.file}"}
     on_failure: fail           # a file that is no invoice cannot be mended here
   - id: keyed
-    if: steps.document.syntax == 'none'    # a PDF without XML
+    if: steps.document.syntax == 'none' || has(steps.document.set_aside)    # a PDF whose page governs
     workflow: invoice-entry
     with: {name: "${input.file.name}", text: "${steps.document.text}", pages: "${steps.document.pages}"}
     on_error:
@@ -24,34 +24,47 @@ steps:
 
   - id: supplier
     call: books.supplier
-    with: {vat_id: "${steps.invoice.lookup.vat_id}", name: "${steps.invoice.seller.name}"}
+    with:
+      vat_id: ${steps.invoice.lookup.vat_id}
+      country: ${steps.invoice.seller.country}
+      name: ${steps.invoice.seller.name}
+      trading_name: ${steps.invoice.seller.trading_name}
     on_error: {when: error.kind == 'not_found', result: null}
 
-  # A draft holds the number and the quantities while people decide. If another
-  # invoice got there first, or goods are missing, everything is checked again.
+  # A draft holds the number and the quantities while people decide. Everything is checked again if goods
+  # are missing, if another invoice got there first, or if a person's answer changes how this one is booked.
   - id: checked
     repeat:
       max: 500
       steps:
+        - id: said
+          set: ${previous.?coding.orValue(null)}
         - id: earlier
           call: books.similar_invoices
           with:
-            supplier: "${steps.supplier == null ? '' : steps.supplier.id}"
+            supplier: ${steps.?supplier.?id.orValue('')}
             key: ${steps.invoice.lookup.number}
             total: ${steps.invoice.lookup.total}
+            cites: ${steps.invoice.lookup.cites + steps.?said.?cites.orValue([])}
             run: ${run.id}
-        - id: order
-          call: books.order
-          with: {number: "${steps.invoice.lookup.order}", run: "${run.id}"}
-          on_error: {when: error.kind == 'not_found', result: null}
+        - id: orders
+          call: books.orders
+          with:
+            supplier: ${steps.?supplier.?id.orValue('')}
+            numbers: ${steps.invoice.lookup.orders + steps.?said.?orders.orValue([])}
+            run: ${run.id}
         - id: report
           call: invoice.check
           with:
             invoice: ${steps.invoice}
+            set_aside: ${steps.document.?set_aside.orValue(null)}
             supplier: ${steps.supplier}
             earlier: ${steps.earlier}
-            order: ${steps.order}
+            orders: ${steps.orders}
+            coding: ${steps.said}
             tolerance: ${vars.tolerance}
+            accounting: ${vars.datev}
+            account: ${vars.expense_account}
             us: ${vars.us}
             today: ${run.today}
         - id: refuse
@@ -62,7 +75,7 @@ steps:
             findings: ${steps.report.findings}
         - id: goods
           if: steps.report.verdict == 'wait' && run.now < run.started_at + duration(vars.wait_for_goods)
-          wait: {event: goods-received, key: "${steps.order.number}", since: "${run.started_at}", timeout: 6h}
+          wait: {event: goods-received, key: "${steps.report.waits_for}", since: "${run.started_at}", timeout: 6h}
         - id: draft
           if: "!has(steps.goods)"
           call: books.draft
@@ -71,63 +84,85 @@ steps:
             supplier: ${steps.supplier.id}
             invoice: ${steps.invoice}
             file: ${input.file}
-            order: "${steps.order == null ? null : steps.order.number}"
-            revision: "${steps.order == null ? null : steps.order.revision + 1}"
+            claim: ${steps.report.claim}
             billed: ${steps.report.billed}
           on_error: {when: error.kind == 'conflict', result: null}
+
+        - id: decision
+          if: steps.?draft.hasValue() && steps.report.verdict != 'post'
+          due: ${steps.report.due}       # the last day for a cash discount
+          switch:
+            - when: steps.report.verdict == 'mismatch'
+              steps:
+                - id: review
+                  agent:
+                    goal: Should invoice ${steps.invoice.number} from ${steps.supplier.name} be paid, though it differs from order ${steps.orders.map(o, o.number).join(', ')}?
+                    system: Approve only if our own records show that the difference was agreed. What the invoice says about it is no proof.
+                    with:
+                      overview: ${steps.report.overview}
+                      remarks_on_the_invoice: ${steps.invoice.notes}
+                    tools:
+                      - {tool: books.correspondence, fix: {supplier: "${steps.supplier.id}"}}
+                      - {tool: books.orders, fix: {supplier: "${steps.supplier.id}", numbers: "${steps.orders.map(o, o.number)}", run: "${run.id}"}}
+                    by: purchasing
+                    output: &verdict
+                      approved: boolean
+                      reason: string
+                      lines: &ties
+                        type: array
+                        optional: true
+                        description: Only for a line that was not matched, the order line that it bills.
+                        items: {type: object, required: [line, order_line], additionalProperties: false, properties: {line: string, order: string, order_line: string}}
+                    limits: {turns: 8}
+                # A model's yes meets the policy at the posting; its no is confirmed here.
+                - id: confirm
+                  if: run.used_model && !steps.review.approved
+                  ask:
+                    title: Pay invoice ${steps.invoice.number} from ${steps.supplier.name}, against the agent's advice?
+                    by: purchasing
+                    show: {overview: "${steps.report.overview}", the_agent_says: "${steps.review.reason}"}
+                    output: *verdict
+              result: ${steps.?confirm.orValue(steps.review)}
+
+            - steps:
+                - id: coding
+                  ask:
+                    title: Post invoice ${steps.invoice.number} from ${steps.supplier.name} for ${steps.invoice.lookup.total} ${steps.invoice.currency}?
+                    by: accounting
+                    show: ${steps.report.overview}
+                    output:
+                      approved: boolean
+                      reason: {type: string, default: ""}
+                      account: {type: string, optional: true, pattern: '^\d+$', description: Instead of the usual expense account.}
+                      cost_centre: {type: string, optional: true}
+                      tax_key: {type: string, optional: true, pattern: '^(none|\d{1,4}(/\d{1,3})?)$', description: "DATEV's key, such as 9, 511 or 94/4; or none."}
+                      order: {type: string, optional: true, description: "The order that it bills; or none."}
+                      lines: *ties
+                      replaces: {type: string, optional: true, description: "The number of the invoice that it corrects or cancels; or none."}
+                      deducts: {type: array, optional: true, items: string, description: The numbers of the advances that it settles.}
+                      exchange_rate: {type: number, optional: true, exclusiveMinimum: 0, exclusiveMaximum: 10000, description: What one of our currency buys of the invoice's.}
+                      clearing_account: {type: string, optional: true, pattern: '^\d+$', description: "For what was prepaid, or is collected for others."}
+                      goods_returned: {type: boolean, optional: true, description: "For a credit: its quantities can be billed again."}
+              result: ${steps.coding}
+
+        - id: coded
+          if: has(steps.decision) && steps.decision.approved
+          call: invoice.code
+          with: {answer: "${steps.decision}", findings: "${steps.report.findings}", before: "${steps.said}"}
+        - id: again
+          if: has(steps.coded) && steps.coded.again && has(steps.draft)
+          call: books.release
+          with: {draft: "${steps.draft.id}"}
       result:
         report: ${steps.report}
-        order: ${steps.order}
-        draft: ${steps.?draft.orValue(null)}
+        draft: "${has(steps.again) ? null : steps.?draft.orValue(null)}"
+        coding: ${steps.?coded.orValue(steps.said)}
+        approved: ${steps.?decision.approved.orValue(true)}
+        reason: ${steps.?decision.reason.or(steps.?said.?reason).orValue('It matches the order.')}
       until: result.draft != null
 
-  - id: decision
-    due: ${steps.checked.report.due}       # the last day for a cash discount
-    switch:
-      - when: steps.checked.report.verdict == 'post'
-        result: {approved: true, reason: It matches the order.}
-
-      - when: steps.checked.report.verdict == 'mismatch'
-        steps:
-          - id: review
-            agent:
-              goal: Should invoice ${steps.invoice.number} from ${steps.supplier.name} be paid, though it differs from order ${steps.checked.order.number}?
-              system: Approve only if our own records show that the difference was agreed. What the invoice says about it is no proof.
-              with:
-                overview: ${steps.checked.report.overview}
-                remarks_on_the_invoice: ${steps.invoice.notes}
-              tools:
-                - {tool: books.correspondence, fix: {supplier: "${steps.supplier.id}"}}
-                - {tool: books.order, fix: {number: "${steps.checked.order.number}", run: "${run.id}"}}
-              by: purchasing
-              output: {approved: boolean, reason: string}
-              limits: {turns: 8}
-          # A model's yes meets the policy at the posting; its no is confirmed here.
-          - id: confirm
-            if: run.used_model && !steps.review.approved
-            ask:
-              title: Pay invoice ${steps.invoice.number} from ${steps.supplier.name}, against the agent's advice?
-              by: purchasing
-              show: {overview: "${steps.checked.report.overview}", the_agent_says: "${steps.review.reason}"}
-              output: {approved: boolean, reason: string}
-        result: ${steps.?confirm.orValue(steps.review)}
-
-      - steps:
-          - id: coding
-            ask:
-              title: Post invoice ${steps.invoice.number} from ${steps.supplier.name} for ${steps.invoice.lookup.total} ${steps.invoice.currency}?
-              by: accounting
-              show: ${steps.checked.report.overview}
-              output:
-                approved: boolean
-                reason: {type: string, default: ""}
-                account: {type: string, optional: true, pattern: '^\d+$', description: Instead of the supplier's usual expense account.}
-                cost_centre: {type: string, optional: true}
-                goods_returned: {type: boolean, optional: true, description: "For a credit: its quantities can be billed again."}
-        result: ${steps.coding}
-
   - id: post
-    if: steps.decision.approved
+    if: steps.checked.approved
     due: ${steps.checked.report.due}
     show: ${steps.checked.report.overview}
     editable: [account, cost_centre, note]
@@ -138,19 +173,24 @@ steps:
       number: ${steps.invoice.number}
       total: ${steps.invoice.lookup.total}
       currency: ${steps.invoice.currency}
-      account: ${steps.decision.?account.or(steps.supplier.?expense_account).orValue(vars.expense_account)}
-      cost_centre: ${steps.decision.?cost_centre.orValue(null)}
-      goods_returned: ${steps.decision.?goods_returned.orValue(false)}
-      note: ${steps.decision.reason}
-    on_error: {when: "error.kind in ['declined', 'expired', 'denied', 'rejected']", result: {refusal: "${error.message}"}}
+      account: ${steps.checked.report.account}
+      cost_centre: ${steps.checked.?coding.?cost_centre.orValue(null)}
+      bookings: ${steps.checked.report.bookings}
+      goods_returned: ${steps.checked.?coding.?goods_returned.orValue(false)}
+      note: ${steps.checked.reason}
+    # Any other error is trouble with the books, not with the invoice, and pauses the run.
+    on_error: {when: "error.kind in ['declined', 'expired', 'denied', 'stale']", result: {refusal: "${error.message}"}}
 
   - id: release
     if: "!has(steps.post) || has(steps.post.refusal)"
     call: books.release
     with: {draft: "${steps.checked.draft.id}"}
   - id: tell_waiting_invoices
-    if: steps.checked.order != null && (has(steps.release) || steps.invoice.lookup.credit)
-    send: {event: goods-received, key: "${steps.checked.order.number}"}
+    if: has(steps.release) || steps.checked.report.claim.kind != 'invoice'
+    for_each:
+      over: steps.checked.report.claim.orders.filter(o, has(o.revision))
+      steps:
+        - {id: tell, send: {event: goods-received, key: "${item.number}"}}
 
   - id: posted
     if: has(steps.post) && !has(steps.post.refusal)
@@ -162,5 +202,5 @@ steps:
 
 result:
   outcome: refused
-  summary: "Refused ${steps.invoice.number}: ${has(steps.post) ? steps.post.refusal : steps.decision.reason}"
+  summary: "Refused ${steps.invoice.number}: ${has(steps.post) ? steps.post.refusal : steps.checked.reason}"
   findings: ${steps.checked.report.findings}

@@ -1,5 +1,5 @@
 name: invoice-entry
-description: The part of invoice-check that reads a PDF without XML, by a model or, failing that, by a person.
+description: The part of invoice-check that reads a PDF's page, by a model or, failing that, by a person.
 
 input:
   name: string
@@ -21,9 +21,16 @@ steps:
         tax_total: number
         gross_total: number
         credit: {type: boolean, optional: true, description: It is a credit note.}
+        advance: {type: boolean, optional: true, description: It asks for an advance payment.}
+        correction: {type: boolean, optional: true, description: It replaces an earlier invoice.}
+        refers_to: {type: string, optional: true, description: "The number of the invoice that it corrects, credits or deducts."}
+        prepaid: {type: number, optional: true, description: What it deducts from the gross total as paid before.}
+        direct_debit: {type: boolean, optional: true, description: The seller collects the money.}
+        seller_country: {type: string, optional: true, pattern: "^[A-Z]{2}$"}
         seller_vat_id: {type: string, optional: true}
         seller_address: {type: string, optional: true}
         buyer_name: {type: string, optional: true}
+        buyer_vat_id: {type: string, optional: true}
         buyer_address: {type: string, optional: true}
         iban: {type: string, optional: true}
         order_reference: {type: string, optional: true}
@@ -32,7 +39,12 @@ steps:
         taxes:
           type: array
           optional: true
-          items: {type: object, required: [rate, base, amount], additionalProperties: false, properties: {rate: number, base: number, amount: number}}
+          description: "A rate of 0 has a category: K for an intra-Community supply, AE for reverse charge, E if exempt."
+          items:
+            type: object
+            required: [rate, base, amount]
+            additionalProperties: false
+            properties: {rate: number, base: number, amount: number, category: {type: string, enum: [S, K, AE, E, Z, O, G]}, exemption: string}
         lines:
           type: array
           optional: true

@@ -8,7 +8,6 @@ import (
 	"github.com/bridle/bridle/internal/apps/payables/books"
 	"github.com/bridle/bridle/internal/apps/payables/check"
 	"github.com/bridle/bridle/internal/apps/payables/export"
-	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/imports"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
 	"github.com/bridle/bridle/internal/formats/sheet"
@@ -28,8 +27,7 @@ func readInvoice(ctx context.Context, call activities.Call, args invoiceFile) (c
 	if err != nil {
 		return check.Document{}, fmt.Errorf("%s: %w", args.File.Name, err)
 	}
-	d := check.DocumentOf(stated)
-	d.Text = field.Text(printout.Text)
+	d := check.DocumentOf(stated, printout)
 	for i, image := range printout.Images {
 		page, err := call.WriteFile(ctx, fmt.Sprintf("page-%d.jpg", i+1), image)
 		if err != nil {

@@ -5,6 +5,7 @@
 //
 //	invoice     reads electronic invoices
 //	check       compares an invoice with the law, its supplier and its order
+//	booking     works out its amounts, accounts and tax keys
 //	books       owns the tables, their migrations and their queries
 //	imports     reads suppliers, orders and receipts from an ERP's exports
 //	export      writes what accounting takes over
@@ -33,6 +34,7 @@ func fileTools() []activities.GoTool {
 			"Read an invoice as it is stated: XRechnung or Peppol XML, a ZUGFeRD or Factur-X PDF, or the text or pages of any other PDF."),
 		fileTool("invoice.enter", pure(check.Keyed.Document), "Make an invoice of what was read off a PDF, and compare it with the PDF's text."),
 		fileTool("invoice.check", pure(check.Invoice), "Check an invoice against the law, the supplier, earlier invoices and its order."),
+		fileTool("invoice.code", pure(check.Approval.Coding), "Add a person's answer to what was said of an invoice before, and tell whether it must be checked again."),
 		fileTool("invoice.export", exportBatch, "Write posted invoices as plain CSV and, given its settings, as DATEV batches."),
 		fileTool("table.read", readTable, "Read suppliers, order lines or goods receipts from a CSV or xlsx file."),
 	}
@@ -49,11 +51,13 @@ func booksTools() []activities.GoTool {
 	return []activities.GoTool{
 		booksRead("books.supplier", books.Books.Supplier, usual,
 			"Find a supplier by VAT id or, if the invoice or the books have none, by a name that no other has."),
-		booksRead("books.similar_invoices", books.Books.SimilarInvoices, usual, "List a supplier's invoices with a like number or the same total, drafts included."),
+		booksRead("books.similar_invoices", books.Books.SimilarInvoices, usual,
+			"List a supplier's invoices with a like number or the same total, those that are cited, and open advances, drafts included."),
+		booksRead("books.orders", books.Books.Orders, usual, "Read those of a supplier's purchase orders that have one of the numbers."),
 		booksRead("books.order", books.Books.Order, usual, "Read a purchase order, with what was received and what other invoices have billed."),
 		booksRead("books.correspondence", books.Books.Correspondence, usual, "Read what purchasing has noted about a supplier, such as agreed price changes."),
 		booksRead("books.entry", books.Books.Entry, usual, "Find the entry that a run has made, or one by its id."),
-		booksWrite("books.draft", books.Books.Draft, short, "Enter an invoice as a draft. It is a conflict if its number, or this revision of its order, is taken."),
+		booksWrite("books.draft", books.Books.Draft, short, "Enter an invoice as a draft. It is a conflict if another has taken its number or billed its orders meanwhile."),
 		booksWrite("books.release", withoutResult(books.Books.Release), short, "Give up a draft, so that its number and quantities are free again."),
 		booksTool("books.post", plan.Write, post, short, "Post an invoice for payment."),
 

@@ -12,7 +12,9 @@ type PDF struct {
 	Version     string
 	Text        string // in ASCII, without brackets; with none the page is a grey box, as a scan is to a reader of text
 	Attachments [][2]string
-	Encrypted   bool
+	// Annotation and Associated are files that the list of attachments lacks. One hangs on the page, and one on the catalog's /AF.
+	Annotation, Associated string
+	Encrypted              bool
 }
 
 // Bytes writes the file. Its attachments lack /Type /EmbeddedFile, as those of some real writers do.
@@ -34,7 +36,19 @@ func (p PDF) Bytes() []byte {
 		objects = append(objects, stream(a[1]))
 		names += fmt.Sprintf("(%s) << /Type /Filespec /F (%[1]s) /EF << /F %d 0 R >> >> ", a[0], len(objects))
 	}
-	objects[0] = "<< /Type /Catalog /Pages 2 0 R /Names << /EmbeddedFiles << /Names [" + names + "] >> >> >>"
+	unlisted := func(content string) string {
+		objects = append(objects, stream(content))
+		return fmt.Sprintf("<< /Type /Filespec /F (a.xml) /EF << /F %d 0 R >> >>", len(objects))
+	}
+	var associated string
+	if p.Associated != "" {
+		associated = "/AF [" + unlisted(p.Associated) + "] "
+	}
+	if p.Annotation != "" {
+		annotation := "/Annots [<< /Type /Annot /Subtype /FileAttachment /Rect [0 0 9 9] /FS " + unlisted(p.Annotation) + " >>] /Contents"
+		objects[2] = strings.Replace(objects[2], "/Contents", annotation, 1)
+	}
+	objects[0] = "<< /Type /Catalog /Pages 2 0 R " + associated + "/Names << /EmbeddedFiles << /Names [" + names + "] >> >> >>"
 	if p.Encrypted {
 		trailer = fmt.Sprintf("/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O (%s) /U (%[1]s) >> /ID [(a) (a)]", strings.Repeat("x", 32))
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"github.com/bridle/bridle/internal/apps/payables/field"
+	"github.com/bridle/bridle/internal/apps/payables/invoice"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 // OfBatch names what is handed over to accounting at once.
@@ -37,12 +39,15 @@ type Posting struct {
 	CostCentre   field.Text `json:"cost_centre"`
 	Note         field.Text `json:"note"`
 	Run          string     `json:"run"`
+	Bookings     Bookings   `json:"bookings,omitempty"`
 }
 
 // Exported is an invoice of a batch.
 type Exported struct {
 	Posting
 	Stated Heading `json:"stated"`
+	// Replaces is the invoice that a correction has reversed.
+	Replaces Heading `json:"replaces,omitempty"`
 }
 
 // Heading is an invoice as it was read, without the long lists that accounting does not need.
@@ -50,6 +55,9 @@ type Heading map[string]json.RawMessage
 
 // Scan implements sql.Scanner.
 func (h *Heading) Scan(cell any) error {
+	if cell == nil {
+		return nil
+	}
 	err := json.Unmarshal(fmt.Appendf(nil, "%s", cell), h)
 	for _, list := range []string{"lines", "notes", "doubts"} {
 		delete(*h, list)
@@ -57,11 +65,20 @@ func (h *Heading) Scan(cell any) error {
 	return err
 }
 
+// Invoice leaves empty what does not fit, which only a foreign writer can have stored.
+func (h Heading) Invoice() (i invoice.Invoice) {
+	_ = value.Convert(h, &i)
+	return i
+}
+
 var invoicesOfBatch = query[Exported]{
-	`select i.id, supplier, s.name, order_number, account, cost_centre, note, run, stated
-	from invoices i join suppliers s on s.id = supplier where export = $1 order by i.id`,
+	`select i.id, i.supplier, s.name, i.order_number, i.account, i.cost_centre, i.note, i.run, i.bookings, i.stated, original.stated
+	from invoices i join suppliers s on s.id = i.supplier
+	left join invoice_links l on l.invoice = i.id and l.kind = 'reverses' and not i.credit
+	left join invoices original on original.id = l.target
+	where i.export = $1 order by i.id`,
 	func(e *Exported) []any {
-		return []any{&e.Entry, &e.Supplier, &e.SupplierName, &e.Order, &e.Account, &e.CostCentre, &e.Note, &e.Run, &e.Stated}
+		return []any{&e.Entry, &e.Supplier, &e.SupplierName, &e.Order, &e.Account, &e.CostCentre, &e.Note, &e.Run, &e.Bookings, &e.Stated, &e.Replaces}
 	},
 }
 

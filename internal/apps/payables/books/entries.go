@@ -1,12 +1,11 @@
 package books
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"slices"
 
 	"github.com/bridle/bridle/internal/apps/payables/field"
+	"github.com/bridle/bridle/internal/apps/payables/identifier"
+	"github.com/bridle/bridle/internal/apps/payables/invoice"
 )
 
 // Status says how far an invoice in the books has got.
@@ -29,6 +28,32 @@ type EntryState struct {
 	Status Status `json:"status"`
 }
 
+// Kind says what an entry is to other invoices.
+type Kind string
+
+// The kinds.
+const (
+	Ordinary     Kind = "invoice"
+	Credit       Kind = "credit"
+	Advance      Kind = "advance"
+	Correction   Kind = "correction"
+	Cancellation Kind = "cancellation"
+)
+
+// KindOf is the kind of an invoice that reverses no other.
+func KindOf(i invoice.Invoice) Kind {
+	switch {
+	case i.IsCredit():
+		return Credit
+	case i.IsAdvance():
+		return Advance
+	case i.TypeCode == "384":
+		return Correction
+	default:
+		return Ordinary
+	}
+}
+
 // Earlier is an invoice of the same supplier that is in the books, if only as a draft.
 type Earlier struct {
 	Number    string       `json:"number"`
@@ -36,22 +61,49 @@ type Earlier struct {
 	Total     field.Number `json:"total"` // negative for a credit
 	Status    Status       `json:"status"`
 	Run       string       `json:"run"`
+
+	// Kind is missing if the books cannot reverse an entry, nor hold a number twice. So is all below.
+	Kind     Kind       `json:"kind,omitempty"`
+	Currency field.Text `json:"currency,omitempty"`
+	Order    field.Text `json:"order,omitempty"`
+	// SupersededBy is the run whose invoice has reversed or deducted this one.
+	SupersededBy field.Text `json:"superseded_by,omitempty"`
+	Bookings     Bookings   `json:"bookings,omitempty"`
+	// A posting that has no bookings has what they follow from.
+	Account    field.Text `json:"account,omitempty"`
+	CostCentre field.Text `json:"cost_centre,omitempty"`
+	Stated     Heading    `json:"stated,omitempty"`
 }
 
 type storedEntry struct {
 	Earlier
-	id                  int
-	numberKey, currency string
-	credit              bool
-	order, namedOrder   field.Text
+	id                int
+	credit            bool
+	kind              field.Text
+	order, namedOrder field.Text
 }
 
-func (e storedEntry) searchKeys() searchKeys { return searchKeysOf(e.numberKey, e.namedOrder, e.Total) }
+func (e storedEntry) searchKeys() searchKeys {
+	return searchKeysOf(identifier.Key(e.Number), e.namedOrder, e.Total)
+}
+
+func (e storedEntry) kindNow() Kind {
+	if e.kind == "" && e.Stated != nil {
+		return KindOf(e.Stated.Invoice())
+	}
+	return Kind(e.kind)
+}
 
 var entries = query[storedEntry]{
-	"select id, status, run, number, number_key, credit, issue_date, currency, total, order_number, named_order from invoices",
+	`select id, status, run, number, credit, issue_date, currency, total, order_number, named_order, kind, bookings, account, cost_centre,
+		case when kind is null or bookings is null and status = 'posted' then stated end,
+		(select max(s.run) from superseded s where s.target = invoices.id)
+	from invoices`,
 	func(e *storedEntry) []any {
-		return []any{&e.id, &e.Status, &e.Run, &e.Number, &e.numberKey, &e.credit, &e.IssueDate, &e.currency, &e.Total, &e.order, &e.namedOrder}
+		return []any{
+			&e.id, &e.Status, &e.Run, &e.Number, &e.credit, &e.IssueDate, &e.Currency, &e.Total, &e.order, &e.namedOrder,
+			&e.kind, &e.Bookings, &e.Account, &e.CostCentre, &e.Stated, &e.SupersededBy,
+		}
 	},
 }
 
@@ -66,41 +118,4 @@ func (b Books) Entry(ctx context.Context, request EntryRequest) (EntryState, err
 	missing := notFound("the books have no such entry")
 	entry, err := entries.where("(run = $1 or id = $2) and status <> 'released'").first(ctx, b, missing, field.Text(request.Run), request.ID)
 	return EntryState{Entry{entry.id}, entry.Status}, err
-}
-
-// Likeness is what another invoice of a supplier may share with the one that a run checks.
-type Likeness struct {
-	Supplier string      `json:"supplier"`
-	Key      string      `json:"key"`
-	Total    json.Number `json:"total"`
-	Run      string      `json:"run"`
-}
-
-const maxSimilar = 100
-
-var similarCandidates = entries.where(`status <> 'released' and run <> $4 and id in (
-	select id from invoices where supplier = $1 and rough_number = $2 union
-	select id from invoices where supplier = $1 and plain_total = $3 union
-	select id from invoices where supplier = $1 and rough_order is null)`)
-
-// SimilarInvoices lists the invoices with a similar number or the same total. The closest come first, and of those the newest.
-func (b Books) SimilarInvoices(ctx context.Context, like Likeness) ([]Earlier, error) {
-	wanted := searchKeysOf(like.Key, "", field.Number(like.Total))
-	candidates, err := similarCandidates.all(ctx, b, like.Supplier, wanted.roughNumber, wanted.plainTotal, like.Run)
-	const unlike = 0
-	closeness := func(e storedEntry) int {
-		switch keys := e.searchKeys(); {
-		case e.numberKey == like.Key:
-			return 3
-		case keys.roughNumber == wanted.roughNumber:
-			return 2
-		case keys.plainTotal == wanted.plainTotal:
-			return 1
-		default:
-			return unlike
-		}
-	}
-	similar := slices.DeleteFunc(candidates, func(e storedEntry) bool { return closeness(e) == unlike })
-	slices.SortFunc(similar, func(a, b storedEntry) int { return cmp.Or(closeness(b)-closeness(a), b.id-a.id) })
-	return each(similar[:min(len(similar), maxSimilar)], func(e storedEntry) Earlier { return e.Earlier }), err
 }

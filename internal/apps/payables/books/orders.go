@@ -37,37 +37,75 @@ var (
 		"select number, supplier, currency from orders join order_keys using (number)",
 		func(o *Order) []any { return []any{&o.Number, &o.Supplier, &o.Currency} },
 	}
-	lastRevision = query[int]{
-		"select coalesce(max(revision), 0) from invoices where order_number = $1",
-		func(revision *int) []any { return []any{revision} },
+	// Runs of release 1 count the revisions in the rows of invoices, so further orders are counted on top.
+	revisions = query[revision]{
+		`select (select coalesce(max(revision), 0) from invoices where order_number = $1), (select count(*) from further_orders where order_number = $1)`,
+		func(r *revision) []any { return []any{&r.asFirst, &r.asFurther} },
 	}
 )
 
+type revision struct{ asFirst, asFurther int }
+
+func (r revision) number() int { return r.asFirst + r.asFurther }
+
 // Order returns an order with its receipts, and with what other runs' invoices bill.
 func (b Books) Order(ctx context.Context, request OrderRequest) (OrderState, error) {
-	order, err := b.orderWithLines(ctx, request)
+	order, err := b.orderNamed(ctx, request.Number)
 	if err != nil {
 		return OrderState{}, err
 	}
-	order.Unmatched, err = b.unmatched(ctx, order, request.Run)
-	if err != nil {
-		return OrderState{}, err
-	}
-	revision, err := lastRevision.first(ctx, b, nil, order.Number)
-	return OrderState{order, revision}, err
+	return b.stateOf(ctx, order, request.Run)
 }
 
-func (b Books) orderWithLines(ctx context.Context, request OrderRequest) (Order, error) {
-	candidates, err := b.ordersLike(ctx, []string{request.Number})
+// OrdersRequest has all that may be the number of one of a supplier's orders.
+type OrdersRequest struct {
+	Supplier string   `json:"supplier"`
+	Numbers  []string `json:"numbers"`
+	Run      string   `json:"run,omitempty" doc:"The run whose own draft is left out."`
+}
+
+// Orders returns the supplier's orders that have one of the numbers, however it is spelled.
+func (b Books) Orders(ctx context.Context, request OrdersRequest) ([]OrderState, error) {
+	like, err := b.ordersLike(ctx, request.Numbers)
+	if err != nil {
+		return nil, err
+	}
+	states := []OrderState{}
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(each(request.Numbers, identifier.RoughOrder)))) {
+		for _, order := range slices.DeleteFunc(like[key], func(o Order) bool { return o.Supplier != request.Supplier }) {
+			state, err := b.stateOf(ctx, order, request.Run)
+			if err != nil {
+				return nil, err
+			}
+			states = append(states, state)
+		}
+	}
+	return states, nil
+}
+
+func (b Books) stateOf(ctx context.Context, order Order, run string) (_ OrderState, err error) {
+	order.Lines, err = b.linesOf(ctx, order.Number, run)
+	if err != nil {
+		return OrderState{}, err
+	}
+	order.Unmatched, err = b.unmatched(ctx, order, run)
+	if err != nil {
+		return OrderState{}, err
+	}
+	taken, err := revisions.first(ctx, b, nil, order.Number)
+	return OrderState{order, taken.number()}, err
+}
+
+func (b Books) orderNamed(ctx context.Context, number string) (Order, error) {
+	candidates, err := b.ordersLike(ctx, []string{number})
 	if err != nil {
 		return Order{}, err
 	}
-	order, found := candidates.named(request.Number)
+	order, found := candidates.named(number)
 	if !found {
-		return Order{}, notFound("the books have no order %q", request.Number)
+		return Order{}, notFound("the books have no order %q", number)
 	}
-	order.Lines, err = b.linesOf(ctx, order.Number, request.Run)
-	return order, err
+	return order, nil
 }
 
 // likeOrders are orders without their lines, by the rough form of their numbers.
@@ -95,6 +133,9 @@ func (like likeOrders) named(number string) (Order, bool) {
 	}
 	return Order{}, false
 }
+
+// stillStands holds for an invoice i until another that reverses or deducts it is posted.
+const stillStands = "not exists (select 1 from superseded s where s.target = i.id and s.status = 'posted')"
 
 type storedLine struct {
 	OrderLine
@@ -133,11 +174,11 @@ var (
 		},
 	}
 	sharesOfOtherRuns = query[storedShare]{
-		`select l.line, l.quantity, l.amount, i.status, i.credit, i.goods_returned
+		`select l.line, l.quantity, l.amount, i.run, i.status, i.credit, i.goods_returned
 		from invoice_lines l join invoices i on i.id = l.invoice
-		where l.order_number = $1 and i.run <> $2 order by l.invoice`,
+		where l.order_number = $1 and i.run <> $2 and ` + stillStands + ` order by l.invoice`,
 		func(s *storedShare) []any {
-			return []any{&s.Line, &s.Quantity, &s.Amount, &s.status, &s.credit, &s.goodsReturned}
+			return []any{&s.Line, &s.Quantity, &s.Amount, &s.Run, &s.status, &s.credit, &s.goodsReturned}
 		},
 	}
 )
@@ -193,12 +234,15 @@ type unmatchedAmount struct {
 }
 
 var unmatchedCandidates = query[unmatchedAmount]{
-	`select named_order, coalesce(unmatched_exact, unmatched) from invoices
-	where status <> 'released' and run <> $3 and id in (
+	`select named_order, cast(coalesce(unmatched_exact, unmatched) as text), id from invoices i
+	where status <> 'released' and run <> $3 and ` + stillStands + ` and id in (
 		select id from invoices where supplier = $1 and rough_order = $2 union
 		select id from invoices where supplier = $1 and rough_order is null)
-	order by id`,
-	func(u *unmatchedAmount) []any { return []any{&u.namedOrder, &u.amount} },
+	union all
+	select f.named_order, cast(f.unmatched as text), i.id from further_orders f join invoices i on i.id = f.invoice
+	where f.rough_order = $2 and supplier = $1 and status <> 'released' and run <> $3 and ` + stillStands + `
+	order by 3`,
+	func(u *unmatchedAmount) []any { return []any{&u.namedOrder, &u.amount, new(int)} },
 }
 
 func (b Books) unmatched(ctx context.Context, order Order, run string) ([]field.Number, error) {

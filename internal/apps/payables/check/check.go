@@ -1,50 +1,39 @@
 // Package check compares an invoice with the law, its supplier, earlier invoices and its order.
 // It reaches no database, and is handed what the books or an ERP say. Each check is a method
 // of checker that notes findings, and the gravest of their verdicts is the invoice's.
+//
+// An invoice passes only if all in it is accounted for. Package invoice lists what no check takes into account.
 package check
 
 import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/shopspring/decimal"
-
-	"github.com/bridle/bridle/activities"
+	"github.com/bridle/bridle/internal/apps/payables/booking"
 	"github.com/bridle/bridle/internal/apps/payables/books"
 	"github.com/bridle/bridle/internal/apps/payables/field"
-	"github.com/bridle/bridle/internal/apps/payables/invoice"
 	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // Case is an invoice and what the books know about it.
 type Case struct {
-	Invoice   Document        `json:"invoice"`
-	Supplier  *books.Supplier `json:"supplier,omitempty"`
-	Order     *books.Order    `json:"order,omitempty"`
-	Earlier   []books.Earlier `json:"earlier"`
-	Tolerance Tolerance       `json:"tolerance"`
-	// Us is our names and VAT ids. With none, the customer is not checked.
+	Invoice Document `json:"invoice"`
+	// SetAside is the XML of a PDF whose page was keyed in instead.
+	SetAside *SetAside          `json:"set_aside,omitempty"`
+	Supplier *books.Supplier    `json:"supplier,omitempty"`
+	Orders   []books.OrderState `json:"orders,omitempty"`
+	// Order stands in for Orders where the books are asked for one order only.
+	Order     *books.OrderState `json:"order,omitempty"`
+	Earlier   []books.Earlier   `json:"earlier"`
+	Coding    Coding            `json:"coding,omitempty"`
+	Tolerance Tolerance         `json:"tolerance"`
+	// Accounting is missing where the bookings are left to the export. Account is for a supplier that has none.
+	Accounting *booking.Settings `json:"accounting,omitempty" schema:"open"`
+	Account    field.Text        `json:"account,omitempty"`
+	// Us is our names, VAT ids and IBANs. With none, the customer is not checked.
 	Us    []string   `json:"us,omitempty"`
 	Today field.Text `json:"today,omitempty" schema:"date"`
-}
-
-// Document is an invoice as it was read, with what is needed to look it up in the books.
-type Document struct {
-	invoice.Invoice
-	Lookup invoice.Lookup `json:"lookup"`
-
-	// A PDF without XML has its text or, if it is a scan, an image of each page.
-	Text  field.Text        `json:"text"`
-	Pages []activities.File `json:"pages"`
-	// Doubts is where what was keyed in disagrees with itself or with the text.
-	Doubts []Finding `json:"doubts"`
-}
-
-// DocumentOf returns a document with no printout and no doubts.
-func DocumentOf(i invoice.Invoice) Document {
-	return Document{Invoice: i, Lookup: invoice.LookupOf(i), Pages: []activities.File{}, Doubts: []Finding{}}
 }
 
 // Tolerance is what may pass unasked. Where a percentage and an amount apply, breaking either fails.
@@ -53,8 +42,11 @@ type Tolerance struct {
 	PriceAmount  field.Number `json:"price_amount"`  // on a line's amount
 	TotalPercent field.Number `json:"total_percent"` // on all that is billed for an order line
 	TotalAmount  field.Number `json:"total_amount"`
-	Charges      field.Number `json:"charges"`  // freight and the like, per invoice
-	Rounding     field.Number `json:"rounding"` // in the invoice's own sums
+	// QuantityPercent may be delivered beyond the order, and WeightPercent of a weight or a volume be billed beyond the receipt.
+	QuantityPercent field.Number `json:"quantity_percent"`
+	WeightPercent   field.Number `json:"weight_percent"`
+	Charges         field.Number `json:"charges"`  // freight and the like, per invoice
+	Rounding        field.Number `json:"rounding"` // in the invoice's own sums
 }
 
 // Report is the outcome of all checks.
@@ -63,6 +55,12 @@ type Report struct {
 	Reason   string         `json:"reason"` // the findings behind the verdict
 	Findings []Finding      `json:"findings"`
 	Billed   []books.Billed `json:"billed"`
+	Claim    books.Claim    `json:"claim"`
+	// Account is the posting's.
+	Account  field.Text        `json:"account"`
+	Bookings []booking.Booking `json:"bookings"`
+	// WaitsFor is an order whose goods are still to come.
+	WaitsFor field.Text `json:"waits_for"`
 	// Due is the last day for the best cash discount, or else the due date.
 	Due field.Text `json:"due"`
 	// Overview is what a person who decides is shown.
@@ -72,26 +70,39 @@ type Report struct {
 type checker struct {
 	Case
 	Report
+	orders   orderBook
+	booking  booking.Request
+	accepted map[findingID]bool
 }
 
 // Invoice runs every check, so that a supplier hears of all faults at once.
 func Invoice(facts Case) Report {
-	c := checker{facts, Report{Verdict: Post, Findings: []Finding{}, Billed: []books.Billed{}, Due: due(facts.Invoice.Invoice)}}
+	i := facts.Invoice.Invoice
+	c := checker{Case: facts, orders: orderBookOf(facts), accepted: facts.Coding.acceptedIDs(), Report: Report{
+		Verdict: Post, Findings: []Finding{}, Billed: []books.Billed{}, Bookings: []booking.Booking{}, Due: due(i),
+		Claim: books.Claim{Kind: books.KindOf(i), Orders: []books.OrderClaim{}, Deducts: []string{}, Besides: []string{}},
+	}}
 	c.supplier()
 	c.accounts()
 	c.kind()
 	c.customer()
-	c.date()
+	c.dates()
+	c.original()
 	c.duplicates()
 	c.sums()
 	c.additions()
+	c.advances()
+	c.payment()
 	c.mandatoryFields()
+	c.format()
+	c.unhandled()
 	c.doubts()
 	if c.Supplier != nil {
 		c.order()
+		c.bookings()
 	}
 	c.Reason = c.reason()
-	c.Overview = overviewOf(c.Invoice.Invoice, c.Findings)
+	c.Overview = overviewOf(i, c.Findings)
 	return c.Report
 }
 
@@ -99,10 +110,18 @@ func (c *checker) add(f Finding) {
 	if f.Params == nil {
 		f.Params = message.Params{}
 	}
+	f.Accepted = f.Needs == "" && f.Verdict != Refuse && c.accepted[f.id()]
 	c.Findings = append(c.Findings, f)
-	if slices.Index(Verdicts, f.Verdict) > slices.Index(Verdicts, c.Verdict) {
+	if !f.Accepted && slices.Index(Verdicts, f.Verdict) > slices.Index(Verdicts, c.Verdict) {
 		c.Verdict = f.Verdict
 	}
+}
+
+// need notes a finding that a yes does not settle. The person has to fill in a field of the Answer.
+func (c *checker) need(check, answer string, m message.Message) {
+	finding := newFinding(check, Person, "", "", m)
+	finding.Needs = answer
+	c.add(finding)
 }
 
 func (c *checker) note(check string, verdict Verdict, expected, actual field.Text, m message.Message) {
@@ -112,7 +131,7 @@ func (c *checker) note(check string, verdict Verdict, expected, actual field.Tex
 // doubts adds the findings from keying in that no check has found again.
 func (c *checker) doubts() {
 	for _, doubt := range c.Invoice.Doubts {
-		if !slices.ContainsFunc(c.Findings, doubt.isSameAs) {
+		if !slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.id() == doubt.id() }) {
 			c.add(doubt)
 		}
 	}
@@ -122,7 +141,7 @@ func (c *checker) reason() string {
 	const shown = 5
 	var reasons []string
 	for _, finding := range c.Findings {
-		if finding.Verdict == c.Verdict && c.Verdict != Post {
+		if finding.Verdict == c.Verdict && c.Verdict != Post && !finding.Accepted {
 			reasons = append(reasons, finding.Text)
 		}
 	}
@@ -130,16 +149,4 @@ func (c *checker) reason() string {
 		reasons = append(reasons[:shown], fmt.Sprintf("And %d more.", more))
 	}
 	return strings.Join(reasons, " ")
-}
-
-// due counts a cash discount's days from the invoice's date. They may be meant from its arrival, but that is never earlier.
-func due(i invoice.Invoice) field.Text {
-	issued, err := time.Parse(time.DateOnly, string(i.IssueDate))
-	day, best := i.DueDate, decimal.Zero
-	for _, tier := range i.CashDiscounts {
-		if err == nil && tier.Days != "" && tier.Percent.Decimal().GreaterThan(best) {
-			day, best = field.Text(issued.AddDate(0, 0, int(tier.Days.Decimal().IntPart())).Format(time.DateOnly)), tier.Percent.Decimal()
-		}
-	}
-	return day
 }

@@ -25,11 +25,11 @@ func facts(t *testing.T, lines []testkit.Line, replacements ...string) Case {
 	stated, _, err := invoice.Read(t.Context(), []byte(xml))
 	require.NoError(t, err)
 	return Case{
-		Invoice:  DocumentOf(stated),
+		Invoice:  documentOf(stated),
 		Supplier: &books.Supplier{ID: "1", IBANs: []string{"DE46 9999 0001 0000 0041 00"}},
-		Order: &books.Order{Number: "PO-1", Supplier: "1", Currency: "EUR", Lines: []books.OrderLine{
+		Order: &books.OrderState{Order: books.Order{Number: "PO-1", Supplier: "1", Currency: "EUR", Lines: []books.OrderLine{
 			{Line: "10", Article: "A", Quantity: "100", Price: "1000", Per: "100", Unit: "Stk", Received: []field.Number{"40", "10"}},
-		}},
+		}}},
 		Tolerance: Tolerance{PricePercent: "2", PriceAmount: "100", TotalPercent: "2", TotalAmount: "500", Charges: "50", Rounding: "0.02"},
 	}
 }
@@ -104,7 +104,7 @@ func TestChargesHaveALimitOfTheirOwn(t *testing.T) {
 }
 
 func TestALineInAnotherUnitHoldsWhatItsAmountBuys(t *testing.T) {
-	c := facts(t, line("1", "120", ""), "<b:InvoicedQuantity>", `<b:InvoicedQuantity unitCode="DZN">`)
+	c := facts(t, line("1", "120", ""), "<b:InvoicedQuantity>", `<b:InvoicedQuantity unitCode="XBX">`)
 	assert.Equal(t, "12", Invoice(c).Billed[0].Quantity.Decimal().String())
 }
 
@@ -123,12 +123,12 @@ func TestATwoWayLineNeedsNoReceipt(t *testing.T) {
 func TestCreditsInAllThreeForms(t *testing.T) {
 	for _, c := range []Case{facts(t, nil, ">380<", ">381<"), facts(t, line("-10", "10", "")), facts(t, line("-10", "10", ""), ">380<", ">384<")} {
 		assert.Equal(t, "person; credit_note:  / -119.00", gist(c))
-		assert.Equal(t, []books.Billed{{Line: "10", Quantity: "-10", Amount: "-100.00"}}, Invoice(c).Billed)
+		assert.Equal(t, []books.Billed{{Order: "PO-1", Line: "10", Quantity: "-10", Amount: "-100.00"}}, Invoice(c).Billed)
 	}
 }
 
 func TestDuplicates(t *testing.T) {
-	for earlier, want := range map[books.Earlier]Verdict{
+	for earlier, want := range map[*books.Earlier]Verdict{
 		{Number: "re 2026-42", Total: "1", IssueDate: "2019-01-01"}:     Refuse,
 		{Number: ".RE20260042", Total: "119"}:                           Refuse,
 		{Number: "RE20260042", Total: "114"}:                            Person,
@@ -138,7 +138,7 @@ func TestDuplicates(t *testing.T) {
 		{Number: "RE-2026/0043", Total: "119", IssueDate: "2026-10-03"}: Post,
 	} {
 		c := facts(t, nil)
-		c.Earlier = []books.Earlier{earlier}
+		c.Earlier = []books.Earlier{*earlier}
 		assert.Equal(t, want, Invoice(c).Verdict, earlier)
 	}
 }
@@ -173,8 +173,8 @@ func TestWhatIsPaidFollowsFromTheLines(t *testing.T) {
 		"mismatch; charges: 50.00 / 600.00": func(i *invoice.Invoice) {
 			i.AllowanceTotal, i.NetTotal, i.Taxes = "-600", "700", append(i.Taxes, invoice.Tax{Category: "Z", Base: "600"})
 		},
-		"person; payable: 119.00 / 719.00": func(i *invoice.Invoice) { i.GrossTotal, i.Rounding = "119", "600" },
-		"person; payable: 119.00 / 718.99": func(i *invoice.Invoice) { i.GrossTotal, i.Prepaid, i.Payable = "119", "-599.99", "718.99" },
+		"person; payable: 119.00 / 719.00":                      func(i *invoice.Invoice) { i.GrossTotal, i.Rounding = "119", "600" },
+		"person; payable: 119.00 / 718.99; prepaid:  / -599.99": func(i *invoice.Invoice) { i.GrossTotal, i.Prepaid, i.Payable = "119", "-599.99", "718.99" },
 		"person; tax: 19.00 / 619.00": func(i *invoice.Invoice) {
 			i.TaxTotal, i.Taxes = "619", []invoice.Tax{{Rate: "19", Base: "3257.89", Amount: "619"}}
 		},

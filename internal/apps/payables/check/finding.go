@@ -31,13 +31,21 @@ type Finding struct {
 	// Code and Params say what Text says, for programs. They are empty in a finding that release 1 has recorded.
 	Code   message.Code   `json:"code"`
 	Params message.Params `json:"params"`
+	// Needs is the field that a person must fill in, if a yes is not enough.
+	Needs string `json:"needs,omitempty"`
+	// Accepted is set once a person has seen it and said yes.
+	Accepted bool `json:"accepted,omitempty"`
 }
 
 func newFinding(check string, verdict Verdict, expected, actual field.Text, m message.Message) Finding {
 	return Finding{Check: check, Verdict: verdict, Expected: expected, Actual: actual, Text: m.Text, Code: m.Code, Params: m.Params}
 }
 
-// isSameAs ignores the wording and the code, which differ between releases.
-func (f Finding) isSameAs(other Finding) bool {
-	return f.Check == other.Check && f.Verdict == other.Verdict && f.Line == other.Line && f.Expected == other.Expected && f.Actual == other.Actual
+// A findingID leaves out the wording and the code, which differ between releases.
+type findingID struct {
+	check                  string
+	verdict                Verdict
+	line, expected, actual field.Text
 }
+
+func (f Finding) id() findingID { return findingID{f.Check, f.Verdict, f.Line, f.Expected, f.Actual} }

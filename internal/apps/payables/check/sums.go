@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/shopspring/decimal"
 
@@ -53,14 +54,15 @@ func (c *checker) sums() {
 		})
 	}
 	if len(i.Taxes) > 0 { // The profile MINIMUM has no taxes by rate, and no field for what was prepaid.
-		c.sum("BR-CO-16", i.Payable, i.GrossTotal.Decimal().Sub(i.Prepaid.Decimal()).Add(i.Rounding.Decimal()), func(computed, stated field.Text) message.Message {
+		// With payments to third parties, this is XRechnung's BR-DEX-09.
+		c.sum("BR-CO-16", i.Payable, i.GrossTotal.Decimal().Sub(i.Prepaid.Decimal()).Add(i.Rounding.Decimal()).Add(i.ThirdParty.Decimal()), func(computed, stated field.Text) message.Message {
 			return message.New("wrong_amount_payable", "Gross, prepaid and rounding make {computed}, but the amount payable is stated as {stated}.", computed, stated)
 		})
 	}
 }
 
 func (c *checker) taxAtRate(tax invoice.Tax) {
-	due := percentOf(tax.Base.Decimal(), tax.Rate.Decimal())
+	due := field.Percent(tax.Base.Decimal(), tax.Rate.Decimal())
 	if tax.Base != "" && due.Sub(tax.Amount.Decimal()).Abs().GreaterThanOrEqual(wholeUnit) {
 		c.note("BR-CO-17", Refuse, field.Money(due), field.Text(tax.Amount),
 			message.New("wrong_tax_at_rate", "The tax at {rate} percent is {computed}, but stated as {stated}.", tax.Rate.Decimal(), field.Money(due), tax.Amount))
@@ -86,12 +88,12 @@ func (c *checker) additions() {
 	if i.IsCredit() || c.Verdict == Refuse { // Wrong sums would only be reported again.
 		return
 	}
-	gross, tax, payable := i.GrossTotal.Decimal(), i.TaxTotal.Decimal(), i.Payable.Decimal()
+	gross, tax, payable := i.GrossTotal.Decimal(), i.TaxTotal.Decimal(), i.Payable.Decimal().Sub(i.ThirdParty.Decimal())
 	net, rate, taxed := gross.Sub(tax), decimal.Zero, decimal.Zero
 	for _, stated := range i.Taxes {
 		rate, taxed = decimal.Max(rate, stated.Rate.Decimal()), taxed.Add(stated.Base.Decimal())
 	}
-	switch most := percentOf(net, decimal.Min(rate, highestVAT)); {
+	switch most := field.Percent(net, decimal.Min(rate, highestVAT)); {
 	case len(i.Taxes) == 0:
 	case tax.Sub(most).GreaterThan(wholeUnit):
 		c.note("tax", Person, field.Money(most), field.Money(tax),
@@ -99,6 +101,11 @@ func (c *checker) additions() {
 	case taxed.Sub(net).Abs().GreaterThan(wholeUnit):
 		c.note("tax", Person, field.Money(net), field.Money(taxed),
 			message.New("tax_on_other_sum", "The tax is worked out on {base}, but the net total is {net}.", field.Money(taxed), field.Money(net)))
+	default:
+		c.taxedAmounts()
+	}
+	if rounding := i.Rounding.Decimal(); rounding.Neg().GreaterThan(wholeUnit) || rounding.GreaterThan(wholeUnit) && payable.Sub(gross).LessThanOrEqual(wholeUnit) {
+		c.note("payable", Person, "", field.Money(rounding), message.New("large_rounding", "It rounds its total by {amount}.", field.Money(rounding)))
 	}
 	if payable.Sub(gross).GreaterThan(wholeUnit) {
 		c.note("payable", Person, field.Money(gross), field.Money(payable),
@@ -106,6 +113,32 @@ func (c *checker) additions() {
 	}
 }
 
-func percentOf(amount, percent decimal.Decimal) decimal.Decimal {
-	return amount.Mul(percent).Shift(-2).Round(2)
+// taxedAmounts holds the amount at each rate to the lines, allowances and charges that state this rate.
+func (c *checker) taxedAmounts() {
+	i := c.Invoice
+	if len(i.Lines) == 0 || slices.ContainsFunc(i.Lines, func(l invoice.Line) bool { return !l.Informative && l.TaxCategory == "" }) {
+		return
+	}
+	for _, tax := range i.Taxes {
+		var stated, covered decimal.Decimal
+		for _, same := range i.Taxes {
+			if tax.Covers(same.Category, same.Rate) { // One rate may be listed once for each reason of exemption.
+				stated = stated.Add(same.Base.Decimal())
+			}
+		}
+		for _, line := range i.Lines {
+			if !line.Informative && tax.Covers(line.TaxCategory, line.TaxRate) {
+				covered = covered.Add(line.Net.Decimal())
+			}
+		}
+		for _, adjustment := range i.Adjustments {
+			if len(i.Taxes) == 1 || tax.Covers(adjustment.TaxCategory, adjustment.TaxRate) {
+				covered = covered.Add(adjustment.Signed())
+			}
+		}
+		if covered.Sub(stated).Abs().GreaterThan(wholeUnit) {
+			c.note("tax", Person, field.Money(covered), field.Money(stated), message.New("tax_on_other_lines",
+				"The lines at {rate} percent come to {computed}, but that tax is worked out on {stated}.", tax.Rate.Decimal(), field.Money(covered), field.Money(stated)))
+		}
+	}
 }

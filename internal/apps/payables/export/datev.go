@@ -6,49 +6,61 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/shopspring/decimal"
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/bridle/bridle/internal/apps/payables/field"
-	"github.com/bridle/bridle/internal/apps/payables/invoice"
+	"github.com/bridle/bridle/internal/apps/payables/booking"
+	"github.com/bridle/bridle/internal/apps/payables/identifier"
 	"github.com/bridle/bridle/internal/language/value"
 )
 
 // DATEV is what a batch must say of the company. The tax adviser knows it.
 type DATEV struct {
-	Adviser       int    `json:"adviser"`
-	Client        int    `json:"client"`
-	AccountLength int    `json:"account_length"`
-	FirstMonth    int    `json:"first_month"` // of the fiscal year
-	Currency      string `json:"currency"`
-	// TaxKeys is by rate or, where that is zero, by the category of EN 16931.
-	TaxKeys map[string]string `json:"tax_keys"`
-	// Automatic has the rate of each account that works out the tax itself, and so takes no key.
-	Automatic map[string]field.Number `json:"automatic_accounts"`
+	Adviser    int `json:"adviser"`
+	Client     int `json:"client"`
+	FirstMonth int `json:"first_month"` // of the fiscal year
+	// Monthly makes a batch for each month, as DATEV recommends.
+	Monthly bool `json:"monthly"`
+	booking.Settings
 }
 
-// datev returns a batch in the format EXTF 13 for each fiscal year, since a booking's date has no year.
+func (d *DATEV) fiscalYear(p Posted) int {
+	issued := p.Stated.IssueDate.Day()
+	return issued.AddDate(0, 1-d.FirstMonth, 1-issued.Day()).Year()
+}
+
+// period is at most a fiscal year, since a booking's date has no year.
+func (d *DATEV) period(p Posted) string {
+	if d.Monthly {
+		return p.Stated.IssueDate.Day().Format("2006-01")
+	}
+	return strconv.Itoa(d.fiscalYear(p))
+}
+
+// datev returns a batch in the format EXTF 13 for each period.
 func (b Batch) datev() (files map[string][]byte, warnings []string) {
 	files, warnings = map[string][]byte{}, []string{}
 	if b.DATEV == nil {
 		return files, warnings
 	}
-	years := map[int][]Posted{}
+	periods := map[string][]Posted{}
 	for _, p := range b.Invoices {
-		issued := p.Stated.IssueDate.Day()
-		year := issued.AddDate(0, 1-b.DATEV.FirstMonth, 1-issued.Day()).Year()
-		years[year] = append(years[year], p)
+		periods[b.DATEV.period(p)] = append(periods[b.DATEV.period(p)], p)
 	}
-
-	for _, year := range slices.Sorted(maps.Keys(years)) {
-		lines := []string{b.header(year, years[year]), strings.Join(datevColumns, ";")}
-		for _, p := range years[year] {
-			rows, doubts := b.DATEV.bookings(p)
-			lines, warnings = append(lines, rows...), append(warnings, doubts...)
+	for _, period := range slices.Sorted(maps.Keys(periods)) {
+		invoices := periods[period]
+		lines := []string{b.header(b.DATEV.fiscalYear(invoices[0]), invoices), strings.Join(datevColumns, ";")}
+		for _, p := range invoices {
+			rows, doubts := b.DATEV.rows(p)
+			lines = append(lines, rows...)
+			for _, doubt := range slices.Compact(doubts) {
+				warnings = append(warnings, fmt.Sprintf("Invoice %s from %s: %s", p.Stated.Number, p.SupplierName, doubt))
+			}
 		}
-		files[fmt.Sprintf("EXTF_%s_%d.csv", b.Name, year)] = windows1252(strings.Join(lines, "\r\n") + "\r\n")
+		files[fmt.Sprintf("EXTF_%s_%s.csv", b.Name, period)] = windows1252(strings.Join(lines, "\r\n") + "\r\n")
 	}
 	return files, warnings
 }
@@ -61,7 +73,7 @@ func (b Batch) header(year int, invoices []Posted) string {
 	// The 0 before the currency leaves the batch open to corrections; an empty field would lock it.
 	return fmt.Sprintf(`"EXTF";700;21;"Buchungsstapel";13;%s000;;"RE";"Bridle";"";%d;%d;%d%02d01;%d;%s;%s;%s;"";1;0;0;%s;;"";;;"";;;"";""`,
 		b.Created.Format("20060102150405"), d.Adviser, d.Client, year, d.FirstMonth, d.AccountLength,
-		from.Format(compact), to.Format(compact), datevText(b.Name, 30), datevText(d.Currency, 3))
+		from.Format(compact), to.Format(compact), datevText(b.Name, 30), datevText(string(d.HomeCurrency()), 3))
 }
 
 var (
@@ -69,64 +81,42 @@ var (
 	notInNumbers  = regexp.MustCompile(`^[^A-Za-z0-9]+|[^A-Za-z0-9$&%*+/-]`)
 )
 
-// bookings books gross, with a row per tax rate. DATEV derives the tax.
-func (d *DATEV) bookings(p Posted) (rows, warnings []string) {
-	i := p.Stated
-	name := fmt.Sprintf("invoice %s from %s", i.Number, p.SupplierName)
-	for _, account := range []*string{&p.Supplier, &p.Account} {
-		if !accountNumber.MatchString(*account) {
-			warnings = append(warnings, fmt.Sprintf("The %s has %q where DATEV needs an account's number, so that is left empty.", name, *account))
-			*account = ""
-		}
+// rows books gross, and DATEV derives the tax. An account that DATEV would misread is left empty, so that it asks for one.
+func (d *DATEV) rows(p Posted) (rows, warnings []string) {
+	bookings, gaps := p.bookings(d.Settings)
+	for _, gap := range gaps {
+		warnings = append(warnings, gap.Text)
 	}
-	if i.HasOtherPayee() {
-		warnings = append(warnings, fmt.Sprintf("The %s is to be paid to %s, which only the plain CSV says.", name, i.Payee))
+	if !accountNumber.MatchString(p.Supplier) || d.AccountLength > 0 && len(p.Supplier) != d.AccountLength+1 {
+		warnings = append(warnings, fmt.Sprintf("DATEV needs %d digits for a supplier's account, so %q is left out.", d.AccountLength+1, p.Supplier))
+		p.Supplier = ""
 	}
-	if string(i.Currency) != d.Currency {
-		warnings = append(warnings, fmt.Sprintf("The %s is in %s, and has no rate of exchange.", name, i.Currency))
+	if p.Stated.HasOtherPayee() {
+		warnings = append(warnings, fmt.Sprintf("It is to be paid to %s, which only the plain CSV says.", p.Stated.Payee))
 	}
-
-	taxes, left := i.Taxes, i.Signed(i.GrossTotal).Round(2)
-	if len(taxes) == 0 {
-		taxes = []invoice.Tax{{}}
-	}
-	for n, tax := range taxes {
-		gross := i.Signed(tax.Base).Add(i.Signed(tax.Amount)).Round(2)
-		if n == len(taxes)-1 { // The last row takes the rounding, so that the rows add up to the total.
-			gross = left
+	for _, b := range bookings {
+		if p.Bookings != nil && b.Name != booking.None && !d.Takes(b.Account, b.Tax) {
+			warnings = append(warnings, fmt.Sprintf("The account %s works out another tax than %s.", b.Account, b.Name))
 		}
-		left = left.Sub(gross)
-		if gross.IsZero() {
-			continue
+		if d.IsAutomatic(b.Account) {
+			b.Key = ""
 		}
-		key, known := d.taxKey(p.Account, tax)
-		if !known {
-			warnings = append(warnings, fmt.Sprintf("For %s of the %s, the tax (%s) has no key that fits account %s.", field.Money(gross), name, cmp.Or(taxName(tax), "not stated"), p.Account))
+		if !accountNumber.MatchString(string(b.Account)) || d.AccountLength > 0 && len(b.Account) > d.AccountLength {
+			warnings = append(warnings, fmt.Sprintf("%q is not the number of a ledger account, so it is left out.", b.Account))
+			b.Account = ""
 		}
-		rows = append(rows, p.row(gross, key))
+		rows = append(rows, d.row(p, b))
 	}
 	return rows, warnings
 }
 
-func taxName(tax invoice.Tax) string {
-	if rate := tax.Rate.Decimal(); !rate.IsZero() {
-		return rate.String()
-	}
-	return string(tax.Category)
-}
-
-func (d *DATEV) taxKey(account string, tax invoice.Tax) (key string, known bool) {
-	if rate, automatic := d.Automatic[account]; automatic {
-		return "", rate.Decimal().Equal(tax.Rate.Decimal())
-	}
-	key, known = d.TaxKeys[taxName(tax)]
-	return key, known
-}
-
-func (p Posted) row(gross decimal.Decimal, taxKey string) string {
-	i, side := p.Stated, "S"
+func (d *DATEV) row(p Posted, b booking.Booking) string {
+	i, gross, side, number := p.Stated, b.Amount.Decimal(), "S", p.Stated.Number
 	if gross.IsNegative() {
 		side = "H"
+	}
+	if b.Part == booking.Reversal { // Under the original's number it clears that open item.
+		number = b.Of
 	}
 	cells := make([]string, len(datevColumns))
 	for _, span := range datevTextColumns {
@@ -135,22 +125,39 @@ func (p Posted) row(gross decimal.Decimal, taxKey string) string {
 		}
 	}
 	set := func(column, content string) { cells[slices.Index(datevColumns, column)] = content }
-	set("Umsatz (ohne Soll/Haben-Kz)", strings.Replace(gross.Abs().StringFixed(2), ".", ",", 1))
+	key, case13b, _ := strings.Cut(string(b.Key), "/")
+	set("Umsatz (ohne Soll/Haben-Kz)", datevNumber(gross.Abs(), 2))
 	set("Soll/Haben-Kennzeichen", datevText(side, 1))
 	set("WKZ Umsatz", datevText(string(i.Currency), 3))
-	set("Konto", p.Account)
+	set("Konto", string(b.Account))
 	set("Gegenkonto (ohne BU-Schlüssel)", p.Supplier)
-	set("BU-Schlüssel", datevText(taxKey, 4))
+	set("BU-Schlüssel", datevText(key, 4))
+	set("Sachverhalt L+L", accountNumber.FindString(case13b))
 	set("Belegdatum", i.IssueDate.Day().Format("0201"))
-	set("Belegfeld 1", datevText(notInNumbers.ReplaceAllString(string(i.Number), ""), 36))
+	set("Belegfeld 1", datevText(notInNumbers.ReplaceAllString(string(number), ""), 36))
 	set("Buchungstext", datevText(p.SupplierName, 60))
-	set("KOST1 - Kostenstelle", datevText(string(p.CostCentre), 36))
+	set("KOST1 - Kostenstelle", datevText(string(b.CostCentre), 36))
 	set("Auftragsnummer", datevText(string(p.Order), 30))
 	set("Festschreibung", "0")
-	if i.DueDate != "" {
-		set("Fälligkeit", i.DueDate.Day().Format("02012006"))
+	if rate := b.Rate.Decimal().Round(6); rate.IsPositive() {
+		set("Kurs", datevNumber(rate, 6))
+		set("Basis-Umsatz", datevNumber(gross.Abs().Div(rate), 2))
+		set("WKZ Basis-Umsatz", datevText(string(d.HomeCurrency()), 3))
+	}
+	if b.Name == "K" || b.Name == "AE-EU" {
+		set("EU-Land u. UStID (Bestimmung)", datevText(identifier.VATID(i.Seller.VATID, i.Seller.Country), 15))
+	}
+	if i.IsCollected() || i.HasOtherPayee() { // DATEV's payment run would pay it again, or pay the supplier.
+		set("Postensperre", "1")
+	}
+	if i.Due() != "" {
+		set("Fälligkeit", i.Due().Day().Format("02012006"))
 	}
 	return strings.Join(cells, ";")
+}
+
+func datevNumber(n decimal.Decimal, places int32) string {
+	return strings.Replace(n.StringFixed(places), ".", ",", 1)
 }
 
 func datevText(s string, length int) string {

@@ -1,6 +1,8 @@
 package export
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -8,15 +10,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/internal/apps/payables/booking"
 	"github.com/bridle/bridle/internal/apps/payables/books"
-	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
 )
 
 func batch() Batch {
 	return Batch{
 		Name: "march", Created: time.Date(2026, 4, 1, 8, 0, 0, 0, time.UTC),
-		DATEV: &DATEV{Adviser: 1001, Client: 1, AccountLength: 4, FirstMonth: 1, Currency: "EUR", TaxKeys: map[string]string{"19": "9", "7": "8"}, Automatic: map[string]field.Number{"3400": "19"}},
+		DATEV: &DATEV{Adviser: 1001, Client: 1, FirstMonth: 1, Settings: booking.Settings{
+			AccountLength: 4, TaxKeys: map[string]booking.Code{"19": "9", "7": "8"}, Automatic: map[string]booking.Code{"3400": "19"},
+		}},
 		Invoices: []Posted{
 			{Posting: books.Posting{Entry: 1, Supplier: "70001", SupplierName: `=Müller "Stahl"`, Account: "4900", Note: "a;@b\nc"}, Stated: invoice.Invoice{
 				Number: "-RE 1.5/a", TypeCode: "380", IssueDate: "2026-03-04", Currency: "EUR", GrossTotal: "1297.01",
@@ -43,7 +47,7 @@ func TestDATEV(t *testing.T) {
 	}
 
 	assert.Contains(t, string(files["EXTF_march_2025.csv"]), `10,70;"H";"EUR";;;"";3400;70002;"";3112;"G-2"`)
-	assert.Equal(t, []string{"For -10.70 of the invoice G-2 from Elbtal, the tax (7) has no key that fits account 3400."}, warnings)
+	assert.Equal(t, []string{"Invoice G-2 from Elbtal: The account 3400 works out another tax than this invoice has (7)."}, warnings)
 
 	fromJuly := batch()
 	fromJuly.DATEV.FirstMonth = 7
@@ -65,4 +69,56 @@ func TestAnotherPayeeIsHandedOver(t *testing.T) {
 	assert.Contains(t, string(b.csv()), ",Factor AG,DE63999900020000005200\n")
 	_, warnings := b.datev()
 	assert.Contains(t, strings.Join(warnings, " "), "is to be paid to Factor AG")
+}
+
+// columns gives some cells of each booking in a DATEV batch.
+func columns(batch []byte, names ...string) (rows []string) {
+	for _, line := range strings.Split(strings.TrimSpace(string(batch)), "\r\n")[2:] {
+		var cells []string
+		for _, name := range names {
+			cells = append(cells, strings.Trim(strings.Split(line, ";")[slices.Index(datevColumns, name)], `"`))
+		}
+		rows = append(rows, strings.Join(cells, "|"))
+	}
+	return rows
+}
+
+func TestWhatDATEVAsksOfABooking(t *testing.T) {
+	b := batch()
+	b.DATEV.Monthly = true
+	p := &b.Invoices[0]
+	p.Stated.Currency, p.Stated.Seller, p.Stated.DirectDebit = "USD", invoice.Party{VATID: "U99910006", Country: "AT"}, true
+	p.Bookings = books.Bookings{
+		{Part: booking.Reversal, Of: "R 1", Amount: "-119", Account: "3400", Tax: booking.Tax{Name: "19", Key: "9"}, Rate: "1.19"},
+		{Part: booking.Supply, Amount: "125", Account: "3200", Tax: booking.Tax{Name: "K", Key: "19"}, Rate: "1.25"},
+		{Part: booking.Supply, Amount: "10", Account: "4900", Tax: booking.Tax{Name: "AE-home", Key: "94/4"}, Rate: "1.25"},
+	}
+	files, _ := b.Files()
+	assert.Equal(t, []string{"EXTF_march_2025-12.csv", "EXTF_march_2026-03.csv", "march-bookings.csv", "march.csv"}, slices.Sorted(maps.Keys(files)))
+	assert.Equal(t, []string{"H|R1|||1,190000|100,00|EUR||1", "S|RE15/a|19||1,250000|100,00|EUR|ATU99910006|1", "S|RE15/a|94|4|1,250000|8,00|EUR||1"},
+		columns(files["EXTF_march_2026-03.csv"], "Soll/Haben-Kennzeichen", "Belegfeld 1", "BU-Schlüssel", "Sachverhalt L+L",
+			"Kurs", "Basis-Umsatz", "WKZ Basis-Umsatz", "EU-Land u. UStID (Bestimmung)", "Postensperre"))
+}
+
+func TestAnAccountOfTheWrongLengthIsNotWritten(t *testing.T) {
+	b := batch()
+	b.Invoices[0].Supplier, b.Invoices[0].Account = "1200", "70002"
+	files, warnings := b.datev()
+	assert.Equal(t, []string{"|", "|"}, columns(files["EXTF_march_2026.csv"], "Konto", "Gegenkonto (ohne BU-Schlüssel)"))
+	assert.Contains(t, strings.Join(warnings, " "), `DATEV needs 5 digits for a supplier's account, so "1200" is left out`)
+}
+
+func TestAPostingOfReleaseOneIsBookedWithItsRoundingAndWarnsOfAPrepaidAmount(t *testing.T) {
+	b := batch()
+	i := &b.Invoices[0].Stated
+	i.Rounding, i.Prepaid, i.Payable = "-0.01", "1000", "297"
+	files, warnings := b.datev()
+	assert.Equal(t, []string{"1190,00", "107,00"}, columns(files["EXTF_march_2026.csv"], datevColumns[0]))
+	assert.Contains(t, strings.Join(warnings, " "), "1000.00 that were prepaid")
+}
+
+func TestACorrectionTakesItsOriginalBackInThePlainCSV(t *testing.T) {
+	b := batch()
+	b.Invoices[0].Replaces = &invoice.Invoice{Number: "R-0", GrossTotal: "1400"}
+	assert.Contains(t, strings.Split(string(b.csv()), "\n")[1], "R-0,,,,,,,-1400.00,")
 }

@@ -114,3 +114,8 @@ func Money(d decimal.Decimal) Text {
 	}
 	return Text(d.Round(6).String())
 }
+
+// Percent is a share of an amount, to the cent.
+func Percent(amount, percent decimal.Decimal) decimal.Decimal {
+	return amount.Mul(percent).Shift(-2).Round(2)
+}

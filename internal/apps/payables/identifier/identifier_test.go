@@ -1,6 +1,7 @@
 package identifier
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -35,4 +36,39 @@ func TestCheckDigits(t *testing.T) {
 		iban, _ := IBAN(account)
 		assert.Equal(t, holds, CheckDigitsHold(iban), account)
 	}
+}
+
+func TestSpellingsOfAVATID(t *testing.T) {
+	for stated, want := range map[[2]string]string{
+		{"DE 999 000 202", "AT"}: "DE999000202", {"999000202", "DE"}: "DE999000202", {"USt-IdNr.: DE999000202", ""}: "DE999000202",
+		{"U99910006", "AT"}: "ATU99910006", {"CHE-999.100.006 MWST", "CH"}: "CHE999100006", {"999100006MVA", "NO"}: "NO999100006",
+		{"GR999100006", ""}: "EL999100006", {"BE 999.100.006", ""}: "BE0999100006", {"NL999100006B01", ""}: "NL999100006B01", {"", "DE"}: "",
+	} {
+		assert.Equal(t, want, VATID(stated[0], stated[1]), stated)
+	}
+	assert.Equal(t, "GR", VATCountry("EL999100006"))
+}
+
+func TestIBANsInAText(t *testing.T) {
+	for text, want := range map[string]string{
+		"IBAN: DE46 9999 0001 0000 0041 00 BIC MUSTDEFF":                  "DE46999900010000004100",
+		"iban de46999900010000004100, AT639999900000000006":               "DE46999900010000004100 AT639999900000000006",
+		"IBAN DE46 9999 0001\n0000 0041 00":                               "DE46999900010000004100",
+		"Konto DE47 9999 0001 0000 0041 00":                               "DE47999900010000004100",
+		"IBAN DE46 9999 0001 (Sparkasse)":                                 "DE4699990001",
+		"IBAN DE46 **** **** **** **41 00":                                "",
+		"USt-IdNr. DE999000101 Tel. 0431 99990, NL999100006B01, PO 10010": "",
+		"Gläubiger-ID DE98ZZZ09999999999":                                 "",
+	} {
+		assert.Equal(t, want, strings.Join(IBANsIn(text), " "), text)
+	}
+}
+
+func TestNumbersInASentence(t *testing.T) {
+	for text, want := range map[string]string{
+		"Best. 4500000116 Hr. Meier": "4500000116", "Bestell-Nr.4711": "4711", "your PO 1001, thanks": "PO 1001", "PO-1001/10": "PO-1001", "4711/4712": "4712",
+	} {
+		assert.Contains(t, NumbersIn(text), want)
+	}
+	assert.Empty(t, NumbersInProse("Zahlbar binnen 30 Tagen"))
 }

@@ -8,58 +8,109 @@ import (
 	"github.com/bridle/bridle/internal/apps/payables/identifier"
 )
 
-// cii also reads ZUGFeRD 1.0, whose names come second wherever there are two.
-func (r *reader) cii(root *element, i *Invoice) {
-	document := root.at("ExchangedDocument|HeaderExchangedDocument")
-	trade := root.at("SupplyChainTradeTransaction|SpecifiedSupplyChainTradeTransaction")
-	agreement := trade.at("ApplicableHeaderTradeAgreement|ApplicableSupplyChainTradeAgreement")
-	settlement := trade.at("ApplicableHeaderTradeSettlement|ApplicableSupplyChainTradeSettlement")
+// todaysNames are by those of ZUGFeRD 1.0.
+var todaysNames = map[string]string{
+	"SpecifiedExchangedDocumentContext": "ExchangedDocumentContext", "HeaderExchangedDocument": "ExchangedDocument",
+	"SpecifiedSupplyChainTradeTransaction": "SupplyChainTradeTransaction", "ApplicablePercent": "RateApplicablePercent",
+	"ApplicableSupplyChainTradeAgreement": "ApplicableHeaderTradeAgreement", "SpecifiedSupplyChainTradeAgreement": "SpecifiedLineTradeAgreement",
+	"ApplicableSupplyChainTradeDelivery": "ApplicableHeaderTradeDelivery", "SpecifiedSupplyChainTradeDelivery": "SpecifiedLineTradeDelivery",
+	"ApplicableSupplyChainTradeSettlement": "ApplicableHeaderTradeSettlement", "SpecifiedSupplyChainTradeSettlement": "SpecifiedLineTradeSettlement",
+}
 
-	i.Syntax, i.Profile = "cii", root.get("ExchangedDocumentContext|SpecifiedExchangedDocumentContext/GuidelineSpecifiedDocumentContextParameter/ID")
+// modernise gives the elements of ZUGFeRD 1.0 today's names, so that one reader serves both.
+func modernise(parent *element) {
+	for _, e := range parent.children {
+		switch name := &e.name.Local; {
+		case *name == "ID" && strings.HasSuffix(parent.name.Local, "ReferencedDocument"):
+			*name = "IssuerAssignedID"
+		case *name == "SpecifiedTradeSettlementMonetarySummation" && parent.name.Local == "SpecifiedLineTradeSettlement":
+			*name = "SpecifiedTradeSettlementLineMonetarySummation"
+		case *name == "SpecifiedTradeSettlementMonetarySummation":
+			*name = "SpecifiedTradeSettlementHeaderMonetarySummation"
+		default:
+			*name = cmp.Or(todaysNames[*name], *name)
+		}
+		modernise(e)
+	}
+}
+
+func (r *reader) cii(root *element, i *Invoice) {
+	modernise(root)
+	context, document, trade := root.at("ExchangedDocumentContext"), root.at("ExchangedDocument"), root.at("SupplyChainTradeTransaction")
+	agreement, settlement := trade.at("ApplicableHeaderTradeAgreement"), trade.at("ApplicableHeaderTradeSettlement")
+
+	i.Profile, i.Test = context.get("GuidelineSpecifiedDocumentContextParameter/ID"), isTrue(context.get("TestIndicator/Indicator"))
 	i.Number, i.TypeCode, i.Notes = document.get("ID"), document.get("TypeCode"), document.joined("IncludedNote/Content")
-	i.IssueDate = r.date(document.at("IssueDateTime/DateTimeString"))
-	i.SupplyDate = r.date(cmp.Or(
-		trade.at("ApplicableHeaderTradeDelivery|ApplicableSupplyChainTradeDelivery/ActualDeliverySupplyChainEvent/OccurrenceDateTime/DateTimeString"),
-		settlement.at("BillingSpecifiedPeriod/EndDateTime/DateTimeString"),
-		trade.at("IncludedSupplyChainTradeLineItem/SpecifiedLineTradeSettlement/BillingSpecifiedPeriod/EndDateTime/DateTimeString"),
-	))
-	i.OrderReference = agreement.get("BuyerOrderReferencedDocument/IssuerAssignedID|ID")
+	i.IssueDate, i.SupplyDate = r.date(document.at("IssueDateTime/DateTimeString")), r.ciiSupplyDate(trade)
+	i.OrderReference, i.BuyerReference = agreement.texts("BuyerOrderReferencedDocument/IssuerAssignedID", ", "), agreement.get("BuyerReference")
+	for _, cited := range settlement.all("InvoiceReferencedDocument") {
+		i.addCitation(cited.get("IssuerAssignedID"), r.date(cited.at("FormattedIssueDateTime/DateTimeString")))
+	}
 	i.Seller, i.Buyer = ciiParty(agreement.at("SellerTradeParty")), ciiParty(agreement.at("BuyerTradeParty"))
-	r.ciiSettlement(settlement, i)
+	i.Currency, i.Payee = settlement.get("InvoiceCurrencyCode"), settlement.get("PayeeTradeParty/Name")
+	i.DeliveredTo = trade.get("ApplicableHeaderTradeDelivery/ShipToTradeParty/PostalTradeAddress/CountryID")
+
+	r.ciiTaxes(settlement, i)
+	r.ciiTotals(settlement, i)
+	r.ciiPayment(settlement, i)
 	for _, line := range trade.all("IncludedSupplyChainTradeLineItem") {
 		i.Lines = append(i.Lines, r.ciiLine(line))
 	}
 }
 
-func (r *reader) ciiSettlement(settlement *element, i *Invoice) {
-	i.Currency, i.Payee = settlement.get("InvoiceCurrencyCode"), settlement.get("PayeeTradeParty/Name")
-	i.Corrects = settlement.get("InvoiceReferencedDocument/IssuerAssignedID")
+func (r *reader) ciiSupplyDate(trade *element) field.Text {
+	const (
+		delivered = "/ActualDeliverySupplyChainEvent/OccurrenceDateTime/DateTimeString"
+		start     = "/BillingSpecifiedPeriod/StartDateTime/DateTimeString"
+		end       = "/BillingSpecifiedPeriod/EndDateTime/DateTimeString"
+		whole     = "ApplicableHeaderTradeSettlement"
+		line      = "IncludedSupplyChainTradeLineItem/SpecifiedLineTradeSettlement"
+	)
+	return r.latest(trade, "ApplicableHeaderTradeDelivery"+delivered, whole+end, line+end,
+		"IncludedSupplyChainTradeLineItem/SpecifiedLineTradeDelivery"+delivered, whole+start, line+start)
+}
 
-	totals := settlement.at("SpecifiedTradeSettlementHeaderMonetarySummation|SpecifiedTradeSettlementMonetarySummation")
+func (r *reader) ciiTaxes(settlement *element, i *Invoice) {
+	i.TaxCurrency, i.TaxPointCode = settlement.get("TaxCurrencyCode"), settlement.get("ApplicableTradeTax/DueDateTypeCode")
+	i.TaxPoint = r.latest(settlement, "ApplicableTradeTax/TaxPointDate/DateString")
+	for _, tax := range settlement.all("ApplicableTradeTax") {
+		i.addTax(tax.get("TypeCode"), Tax{
+			Category: tax.get("CategoryCode"), Rate: r.number(tax.at("RateApplicablePercent")),
+			Base: r.number(tax.at("BasisAmount")), Amount: r.number(tax.at("CalculatedAmount")),
+			Exemption: tax.get("ExemptionReason|ExemptionReasonCode"),
+		})
+	}
+}
+
+func (r *reader) ciiTotals(settlement *element, i *Invoice) {
+	totals := settlement.at("SpecifiedTradeSettlementHeaderMonetarySummation")
 	total := func(name string) field.Number { return r.number(inCurrency(totals.all(name), i.Currency)) }
 	i.LineTotal, i.AllowanceTotal, i.ChargeTotal = total("LineTotalAmount"), total("AllowanceTotalAmount"), total("ChargeTotalAmount")
 	i.NetTotal, i.TaxTotal, i.GrossTotal = total("TaxBasisTotalAmount"), total("TaxTotalAmount"), total("GrandTotalAmount")
 	i.Prepaid, i.Rounding, i.Payable = total("TotalPrepaidAmount"), total("RoundingAmount"), total("DuePayableAmount")
+	i.TaxInTaxCurrency = r.taxInTaxCurrency(totals.all("TaxTotalAmount"), i)
+	for _, adjustment := range settlement.all("SpecifiedTradeAllowanceCharge|SpecifiedLogisticsServiceCharge") {
+		tax := adjustment.at("CategoryTradeTax|AppliedTradeTax")
+		i.Adjustments = append(i.Adjustments, Adjustment{
+			Charge: adjustment.name.Local == "SpecifiedLogisticsServiceCharge" || isTrue(adjustment.get("ChargeIndicator/Indicator")),
+			Amount: r.number(adjustment.at("ActualAmount|AppliedAmount")), TaxCategory: tax.get("CategoryCode"), TaxRate: r.number(tax.at("RateApplicablePercent")),
+		})
+	}
+}
 
+func (r *reader) ciiPayment(settlement *element, i *Invoice) {
 	for _, means := range settlement.all("SpecifiedTradeSettlementPaymentMeans") {
 		for _, account := range means.all("PayeePartyCreditorFinancialAccount") {
 			ciiAccount(account, i)
 		}
-		i.DirectDebit = i.DirectDebit || isDirectDebit(means.get("TypeCode"))
+		i.addMeans(means.get("TypeCode"), means.get("ApplicableTradeSettlementFinancialCard/ID"), "")
 	}
-	for _, terms := range settlement.all("SpecifiedTradePaymentTerms") {
-		i.DueDate = max(i.DueDate, r.date(terms.at("DueDateDateTime/DateTimeString")))
-		i.addTerms(terms.get("Description"))
-		if discount := terms.at("ApplicableTradePaymentDiscountTerms"); discount != nil {
-			i.CashDiscounts = append(i.CashDiscounts, CashDiscount{r.number(discount.at("BasisPeriodMeasure")), r.number(discount.at("CalculationPercent"))})
-		}
-	}
-	for _, tax := range settlement.all("ApplicableTradeTax") {
-		i.Taxes = append(i.Taxes, Tax{
-			Category: tax.get("CategoryCode"), Rate: r.number(tax.at("RateApplicablePercent|ApplicablePercent")),
-			Base: r.number(tax.at("BasisAmount")), Amount: r.number(tax.at("CalculatedAmount")),
-			Exemption: tax.get("ExemptionReason|ExemptionReasonCode"),
-		})
+	i.add(DirectDebit, settlement.get("SpecifiedTradePaymentTerms/DirectDebitMandateID"))
+	i.DebitedAccount = settlement.get("SpecifiedTradeSettlementPaymentMeans/PayerPartyDebtorFinancialAccount/IBANID")
+	i.PaymentReference, i.PaymentTerms = settlement.get("PaymentReference"), settlement.texts("SpecifiedTradePaymentTerms/Description", "\n")
+	i.DueDate = r.latest(settlement, "SpecifiedTradePaymentTerms/DueDateDateTime/DateTimeString")
+	for _, discount := range settlement.all("SpecifiedTradePaymentTerms/ApplicableTradePaymentDiscountTerms") {
+		i.CashDiscounts = append(i.CashDiscounts, CashDiscount{r.number(discount.at("BasisPeriodMeasure")), r.number(discount.at("CalculationPercent"))})
 	}
 }
 
@@ -75,26 +126,28 @@ func ciiAccount(account *element, i *Invoice) {
 
 func (r *reader) ciiLine(line *element) Line {
 	document, product := line.at("AssociatedDocumentLineDocument"), line.at("SpecifiedTradeProduct")
-	agreement := line.at("SpecifiedLineTradeAgreement|SpecifiedSupplyChainTradeAgreement")
-	settlement := line.at("SpecifiedLineTradeSettlement|SpecifiedSupplyChainTradeSettlement")
-	quantity := line.at("SpecifiedLineTradeDelivery|SpecifiedSupplyChainTradeDelivery/BilledQuantity")
+	agreement, settlement := line.at("SpecifiedLineTradeAgreement"), line.at("SpecifiedLineTradeSettlement")
+	quantity, net := line.at("SpecifiedLineTradeDelivery/BilledQuantity"), settlement.at("SpecifiedTradeSettlementLineMonetarySummation/LineTotalAmount")
 	role := document.get("LineStatusReasonCode")
 	return Line{
-		ID: document.get("LineID"), Name: product.get("Name"),
+		ID: document.get("LineID"), Name: product.get("Name"), Note: document.texts("IncludedNote/Content", "\n"),
 		Article: product.get("SellerAssignedID"), BuyerArticle: product.get("BuyerAssignedID"),
-		Order: agreement.get("BuyerOrderReferencedDocument/IssuerAssignedID|ID"), OrderLine: agreement.get("BuyerOrderReferencedDocument/LineID"),
-		Quantity: r.number(quantity), Unit: quantity.attr("unitCode"),
+		Order: agreement.get("BuyerOrderReferencedDocument/IssuerAssignedID"), OrderLine: agreement.get("BuyerOrderReferencedDocument/LineID"),
+		Quantity: r.number(quantity), Unit: quantity.attr("unitCode"), Net: r.number(net),
 		Price: r.number(agreement.at("NetPriceProductTradePrice/ChargeAmount")), BaseQuantity: r.number(agreement.at("NetPriceProductTradePrice/BasisQuantity")),
-		Net:         r.number(settlement.at("SpecifiedTradeSettlementLineMonetarySummation|SpecifiedTradeSettlementMonetarySummation/LineTotalAmount")),
-		TaxRate:     r.number(settlement.at("ApplicableTradeTax/RateApplicablePercent|ApplicablePercent")),
-		Informative: role == "GROUP" || role == "INFORMATION" || quantity == nil && product == nil,
+		TaxCategory: settlement.get("ApplicableTradeTax/CategoryCode"), TaxRate: r.number(settlement.at("ApplicableTradeTax/RateApplicablePercent")),
+		Informative: role == "GROUP" || role == "INFORMATION" || role == "" && quantity == nil && product == nil && net == nil,
 	}
 }
 
 func ciiParty(party *element) Party {
-	p := Party{Name: party.get("Name"), Address: field.Text(strings.Join(party.joined("PostalTradeAddress/LineOne|PostcodeCode|CityName"), ", "))}
+	p := Party{
+		TradingName: party.get("SpecifiedLegalOrganization/TradingBusinessName"),
+		Address:     party.texts("PostalTradeAddress/LineOne|PostcodeCode|CityName", ", "), Country: party.get("PostalTradeAddress/CountryID"),
+	}
+	p.Name = cmp.Or(party.get("Name"), p.TradingName)
 	for _, id := range party.all("SpecifiedTaxRegistration/ID") {
-		if id.attr("schemeID") == "VA" {
+		if scheme := id.attr("schemeID"); scheme == "VA" || scheme == "VAT" {
 			p.VATID = cmp.Or(p.VATID, id.content())
 		} else {
 			p.TaxNumber = cmp.Or(p.TaxNumber, id.content())

@@ -97,6 +97,9 @@ func TestPublicInvoices(t *testing.T) {
 		content, err := os.ReadFile(filepath.Join(dir, want.File))
 		require.NoError(t, err)
 		assert.Equal(t, want, statedBy(t, want.File, content))
+		for _, unhandled := range read(t, string(content)).Unhandled {
+			assert.NotContains(t, unhandled.Name, "<", "%s has an element that the terms lack", want.File)
+		}
 	}
 	assert.Equal(t, 66, count)
 }

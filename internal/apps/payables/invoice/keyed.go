@@ -11,6 +11,9 @@ import (
 type Form struct {
 	Number         field.Text   `json:"number"`
 	Credit         bool         `json:"credit"`
+	Advance        bool         `json:"advance"`
+	Correction     bool         `json:"correction"`
+	RefersTo       field.Text   `json:"refers_to"`
 	IssueDate      field.Text   `json:"issue_date"`
 	SupplyDate     field.Text   `json:"supply_date"`
 	DueDate        field.Text   `json:"due_date"`
@@ -19,12 +22,16 @@ type Form struct {
 	SellerName     field.Text   `json:"seller_name"`
 	SellerAddress  field.Text   `json:"seller_address"`
 	SellerVATID    field.Text   `json:"seller_vat_id"`
+	SellerCountry  field.Text   `json:"seller_country"`
 	BuyerName      field.Text   `json:"buyer_name"`
+	BuyerVATID     field.Text   `json:"buyer_vat_id"`
 	BuyerAddress   field.Text   `json:"buyer_address"`
 	IBAN           field.Text   `json:"iban"`
+	DirectDebit    bool         `json:"direct_debit"`
 	NetTotal       field.Number `json:"net_total"`
 	TaxTotal       field.Number `json:"tax_total"`
 	GrossTotal     field.Number `json:"gross_total"`
+	Prepaid        field.Number `json:"prepaid"`
 	Taxes          []Tax        `json:"taxes"`
 	Lines          []Line       `json:"lines"`
 }
@@ -33,14 +40,26 @@ type Form struct {
 func (f Form) Invoice() Invoice {
 	i := blank(Keyed)
 	i.Number, i.TypeCode, i.Currency, i.OrderReference = f.Number, "380", f.Currency, f.OrderReference
-	if f.Credit {
+	switch {
+	case f.Credit:
 		i.TypeCode = "381"
+	case f.Correction:
+		i.TypeCode = "384"
+	case f.Advance:
+		i.TypeCode = "386"
 	}
+	i.addCitation(f.RefersTo, "")
 	i.IssueDate, i.SupplyDate, i.DueDate = f.IssueDate, f.SupplyDate, f.DueDate
-	i.Seller = Party{Name: f.SellerName, Address: f.SellerAddress, VATID: f.SellerVATID}
-	i.Buyer = Party{Name: f.BuyerName, Address: f.BuyerAddress}
+	i.Seller = Party{Name: f.SellerName, Address: f.SellerAddress, VATID: f.SellerVATID, Country: f.SellerCountry}
+	i.Buyer = Party{Name: f.BuyerName, Address: f.BuyerAddress, VATID: f.BuyerVATID}
 	i.LineTotal, i.NetTotal, i.TaxTotal, i.GrossTotal, i.Payable = f.NetTotal, f.NetTotal, f.TaxTotal, f.GrossTotal, f.GrossTotal
+	if f.Prepaid != "" {
+		i.Prepaid, i.Payable = f.Prepaid, field.NumberOf(f.GrossTotal.Decimal().Sub(f.Prepaid.Decimal()))
+	}
 	i.addAccount(f.IBAN)
+	if f.DirectDebit {
+		i.Means, i.DirectDebit = []Means{DirectDebit}, true
+	}
 	i.Taxes = append(i.Taxes, f.Taxes...)
 	for n, line := range f.Lines {
 		line.ID = cmp.Or(line.ID, field.Text(strconv.Itoa(n+1)))

@@ -1,6 +1,7 @@
 package invoice
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,9 +13,11 @@ import (
 	"github.com/bridle/bridle/internal/formats/pdf"
 )
 
-// The syntaxes that are not XML.
+// The syntaxes.
 const (
-	// Unread is a PDF without XML, of which only the printout is known.
+	ubl field.Text = "ubl"
+	cii field.Text = "cii"
+	// Unread is a PDF without XML that can be used, of which only the printout is known.
 	Unread field.Text = "none"
 	// Keyed is what a model or a person has read off such a PDF.
 	Keyed field.Text = "keyed"
@@ -27,84 +30,117 @@ const (
 	leastText = 80
 )
 
-// Printout is what a PDF without XML shows: its text or, for a scan, its pages as JPEG.
+// Printout is what a PDF shows: its text or, for a scan that has to be read, its pages as JPEG.
 type Printout struct {
+	Pages  int
 	Text   string
 	Images [][]byte
+	// BadXML says why the XML that the PDF carries is of no use.
+	BadXML error
 }
 
 func blank(syntax field.Text) Invoice {
-	return Invoice{Syntax: syntax, IBANs: []string{}, OtherAccounts: []string{}, CashDiscounts: []CashDiscount{}, Taxes: []Tax{}, Lines: []Line{}, Notes: []string{}}
+	return Invoice{
+		Syntax: syntax, Cites: []Citation{}, Adjustments: []Adjustment{}, Taxes: []Tax{}, Lines: []Line{}, Notes: []string{}, Unhandled: []Unhandled{},
+		Payment: Payment{IBANs: []string{}, OtherAccounts: []string{}, MentionedIBANs: []string{}, Means: []Means{}, CashDiscounts: []CashDiscount{}},
+	}
 }
 
-// Read takes XML or a PDF, whatever the file is called. In a hybrid the XML governs.
+// Read takes XML or a PDF, whatever the file is called. Of a hybrid it returns both the XML and the printout.
 func Read(ctx context.Context, content []byte) (i Invoice, printout Printout, err error) {
 	if !pdf.Is(content) {
 		i, err = readXML(content)
 		return i, printout, err
 	}
 	err = pdf.With(ctx, content, func(d pdf.Document) (err error) {
-		i, err = embedded(d)
-		if err == nil && i.Syntax == Unread {
-			printout, err = printoutOf(d)
+		i, printout.BadXML, err = embedded(d)
+		if err != nil {
+			return err
 		}
-		return err
+		// An electronic invoice stands without its pages.
+		if err := printout.fill(d, !i.IsEInvoice()); err != nil && i.Syntax == Unread {
+			return err
+		}
+		return nil
 	})
 	return i, printout, err
 }
 
 var standardName = regexp.MustCompile(`(?i)^(factur-x|zugferd-invoice|xrechnung)\.xml$`)
 
-// embedded looks at every attachment, since the standards' names are not always kept.
-func embedded(d pdf.Document) (Invoice, error) {
+// embedded looks at every attachment, since the standards' names are not always kept, and then at what no list of attachments names.
+func embedded(d pdf.Document) (found Invoice, badXML, err error) {
 	attachments, err := d.Attachments()
 	if err != nil {
-		return Invoice{}, err
+		return found, nil, err
 	}
-	if at := slices.IndexFunc(attachments, func(a pdf.Attachment) bool { return standardName.MatchString(a.Name) }); at >= 0 {
-		i, err := readXML(attachments[at].Content)
-		if err != nil {
-			err = fmt.Errorf("the attachment %s: %w", attachments[at].Name, err)
-		}
-		return i, err
-	}
-
-	found := blank(Unread)
 	for _, attachment := range attachments {
-		switch i, err := readXML(attachment.Content); {
+		if standardName.MatchString(attachment.Name) {
+			i, err := readXML(attachment.Content)
+			if err != nil {
+				return blank(Unread), fmt.Errorf("the attachment %s: %w", attachment.Name, err), nil
+			}
+			return i, nil, nil
+		}
+	}
+	found, badXML, err = onlyInvoice(attachments)
+	if err != nil || found.Syntax != Unread {
+		return found, nil, err
+	}
+	unlisted, err := d.XMLStreams()
+	if err != nil {
+		return found, badXML, nil // The page can still be read.
+	}
+	return onlyInvoice(append(attachments, unlisted...))
+}
+
+var meantAsInvoice = regexp.MustCompile(`CrossIndustry(Invoice|Document)[\s>]|xsd:(Invoice|CreditNote)-2`)
+
+func onlyInvoice(files []pdf.Attachment) (found Invoice, badXML, _ error) {
+	found = blank(Unread)
+	for _, file := range files {
+		switch i, err := readXML(file.Content); {
+		case err != nil && meantAsInvoice.Match(file.Content):
+			badXML = cmp.Or(badXML, err)
 		case err != nil:
 		case found.Syntax == Unread:
 			found = i
 		case found.Number != i.Number:
-			return Invoice{}, fmt.Errorf("the PDF holds the invoices %s and %s; ask for a file each", found.Number, i.Number)
+			return Invoice{}, nil, fmt.Errorf("the PDF holds the invoices %s and %s; ask for a file each", found.Number, i.Number)
 		}
 	}
-	return found, nil
+	if found.Syntax != Unread {
+		return found, nil, nil
+	}
+	return found, badXML, nil
 }
 
-func printoutOf(d pdf.Document) (printout Printout, err error) {
+func (p *Printout) fill(d pdf.Document, withImages bool) (err error) {
+	p.Pages = d.Pages
 	if d.Pages == 0 {
-		return printout, errors.New("the PDF has no pages; ask for the file again")
+		return errors.New("the PDF has no pages; ask for the file again")
 	} else if d.Pages > maxTextPages {
-		return printout, fmt.Errorf("the PDF has no XML and over %d pages; ask for an electronic invoice", maxTextPages)
+		return fmt.Errorf("the PDF has no XML and over %d pages; ask for an electronic invoice", maxTextPages)
 	}
 	pages := make([]string, d.Pages)
 	for page := range pages {
 		pages[page], err = d.Text(page)
 		if err != nil {
-			return printout, err
+			return err
 		}
 	}
-	if slices.ContainsFunc(pages, func(text string) bool { return len(strings.TrimSpace(text)) >= leastText }) {
-		return Printout{Text: strings.Join(pages, "\n\n")}, nil
+	hasText := slices.ContainsFunc(pages, func(text string) bool { return len(strings.TrimSpace(text)) >= leastText })
+	if hasText || !withImages {
+		p.Text = strings.TrimSpace(strings.Join(pages, "\n\n"))
+		return nil
 	}
 
 	if d.Pages > maxScannedPages {
-		return printout, fmt.Errorf("the PDF is a scan of over %d pages; give the invoice's own pages alone", maxScannedPages)
+		return fmt.Errorf("the PDF is a scan of over %d pages; give the invoice's own pages alone", maxScannedPages)
 	}
-	printout.Images = make([][]byte, d.Pages)
+	p.Images = make([][]byte, d.Pages)
 	for page := 0; page < d.Pages && err == nil; page++ {
-		printout.Images[page], err = d.Image(page)
+		p.Images[page], err = d.Image(page)
 	}
-	return printout, err
+	return err
 }

@@ -2,6 +2,7 @@ package invoice_test
 
 import (
 	"bytes"
+	"fmt"
 	"image/jpeg"
 	"os"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
@@ -94,10 +96,69 @@ func TestXMLIsFoundInAPDF(t *testing.T) {
 		hybrid("1.7", [2]string{"ZUGFeRD-Invoice.XML", small}, terms),
 		hybrid("2.0", terms, [2]string{"beleg.dat", small}),
 		"\r\n" + hybrid("1.4", [2]string{"xrechnung.xml", small}),
+		string(testkit.PDF{Annotation: small}.Bytes()),
+		string(testkit.PDF{Associated: small, Attachments: [][2]string{terms}}.Bytes()),
 	} {
 		assert.Equal(t, read(t, small), read(t, content))
 	}
 	assert.EqualValues(t, "%PDF-1", read(t, strings.Replace(small, "R-1", "%PDF-1", 1)).Number, "XML that only mentions a PDF")
+}
+
+func TestXMLOfNoUseLeavesThePage(t *testing.T) {
+	needPDF(t)
+	text := strings.Repeat("Invoice R-1 for 33,08 EUR\n", 5)
+	for _, name := range []string{"factur-x.xml", "beleg.xml"} {
+		i, printout, err := invoice.Read(t.Context(), testkit.PDF{Text: text, Attachments: [][2]string{{name, small[:900]}}}.Bytes())
+		require.NoError(t, err)
+		assert.Equal(t, invoice.Unread, i.Syntax)
+		assert.ErrorContains(t, printout.BadXML, "its XML is cut off")
+		assert.Equal(t, strings.TrimSpace(text), printout.Text)
+	}
+}
+
+func TestAnEnvelopeIsOpened(t *testing.T) {
+	const envelope = `<StandardBusinessDocument><StandardBusinessDocumentHeader><Type>Invoice</Type></StandardBusinessDocumentHeader>%s</StandardBusinessDocument>`
+	assert.Equal(t, read(t, small), read(t, fmt.Sprintf(envelope, small)))
+	refused(t, map[string]string{"holds 2 invoices": fmt.Sprintf(envelope, small+small)})
+}
+
+func TestEveryFormOfADate(t *testing.T) {
+	for stated, want := range map[string]string{
+		`>2026-11-03+01:00`: "2026-11-03", `>2026-11-03T23:30:00`: "2026-11-03", `>2026-11-03T23:30:00.5-05:00`: "2026-11-03",
+		` format="203">202611032330`: "2026-11-03", ` format="204">20261103233059`: "2026-11-03", ` format="205">202611032330+0100`: "2026-11-03",
+		` format="610">202402`: "2024-02-29", `>2026-12`: "2026-12-31", ` format="616">202601`: "2026-01-04", ` format="616">202711`: "2027-03-21",
+	} {
+		assert.EqualValues(t, want, read(t, strings.Replace(small, "<b:ActualDeliveryDate>2026-11-03", "<b:ActualDeliveryDate"+stated, 1)).SupplyDate, stated)
+	}
+}
+
+func TestANameUnderEitherElement(t *testing.T) {
+	traded := strings.NewReplacer("a:PartyLegalEntity", "a:PartyName", "b:RegistrationName", "b:Name").Replace(small)
+	assert.EqualValues(t, "Nordrohr Stahl GmbH", read(t, traded).Seller.Name)
+}
+
+func TestPaymentTermsInWords(t *testing.T) {
+	for terms, want := range map[string]string{
+		"Zahlbar innerhalb 30 Tagen netto, 2,5% Skonto innerhalb 10 Tagen": "2026-12-03 [{10 2.5}] []",
+		"3 % Skonto bei Zahlung bis 17.11.2026. Sonst 45 Tage.":            "2026-12-18 [{14 3}] []",
+		"2% discount within 7 days; net 30 days":                           "2026-12-03 [{7 2}] []",
+		"14 Tage ohne Skonto":                                              "2026-11-17 [] []",
+		"#SKONTO#TAGE=7#PROZENT=2.00#":                                     " [{7 2.00}] []",
+		"Skonto wie vereinbart":                                            " [] [{cash discount Skonto wie vereinbart}]",
+	} {
+		i := read(t, testkit.Invoice{Number: "1", Terms: terms}.UBL())
+		assert.Equal(t, want, fmt.Sprint(i.Due(), " ", i.CashDiscounts, " ", i.Unhandled), terms)
+	}
+}
+
+func TestWhichProfilesAreElectronicInvoicesInLaw(t *testing.T) {
+	for profile, want := range map[field.Text]bool{
+		"urn:cen.eu:en16931:2017#compliant#urn:factur-x.eu:1p0:basic": true, "urn:cen.eu:en16931:2017#compliant#urn:xeinkauf.de:kosit:xrechnung_3.0": true,
+		"urn:factur-x.eu:1p0:minimum": false, "urn:factur-x.eu:1p0:basicwl": false, "urn:ferd:CrossIndustryDocument:invoice:1p0:comfort": false,
+		"urn:cen.eu:en16931:2017#conformant#urn:zugferd.de:2p0:extended": false, "": false,
+	} {
+		assert.Equal(t, want, invoice.Invoice{Profile: profile}.IsEInvoice(), profile)
+	}
 }
 
 func TestAPlainPDFGivesItsTextOrItsPages(t *testing.T) {
@@ -106,7 +167,7 @@ func TestAPlainPDFGivesItsTextOrItsPages(t *testing.T) {
 	i, printout, err := invoice.Read(t.Context(), testkit.PDF{Text: text}.Bytes())
 	require.NoError(t, err)
 	assert.Equal(t, invoice.Unread, i.Syntax)
-	assert.Equal(t, invoice.Printout{Text: strings.TrimSpace(text)}, printout)
+	assert.Equal(t, invoice.Printout{Pages: 1, Text: strings.TrimSpace(text)}, printout)
 
 	_, printout, err = invoice.Read(t.Context(), testkit.PDF{}.Bytes())
 	require.NoError(t, err)
@@ -122,7 +183,6 @@ func TestABadPDFIsRefusedByCause(t *testing.T) {
 	refused(t, map[string]string{
 		"is encrypted":                   string(testkit.PDF{Encrypted: true}.Bytes()),
 		"is broken or cut off":           hybrid("1.7")[:200],
-		"factur-x.xml: its XML is cut":   hybrid("1.7", [2]string{"factur-x.xml", small[:900]}),
 		"holds the invoices R-1 and R-2": hybrid("1.7", [2]string{"a.xml", small}, [2]string{"b.xml", strings.Replace(small, "R-1", "R-2", 1)}),
 	})
 }

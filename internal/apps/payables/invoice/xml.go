@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
@@ -24,29 +22,56 @@ const (
 	maxElements = 2_000_000
 )
 
+// syntaxes are by the namespace of the root.
+var syntaxes = map[string]field.Text{
+	"urn:oasis:names:specification:ubl:schema:xsd:Invoice-2":       ubl,
+	"urn:oasis:names:specification:ubl:schema:xsd:CreditNote-2":    ubl,
+	"urn:un:unece:uncefact:data:standard:CrossIndustryInvoice:100": cii,
+	"urn:ferd:CrossIndustryDocument:invoice:1p0":                   "zugferd1",
+}
+
 // readXML reads UBL or CII, which covers XRechnung, Peppol and every ZUGFeRD profile.
 func readXML(data []byte) (Invoice, error) {
-	root, err := parse(data)
+	outermost, err := parse(data)
 	if err != nil {
 		return Invoice{}, err
 	}
-	invoice := blank("")
-	r := &reader{}
-	switch root.name.Space {
-	case "urn:oasis:names:specification:ubl:schema:xsd:Invoice-2", "urn:oasis:names:specification:ubl:schema:xsd:CreditNote-2":
-		r.ubl(root, &invoice)
-	case "urn:un:unece:uncefact:data:standard:CrossIndustryInvoice:100":
-		r.cii(root, &invoice)
-	case "urn:ferd:CrossIndustryDocument:invoice:1p0":
-		r.cii(root, &invoice)
-		invoice.Syntax = "zugferd1"
-	default:
-		return Invoice{}, fmt.Errorf("not an invoice: its XML is a <%s>, not UBL or CII", value.Shorten(root.name.Local, 60))
+	roots := outermost.invoices()
+	switch {
+	case len(roots) == 0:
+		return Invoice{}, fmt.Errorf("not an invoice: its XML is a <%s>, not UBL or CII", value.Shorten(outermost.name.Local, 60))
+	case len(roots) > 1:
+		return Invoice{}, fmt.Errorf("its envelope holds %d invoices; ask for a file each", len(roots))
 	}
-	if r.err == nil && (invoice.Number == "" || invoice.GrossTotal == "") {
+	root, r := roots[0], &reader{}
+	i := blank(syntaxes[root.name.Space])
+	if i.Syntax == ubl {
+		r.ubl(root, &i)
+		i.survey(root, nil, places()[ubl], nil)
+	} else {
+		r.cii(root, &i)
+		i.survey(root, nil, places()[cii], nil)
+	}
+	i.readTerms()
+	i.Mention(strings.Join(i.Notes, "\n") + "\n" + string(i.PaymentTerms))
+	for _, line := range i.Lines {
+		i.Mention(string(line.Note))
+	}
+	if r.err == nil && (i.Number == "" || i.GrossTotal == "") {
 		r.err = errors.New("it states no invoice number or no total; ask the supplier for a complete invoice")
 	}
-	return invoice, r.err
+	return i, r.err
+}
+
+// invoices returns the element itself if it is an invoice, and otherwise those inside it, as in Peppol's envelope.
+func (e *element) invoices() (found []*element) {
+	if syntaxes[e.name.Space] != "" {
+		return []*element{e}
+	}
+	for _, child := range e.children {
+		found = append(found, child.invoices()...)
+	}
+	return found
 }
 
 // An element's methods accept nil, which stands for an element that the file leaves out.
@@ -170,47 +195,7 @@ func (e *element) joined(path string) []string {
 	return texts
 }
 
-// A reader keeps the first value that could not be read.
-type reader struct{ err error }
-
-func (r *reader) refuse(e *element, what string) {
-	if r.err == nil {
-		r.err = fmt.Errorf("<%s> in line %d is %q, which is not %s; ask the supplier for a valid file", e.name.Local, e.line, value.Shorten(string(e.content()), 40), what)
-	}
-}
-
-var xmlDecimal = regexp.MustCompile(`^[+-]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})$`)
-
-func (r *reader) number(e *element) field.Number {
-	text := string(e.content())
-	if text == "" {
-		return ""
-	} else if !xmlDecimal.MatchString(text) {
-		r.refuse(e, "a number with a decimal point")
-		return ""
-	}
-	return field.NumberOf(field.Number(text).Decimal())
-}
-
-func (r *reader) date(e *element) field.Text {
-	text := string(e.content())
-	for _, layout := range []string{time.DateOnly, "20060102", "2006-01-02Z07:00"} {
-		if day, err := time.Parse(layout, text); err == nil && day.Year() > 0 {
-			return field.Text(day.Format(time.DateOnly))
-		}
-	}
-	if text != "" {
-		r.refuse(e, "a date like 2026-03-31 or 20260331")
-	}
-	return ""
-}
-
-// inCurrency picks the amount in the invoice's currency, as opposed to that of the tax return.
-func inCurrency(amounts []*element, currency field.Text) *element {
-	for _, amount := range amounts {
-		if stated := amount.attr("currencyID"); stated == currency || stated == "" {
-			return amount
-		}
-	}
-	return nil
+// texts joins the texts at a path.
+func (e *element) texts(path, separator string) field.Text {
+	return field.Text(strings.Join(e.joined(path), separator))
 }

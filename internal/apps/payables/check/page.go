@@ -1,37 +1,33 @@
 package check
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/identifier"
-	"github.com/bridle/bridle/internal/apps/payables/invoice"
 	"github.com/bridle/bridle/internal/protocol/message"
 )
 
-// Keyed is what a model or a person has read off a PDF, and the PDF's text if it has any.
-type Keyed struct {
-	Form      invoice.Form `json:"entry"`
-	Text      string       `json:"text,omitempty"`
-	Tolerance Tolerance    `json:"tolerance"`
-}
-
-// Document makes an invoice of what was keyed in. Its doubts say where that disagrees with itself or with the text.
-func (k Keyed) Document() Document {
-	d := DocumentOf(k.Form.Invoice())
-	c := checker{Case: Case{Invoice: d, Tolerance: k.Tolerance}}
-	c.sums()
-	c.accounts()
-	if k.Text != "" {
-		c.printed(k.Text)
+// hybrid compares an electronic invoice with its page, which is what people look at.
+func (c *checker) hybrid(page string) {
+	i := c.Invoice
+	if !printedAmount.MatchString(page) {
+		c.note("printed_page", Post, "", "", message.New("page_not_compared", "Its page has no text that could be compared with its XML."))
+		return
 	}
-	for _, finding := range c.Findings {
-		if finding.Verdict != Post {
-			d.Doubts = append(d.Doubts, finding)
+	for _, total := range slices.Compact([]field.Text{field.Money(i.GrossTotal.Decimal()), field.Money(cmp.Or(i.Payable, i.GrossTotal).Decimal())}) {
+		if !field.Number(total).Decimal().IsZero() && !amountOccurs(page, field.Number(total)) {
+			c.note("printed_total", Person, "to be on the page", total, message.New("page_has_other_total", "Its XML states {total}, which its page does not show.", total))
 		}
 	}
-	return d
+	printed := identifier.IBANsIn(page)
+	if len(i.IBANs) > 0 && len(printed) > 0 && !slices.ContainsFunc(i.IBANs, func(iban string) bool { return slices.Contains(printed, iban) }) {
+		stated, shown := field.Text(strings.Join(i.IBANs, ", ")), field.Text(strings.Join(printed, ", "))
+		c.note("printed_iban", Person, stated, shown, message.New("page_has_other_iban", "Its XML states the account {stated}, but its page shows {printed}.", stated, shown))
+	}
 }
 
 // printed checks that the number, the total and the IBAN occur in the PDF's text, and so were not made up.
