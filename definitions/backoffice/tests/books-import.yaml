@@ -12,3 +12,12 @@ cases:
     expect:
       - error != null && error.message.contains('nothing of 3-receipts.csv was imported')
       - size(effects) == 0
+
+  - name: a person says what the columns hold, and that is remembered
+    input: {file: imports/1-suppliers.csv, remap: true}
+    decisions:
+      - {action: answer, input: {kind: suppliers, columns: [{column: Aufwandskonto, holds: nothing}]}}
+      - {action: approve}
+    expect:
+      - result.unused_columns == ['Aufwandskonto']
+      - size(effects) == 2

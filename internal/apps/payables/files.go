@@ -5,12 +5,9 @@ import (
 	"fmt"
 
 	"github.com/bridle/bridle/activities"
-	"github.com/bridle/bridle/internal/apps/payables/books"
 	"github.com/bridle/bridle/internal/apps/payables/check"
 	"github.com/bridle/bridle/internal/apps/payables/export"
-	"github.com/bridle/bridle/internal/apps/payables/imports"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
-	"github.com/bridle/bridle/internal/formats/sheet"
 	"github.com/bridle/bridle/internal/language/value"
 )
 
@@ -36,24 +33,6 @@ func readInvoice(ctx context.Context, call activities.Call, args invoiceFile) (c
 		d.Pages = append(d.Pages, page)
 	}
 	return d, nil
-}
-
-type tableFile struct {
-	File activities.File `json:"file"`
-	Kind string          `json:"kind,omitempty"`
-	sheet.Options
-}
-
-func readTable(ctx context.Context, call activities.Call, args tableFile) (books.Import, error) {
-	content, err := call.ReadFile(ctx, args.File)
-	if err != nil {
-		return books.Import{}, err
-	}
-	rows, err := imports.Read(content, args.Kind, args.Options)
-	if err != nil {
-		return books.Import{}, fmt.Errorf("nothing of %s was imported: %w", args.File.Name, err)
-	}
-	return rows, nil
 }
 
 type handover struct {

@@ -61,6 +61,11 @@ func booksTools() []activities.GoTool {
 		booksWrite("books.release", withoutResult(books.Books.Release), short, "Give up a draft, so that its number and quantities are free again."),
 		booksTool("books.post", plan.Write, post, short, "Post an invoice for payment."),
 
+		booksTool("books.read_table", plan.Read, readTableForBooks, long,
+			"Read suppliers, bank accounts, order lines or goods receipts from a CSV or xlsx file, with the layouts that the books remember."),
+		booksTool("books.rank_table", plan.Read, rankTable, long, "Say when a file is imported among others: suppliers have the lowest number, and receipts the highest."),
+		booksWrite("books.remember_layout", withoutResult(books.Books.RememberLayout), short, "Keep what a person has said of a file for all files with its header."),
+		booksRead("books.review_import", books.Books.ReviewImport, long, "List the rows of an import that do not fit the books, and the accounts and blocks that it would change."),
 		booksRead("books.import_faults", books.Books.ImportFaults, long, "List the rows of an import that do not fit the books."),
 		booksRead("books.changing_accounts", books.Books.ChangingAccounts, usual, "List the suppliers whose bank accounts an import would change."),
 		booksWrite("books.import", books.Books.Import, long,

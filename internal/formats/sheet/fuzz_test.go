@@ -18,6 +18,18 @@ var deliveries = []Layout{{Name: "deliveries", Columns: []Column{
 	{Field: "done", Type: Flag, Headers: "erledigt"},
 }}}
 
+func read(content []byte) (Table, error) {
+	file, err := Open(content, Options{})
+	if err != nil {
+		return Table{}, err
+	}
+	header, err := file.Find(deliveries)
+	if err != nil {
+		return Table{}, err
+	}
+	return header.Read(Options{})
+}
+
 var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d*[1-9])?$`)
 
 func workbookWith(tb testing.TB, quantity string) []byte {
@@ -34,7 +46,7 @@ func TestAWorkbooksNumbersLoseOnlyTheNoiseOfBinaryFractions(t *testing.T) {
 	for stored, want := range map[string]string{
 		"0.30000000000000004": "0.3", "1199.9999999999998": "1200", "4.7999999999999998E-2": "0.048", "-1.5E+3": "-1500", "999999999999999": "999999999999999", "0": "0",
 	} {
-		table, err := Read(workbookWith(t, stored), deliveries, Options{})
+		table, err := read(workbookWith(t, stored))
 		require.NoError(t, err)
 		assert.Equal(t, map[string]string{"code": "A", "quantity": want, "date": "2026-03-04"}, table.Rows[0].Fields)
 	}
@@ -49,7 +61,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(workbookWith(f, "1.5"))
 	f.Add(workbookWith(f, "NaN"))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		table, err := Read(content, deliveries, Options{})
+		table, err := read(content)
 		if err != nil {
 			return
 		}
@@ -66,12 +78,13 @@ func FuzzRead(f *testing.F) {
 
 // A number that is read has the digits of its text, and only a text with a sign gives a negative one.
 func FuzzNumber(f *testing.F) {
-	for _, text := range []string{"1.200,50", "1,200.50", "1'200", "-,5", "5-", "(0.50)", "EUR 12", "1\u00A0200 €", "+7", "1€2", "1.200 300"} {
+	for _, text := range []string{"1.200,50", "1,200.50", "1'200", "-,5", "5-", "(0.50)", "EUR 12", "1\u00A0200 €", "+7", "1€2", "1.200 300", "8.5e-05"} {
 		f.Add(text)
 	}
 	digits := func(text string) string {
 		return strings.Trim(regexp.MustCompile(`\D`).ReplaceAllString(text, ""), "0")
 	}
+	exponent := regexp.MustCompile(`[eE][-+]?\d+$`)
 	twoNumbers := regexp.MustCompile(`\d[^\d.,'’ \x{A0}\x{202F}]+\d`)
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range choices[Number] {
@@ -80,6 +93,10 @@ func FuzzNumber(f *testing.F) {
 				continue
 			}
 			assert.Regexp(t, plainNumber, number)
+			if exponent.MatchString(text) {
+				assert.Equal(t, digits(exponent.ReplaceAllString(text, "")), digits(number))
+				continue
+			}
 			assert.Equal(t, digits(text), digits(number))
 			assert.NotRegexp(t, twoNumbers, text)
 			if number != "0" {

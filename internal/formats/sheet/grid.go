@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"slices"
@@ -51,21 +50,46 @@ func newRecord(number int, cells []cell) (r record, isEmpty bool) {
 	return record{number, cells}, len(cells) == 0
 }
 
+func (c cell) display() string { return cmp.Or(c.shown, c.text) }
+
+// A File is the ways in which a file can be seen as rows.
+type File struct{ grids []grid }
+
+var (
+	workbookStart    = []byte("PK\x03\x04")
+	oldWorkbookStart = []byte("\xD0\xCF\x11\xE0")
+)
+
+// NeedsEncoding reports whether a file is text that is not UTF-8, and does not say what else it is.
+func NeedsEncoding(content []byte) bool {
+	saysSo := func(start []byte) bool { return bytes.HasPrefix(content, start) }
+	return !utf8.Valid(content) && !slices.ContainsFunc([][]byte{workbookStart, oldWorkbookStart, {0xFF, 0xFE}, {0xFE, 0xFF}}, saysSo)
+}
+
+// Open takes a workbook, or text in the encoding of the options.
+func Open(content []byte, options Options) (File, error) {
+	grids, err := gridsOf(content, options)
+	return File{grids}, err
+}
+
 func gridsOf(content []byte, options Options) ([]grid, error) {
 	switch {
-	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
+	case bytes.HasPrefix(content, workbookStart):
 		return sheets(content, options.Sheet)
-	case bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")):
-		return nil, errors.New("it is an old or encrypted Excel file; save it as xlsx without a password, or as CSV")
+	case bytes.HasPrefix(content, oldWorkbookStart):
+		return nil, Fault("old_workbook", "it is an old or encrypted Excel file; save it as xlsx without a password, or as CSV")
+	case bytes.HasPrefix(content, []byte("%PDF")):
+		return nil, Fault("not_a_table", "it is a PDF; export the list as CSV or xlsx")
 	}
 	encoding, err := htmlindex.Get(cmp.Or(options.Encoding, "utf-8"))
 	if err != nil {
-		return nil, fmt.Errorf("there is no encoding %q; name one such as utf-8 or windows-1252", options.Encoding)
+		return nil, Fault("unknown_encoding", "there is no encoding {encoding:q}; name one such as utf-8 or windows-1252", options.Encoding)
 	}
 	content, _, _ = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), content)
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
 	if at := strings.IndexAny(text, string(utf8.RuneError)+"\x00"); at >= 0 {
-		return nil, fmt.Errorf("row %d is not %s; set the option encoding, for Excel's CSV to windows-1252", 1+strings.Count(text[:at], "\n"), cmp.Or(options.Encoding, "UTF-8"))
+		return nil, Fault("wrong_encoding", "row {row} is not {encoding}; set the option encoding, for Excel's CSV to windows-1252",
+			1+strings.Count(text[:at], "\n"), cmp.Or(options.Encoding, "UTF-8"))
 	}
 	var grids []grid
 	for _, separator := range ";,\t|" {
@@ -83,7 +107,7 @@ func separated(text string, separator rune) iter.Seq2[record, error] {
 			if errors.Is(err, io.EOF) {
 				return
 			} else if err != nil {
-				yield(record{}, err)
+				yield(record{}, Fault("not_csv", "it cannot be read as CSV: {cause}", err))
 				return
 			}
 			line, _ := reader.FieldPos(0)
@@ -92,7 +116,7 @@ func separated(text string, separator rune) iter.Seq2[record, error] {
 				cells[i].text = strings.TrimSpace(field)
 				// An inch mark may stand in a value, but a quote that is never closed would swallow the rows after it.
 				if _, after, _ := strings.Cut(field, "\n"); len(fields) > 1 && strings.Count(after, string(separator)) >= max(len(fields)-1, 2) {
-					err = fmt.Errorf("row %d: a quote is not closed; close or remove it", line)
+					err = Fault("quote_not_closed", "row {row}: a quote is not closed; close or remove it", line)
 				}
 			}
 			if r, isEmpty := newRecord(line, cells); !isEmpty && !yield(r, err) {
@@ -105,19 +129,19 @@ func separated(text string, separator rune) iter.Seq2[record, error] {
 func sheets(content []byte, wanted string) (grids []grid, _ error) {
 	workbook, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: maxUnzipped})
 	if err != nil {
-		return nil, fmt.Errorf("it is not a workbook that can be read (%w); save it as xlsx again", err)
+		return nil, Fault("broken_workbook", "it is not a workbook that can be read ({cause}); save it as xlsx again", err)
 	}
 	defer workbook.Close()
 	names := workbook.GetSheetList()
 	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) }); i >= 0 {
 		names = names[i : i+1]
 	} else if wanted != "" {
-		return nil, fmt.Errorf("it has no sheet %q; it has %s", wanted, value.Choices(names))
+		return nil, Fault("unknown_sheet", "it has no sheet {sheet:q}; it has {choices}", wanted, value.Choices(names))
 	}
 	for _, name := range names {
 		records, err := recordsOf(workbook, name)
 		if err != nil {
-			return nil, fmt.Errorf("sheet %q cannot be read: %w", name, err)
+			return nil, Fault("broken_sheet", "sheet {sheet:q} cannot be read: {cause}", name, err)
 		}
 		grids = append(grids, grid{name, func(yield func(record, error) bool) {
 			for _, r := range records {

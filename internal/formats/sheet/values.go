@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // Type is what a column holds.
@@ -22,6 +22,8 @@ const (
 	// Code is text that a spreadsheet may have taken for a number.
 	Code
 	Number
+	// Percent is a number that may have a percent sign.
+	Percent
 	Date
 	Flag
 )
@@ -38,28 +40,59 @@ var (
 		"day-first": dateWith("2/1/2006", "2/1/06", "2-1-2006"), "month-first": dateWith("1/2/2006", "1/2/06", "1-2-2006"),
 	}
 	choices = map[Type][]string{Number: {"comma", "point"}, Date: {"day-first", "month-first"}}
-	unclear = map[Type]error{
-		Number: errors.New("can be read in two ways; set the option decimal to comma or point"),
-		Date:   errors.New("can be read in two ways; set the option dates to day-first or month-first"),
-	}
-	wrong = map[Type]error{
-		Number: errors.New("is not a number as this file writes them"),
-		Date:   errors.New("is not a date as this file writes them"),
-	}
 )
+
+// A flaw is why a cell cannot be read.
+type flaw int
+
+const (
+	sound flaw = iota
+	roundedCode
+	noFlag
+	noNumber
+	noDate
+	unclearNumber
+	unclearDate
+)
+
+func (f flaw) explain(row int, column, text string) message.Message {
+	switch f {
+	case roundedCode:
+		return message.New("rounded_code", "row {row}: {column} is {value:q}, which a spreadsheet has rounded; export it again, with the column as text", row, column, text)
+	case noFlag:
+		return message.New("not_a_flag", "row {row}: {column} is {value:q}, which is neither yes nor no", row, column, text)
+	case noNumber:
+		return message.New("not_a_number", "row {row}: {column} is {value:q}, which is not a number as this file writes them", row, column, text)
+	case noDate:
+		return message.New("not_a_date", "row {row}: {column} is {value:q}, which is not a date as this file writes them", row, column, text)
+	case unclearNumber:
+		return message.New("unclear_number", "row {row}: {column} is {value:q}, which can be read in two ways; set the option decimal to comma or point", row, column, text)
+	default:
+		return message.New("unclear_date", "row {row}: {column} is {value:q}, which can be read in two ways; set the option dates to day-first or month-first", row, column, text)
+	}
+}
+
+// bare returns the type whose notations a cell is written in, and its text in that notation.
+func (t Type) bare(text string) (Type, string) {
+	if t == Percent {
+		return Number, strings.TrimSpace(strings.Trim(text, "%"))
+	}
+	return t, text
+}
 
 // spelling takes the notation that an option names. Without one, it drops a notation
 // if some cells can only be read in the other, and none only in this one.
-func (h header) spelling(rows []record, options Options) spelling {
+func (h Header) spelling(rows []record, options Options) spelling {
 	s := spelling{}
 	for t, given := range map[Type]string{Number: options.Decimal, Date: options.Dates} {
 		first, second := notations[choices[t][0]], notations[choices[t][1]]
 		onlyFirst, onlySecond := 0, 0
 		for _, row := range rows {
 			for _, column := range h.layout.Columns {
-				if c := h.cell(row, column); column.Type == t && c.stored == "" && c.text != "" {
-					_, a := first(c.text)
-					if _, b := second(c.text); a && !b {
+				c := h.cell(row, column.Field)
+				if written, text := column.Type.bare(c.text); written == t && c.stored == "" && text != "" {
+					_, a := first(text)
+					if _, b := second(text); a && !b {
 						onlyFirst++
 					} else if b && !a {
 						onlySecond++
@@ -83,47 +116,61 @@ func (h header) spelling(rows []record, options Options) spelling {
 
 var rounded = regexp.MustCompile(`^\d[.,]\d+E\+\d+$`)
 
-func (s spelling) read(c cell, t Type) (string, error) {
+// ERPs write these where a date was never set.
+var emptyDate = regexp.MustCompile(`^([0./-]+|0001-01-01.*|01[./]01[./]0001|1753-01-01.*)$`)
+
+func (s spelling) read(c cell, t Type) (string, flaw) {
 	switch {
+	case c.text == "" || t == Date && emptyDate.MatchString(c.text):
+		return "", sound
 	case t == Code && rounded.MatchString(c.text):
-		return "", errors.New("a spreadsheet has rounded; export it again, with the column as text")
+		return "", roundedCode
 	case t == Code:
-		return norm.NFKC.String(c.text), nil
+		return norm.NFKC.String(c.text), sound
 	case t == Text:
-		return norm.NFC.String(c.text), nil
+		return norm.NFC.String(c.text), sound
 	case t == Flag:
 		return flag(c.text)
-	case t == Number && c.stored != "":
-		return c.stored, nil
+	case t == Percent && c.stored != "" && strings.Contains(c.shown, "%"): // A workbook holds 0.2 and shows 20%.
+		fraction, _ := value.ParseNumber(c.stored)
+		return fraction.Shift(2).String(), sound
+	case (t == Number || t == Percent) && c.stored != "":
+		return c.stored, sound
 	case t == Date && c.day != "":
-		return c.day, nil
+		return c.day, sound
 	}
+	t, text := t.bare(c.text)
 	var readings []string
 	for _, read := range s[t] {
-		if reading, ok := read(c.text); ok {
+		if reading, ok := read(text); ok {
 			readings = append(readings, reading)
 		}
 	}
 	readings = slices.Compact(readings)
 	switch len(readings) {
 	case 0:
-		return "", wrong[t]
+		return "", map[Type]flaw{Number: noNumber, Date: noDate}[t]
 	case 1:
-		return readings[0], nil
+		return readings[0], sound
 	default:
-		return "", unclear[t]
+		return "", map[Type]flaw{Number: unclearNumber, Date: unclearDate}[t]
 	}
 }
 
-func flag(text string) (string, error) {
-	switch strings.ToLower(text) {
-	case "1", "x", "y", "yes", "true", "j", "ja", "wahr", "l", "s": // SAP marks a deleted line with L, and a locked one with S.
-		return "true", nil
-	case "", "0", "-", "n", "no", "false", "nein", "falsch":
-		return "", nil
-	default:
-		return "", errors.New("is neither yes nor no")
+func flag(text string) (string, flaw) {
+	// SAP marks a deleted line with L, and a locked one with S. Databases of Microsoft's write true as -1.
+	if slices.Contains([]string{"1", "-1", "x", "y", "yes", "true", "j", "ja", "wahr", "l", "s"}, strings.ToLower(text)) {
+		return "true", sound
 	}
+	if SaysNothing(text) {
+		return "", sound
+	}
+	return "", noFlag
+}
+
+// SaysNothing reports whether a cell is empty, zero or no.
+func SaysNothing(text string) bool {
+	return strings.Trim(text, "0.,-–%€ ") == "" || slices.Contains([]string{"n", "no", "false", "nein", "falsch", "none", "null", "keine"}, strings.ToLower(text))
 }
 
 var (
@@ -136,7 +183,13 @@ var (
 
 func numberWith(mark, group string) notation {
 	shape := regexp.MustCompile(`^(\d{0,30}|[1-9]\d{0,2}(?:[` + group + ` ']\d{3}){1,9})(?:[` + mark + `](\d{1,30}))?$`)
+	// From 1E+11 on, an exponent is the sign of digits that a spreadsheet has dropped.
+	scientific := regexp.MustCompile(`^-?\d(?:[` + mark + `]\d{1,20})?[eE](?:-0?[12]?\d|\+?0?(?:\d|10))$`)
 	return func(text string) (string, bool) {
+		if scientific.MatchString(text) {
+			number, err := value.ParseNumber(strings.Replace(text, mark, ".", 1))
+			return number.String(), err == nil
+		}
 		text, sign := strings.TrimPrefix(outerCurrency.ReplaceAllString(blanks.Replace(text), "$1$4"), "+"), ""
 		if negative.MatchString(text) {
 			text, sign = negative.ReplaceAllString(text, "$1$2$3"), "-"
@@ -145,7 +198,7 @@ func numberWith(mark, group string) notation {
 		if parts == nil || text == "" {
 			return "", false
 		}
-		number, err := value.ParseNumber(sign + "0" + normalizeHeader(parts[1]) + "." + parts[2] + "0")
+		number, err := value.ParseNumber(sign + "0" + normalize(parts[1]) + "." + parts[2] + "0")
 		return number.String(), err == nil
 	}
 }
@@ -154,8 +207,10 @@ var (
 	clearDates = []string{"2006-1-2", "2.1.2006", "2.1.06", "20060102", "2006/1/2", "2006.1.2"}
 	namedDates = []string{"2 Jan 2006", "2 Jan 06", "Jan 2 2006"}
 	timeOfDay  = regexp.MustCompile(`(?i)[ T]\d{1,2}:\d{2}.*$`)
-	words      = regexp.MustCompile(`\pL+|\d+`)
-	months     = strings.NewReplacer("mär", "mar", "mrz", "mar", "mai", "may", "okt", "oct", "dez", "dec")
+	// DATEV writes 31032026. No year comes first in that, since it would have a 20th month.
+	dayFirstDigits = regexp.MustCompile(`^\d{4}(19|20)\d\d$`)
+	words          = regexp.MustCompile(`\pL+|\d+`)
+	months         = strings.NewReplacer("mär", "mar", "mrz", "mar", "mai", "may", "okt", "oct", "dez", "dec")
 )
 
 func dateWith(own ...string) notation {
@@ -168,6 +223,9 @@ func dateWith(own ...string) notation {
 				}
 			}
 			text, layouts = strings.Join(parts, " "), namedDates
+		}
+		if dayFirstDigits.MatchString(text) {
+			layouts = []string{"02012006"}
 		}
 		for _, layout := range layouts {
 			if day, err := time.Parse(layout, text); err == nil && day.Year() > 0 {

@@ -109,6 +109,29 @@ func (f form) fill(ctx context.Context, path string) (value.Object, error) {
 	return value.Merge(f.given, value.Object{f.blank: file}), err
 }
 
+// inTurns groups files by the rank that their workflow gives them. One that cannot be read keeps the rank 0, and starting it says why.
+func (f form) inTurns(ctx context.Context, workflow api.CatalogItem, files []string) (turns [][]string, _ error) {
+	ranks := make([]int, len(files))
+	for i := 0; i < len(files) && workflow.OrdersFiles; i++ {
+		input, err := f.fill(ctx, files[i])
+		if err != nil {
+			continue
+		}
+		ranks[i], err = f.client.Rank(ctx, workflow.Name, input)
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, places := range api.InTurns(ranks) {
+		var turn []string
+		for _, place := range places {
+			turn = append(turn, files[place])
+		}
+		turns = append(turns, turn)
+	}
+	return turns, nil
+}
+
 func (f form) upload(ctx context.Context, s schema.Schema, v any) (any, error) {
 	return s.MapPaths(v, func(path string) (any, error) {
 		content, err := readFile(path)

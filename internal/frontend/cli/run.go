@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -59,17 +60,21 @@ func (a *app) run(ctx context.Context, client web.Client, name string, paths []s
 	if err != nil {
 		return err
 	}
-	one := func(file string) (wire.Run, error) {
+	one := func(file string, detach bool) (wire.Run, error) {
 		input, err := f.fill(ctx, file)
 		if err != nil {
 			return wire.Run{}, err
 		}
-		return a.start(ctx, client, api.StartRequest{Workflow: name, Input: input, ID: o.id}, o.detach)
+		return a.start(ctx, client, api.StartRequest{Workflow: name, Input: input, ID: o.id}, detach)
 	}
 	if len(files) > 1 {
-		return a.batch(ctx, files, max(o.parallel, 1), one)
+		turns, err := f.inTurns(ctx, workflow, files)
+		if err != nil {
+			return err
+		}
+		return a.batch(ctx, turns, o, one)
 	}
-	run, err := one(append(files, "")[0])
+	run, err := one(append(files, "")[0], o.detach)
 	if err == nil {
 		a.present(run)
 	}
@@ -99,41 +104,47 @@ func (a *app) start(ctx context.Context, client web.Client, request api.StartReq
 	return run, err
 }
 
-// batch goes on after a file that is bad.
-func (a *app) batch(ctx context.Context, files []string, parallel int, one func(file string) (wire.Run, error)) error {
+// batch goes on after a file that is bad. Even with --detach it follows each turn but the last, since the next must wait for it.
+func (a *app) batch(ctx context.Context, turns [][]string, o *runOptions, one func(file string, detach bool) (wire.Run, error)) error {
+	files := slices.Concat(turns...)
 	runs, rows := make([]wire.Run, len(files)), make([][]string, len(files))
-	var group errgroup.Group
 	var reporting sync.Mutex
-	group.SetLimit(parallel)
 	done := 0
-	for i, file := range files {
-		group.Go(func() error {
-			run, err := one(file)
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			reporting.Lock()
-			defer reporting.Unlock()
-			done++
-			if err != nil {
-				a.complain(fmt.Errorf("[%d/%d] %w", done, len(files), err))
-				rows[i] = []string{file, "not started", "-", "-"}
-				if run.ID != "" {
-					rows[i] = []string{file, "unknown", run.ID, "-"}
-				}
-				return nil
-			}
-			a.say("[%d/%d] %s: %s", done, len(files), file, run.Status)
-			runs[i], rows[i] = run, []string{file, string(run.Status), run.ID, run.Summary(time.Local)}
-			a.judge(run)
-			if a.json {
-				a.emit(run, nil)
+	work := func(i int, detach bool) error {
+		file := files[i]
+		run, err := one(file, detach)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		reporting.Lock()
+		defer reporting.Unlock()
+		done++
+		if err != nil {
+			a.complain(fmt.Errorf("[%d/%d] %w", done, len(files), err))
+			rows[i] = []string{file, "not started", "-", "-"}
+			if run.ID != "" {
+				rows[i] = []string{file, "unknown", run.ID, "-"}
 			}
 			return nil
-		})
+		}
+		a.say("[%d/%d] %s: %s", done, len(files), file, run.Status)
+		runs[i], rows[i] = run, []string{file, string(run.Status), run.ID, run.Summary(time.Local)}
+		a.judge(run)
+		if a.json {
+			a.emit(run, nil)
+		}
+		return nil
 	}
-	if err := group.Wait(); err != nil {
-		return err
+	for t, turn := range turns {
+		var group errgroup.Group
+		group.SetLimit(max(o.parallel, 1))
+		first := done
+		for i := range turn {
+			group.Go(func() error { return work(first+i, o.detach && t == len(turns)-1) })
+		}
+		if err := group.Wait(); err != nil {
+			return err
+		}
 	}
 	if !a.json {
 		a.print(table([]string{"FILE", "STATUS", "RUN", "OUTCOME"}, rows))

@@ -85,14 +85,41 @@ func (v *visit) startRuns(page *startPage) (ids []string, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, input := range inputs {
-		request := api.StartRequest{Workflow: page.Name, Input: input, ID: page.Name + "-" + value.Hash(page.Once, i, input)[:10]}
-		if _, _, err := v.engine.Runner.Start(v.r.Context(), v.User, request); err != nil {
+	ranks := make([]int, len(inputs))
+	for i := 0; i < len(inputs) && len(inputs) > 1 && page.OrdersFiles; i++ {
+		ranks[i], err = v.engine.Project.Rank(v.r.Context(), v.User, page.Name, inputs[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, turn := range api.InTurns(ranks) {
+		if err := v.waitFor(ids); err != nil {
 			return ids, err
 		}
-		ids = append(ids, request.ID)
+		for _, i := range turn {
+			request := api.StartRequest{Workflow: page.Name, Input: inputs[i], ID: page.Name + "-" + value.Hash(page.Once, i, inputs[i])[:10]}
+			if _, _, err := v.engine.Runner.Start(v.r.Context(), v.User, request); err != nil {
+				return ids, err
+			}
+			ids = append(ids, request.ID)
+		}
 	}
 	return ids, nil
+}
+
+// waitFor returns once none of the runs is running, or after as long as a browser will wait.
+func (v *visit) waitFor(ids []string) error {
+	deadline := time.Now().Add(45 * time.Second)
+	for _, id := range ids {
+		run, err := v.engine.Records.Follow(v.r.Context(), id, time.Until(deadline))
+		if err != nil {
+			return err
+		}
+		if run.Status == wire.Running && time.Now().After(deadline) {
+			return wire.Fail(wire.Timeout, "earlier_run_not_done", "the other files must wait for run {run}, which is still running; send the same files again to go on", id)
+		}
+	}
+	return nil
 }
 
 // withFiles returns an input for each file of the field that has several.

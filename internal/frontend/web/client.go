@@ -82,6 +82,11 @@ func (c Client) Call(ctx context.Context, tool string, args value.Object) (any, 
 	return post[any](ctx, c, "/tools/"+url.PathEscape(tool)+"/call", args)
 }
 
+// Rank says when a run with this input starts among those for files that were given together.
+func (c Client) Rank(ctx context.Context, workflow string, input value.Object) (int, error) {
+	return post[int](ctx, c, "/workflows/"+url.PathEscape(workflow)+"/rank", input)
+}
+
 // Start begins a run, or returns the one that has the request's id. It chooses
 // an id if there is none, so that it can name the run when the answer is lost.
 func (c Client) Start(ctx context.Context, wanted api.StartRequest) (run wire.Run, started bool, err error) {

@@ -106,6 +106,14 @@ func (a handlers) call(r *http.Request) (any, error) {
 	return a.Project.Call(r.Context(), personOf(r), id(r), args)
 }
 
+func (a handlers) rank(r *http.Request) (any, error) {
+	var input value.Object
+	if err := decode(r, &input); err != nil {
+		return nil, err
+	}
+	return a.Project.Rank(r.Context(), personOf(r), id(r), input)
+}
+
 func (a handlers) start(r *http.Request) (any, error) {
 	var request api.StartRequest
 	if err := decode(r, &request); err != nil {

@@ -68,10 +68,11 @@ func (a handlers) peopleRoutes() map[string]handler {
 
 func (a handlers) projectRoutes() map[string]handler {
 	return map[string]handler{
-		"GET /catalog":          func(*http.Request) (any, error) { return a.Project.Catalog(), nil },
-		"POST /tools/{id}/call": a.call,
-		"GET /report":           studying(a.Project.Report),
-		"GET /advice":           studying(a.Project.Advise),
+		"GET /catalog":              func(*http.Request) (any, error) { return a.Project.Catalog(), nil },
+		"POST /tools/{id}/call":     a.call,
+		"POST /workflows/{id}/rank": a.rank,
+		"GET /report":               studying(a.Project.Report),
+		"GET /advice":               studying(a.Project.Advise),
 	}
 }
 

@@ -49,6 +49,7 @@ var leastRights = map[string]int{
 	"GET /audit":                anyoneSignedIn,
 	"POST /files":               anyRole,
 	"POST /runs":                anyRole,
+	"POST /workflows/{id}/rank": anyRole,
 	"POST /events":              anyRole,
 	"POST /tasks/{id}/approve":  anyRole,
 	"POST /tasks/{id}/reject":   anyRole,

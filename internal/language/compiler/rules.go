@@ -27,6 +27,7 @@ var rules = []rule{
 	checkPolicyArguments,
 
 	checkWorkflows,
+	checkFileOrder,
 	checkReachability,
 	checkActions,
 	checkResults,

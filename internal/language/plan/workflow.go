@@ -15,6 +15,7 @@ type Workflow struct {
 	Retry         *Retry        `json:"retry,omitempty" doc:"The keys of retry that a step and its tool leave out."`
 	UndoOnFailure bool          `json:"undo_on_failure,omitempty" doc:"Undo the writes of a failed or cancelled run, last first."`
 	OnFailure     OnFailure     `json:"on_failure,omitempty" enum:"fail,pause" doc:"Whether an error that no on_error takes fails the run, or pauses it with an incident. Default: that of bridle.yaml."`
+	OrderFilesBy  string        `json:"order_files_by,omitempty" doc:"A read tool that gives a number for a run's input. Of files given together, those with a lower number go first."`
 	Block
 
 	// Tools and Children name the tools that its steps can call, and the workflows that they run.

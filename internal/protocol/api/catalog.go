@@ -21,6 +21,8 @@ type CatalogItem struct {
 	Description string        `json:"description,omitempty"`
 	Effect      plan.Effect   `json:"effect,omitempty"`
 	Input       schema.Schema `json:"input"`
+	// OrdersFiles is set for a workflow whose files have ranks.
+	OrdersFiles bool `json:"orders_files,omitempty"`
 }
 
 // Find returns the item with the name, or says which there are.

@@ -14,7 +14,7 @@ func CatalogOf(project *reload.Snapshot) api.Catalog {
 	catalog := api.Catalog{Workflows: []api.CatalogItem{}, Tools: []api.CatalogItem{}, Faults: project.Faults}
 	for _, name := range value.Keys(project.Workflows) {
 		w := project.Workflows[name]
-		catalog.Workflows = append(catalog.Workflows, api.CatalogItem{Name: name, Description: w.Description, Input: w.Input})
+		catalog.Workflows = append(catalog.Workflows, api.CatalogItem{Name: name, Description: w.Description, Input: w.Input, OrdersFiles: w.OrderFilesBy != ""})
 	}
 	for _, name := range value.Keys(project.Tools) {
 		t := project.Tools[name]

@@ -61,6 +61,8 @@ func (f *folders) sweepOne(ctx context.Context, project *plan.Project, trigger *
 	if errors.Is(err, fs.ErrNotExist) {
 		return os.MkdirAll(dir, 0o755)
 	}
+	var ready []string
+	moreAreComing := false
 	for _, entry := range entries {
 		info, gone := entry.Info()
 		// An empty file is one that a scanner has yet to fill.
@@ -74,36 +76,60 @@ func (f *folders) sweepOne(ctx context.Context, project *plan.Project, trigger *
 		}
 		f.seen[path] = seen
 		if time.Since(seen.since) >= trigger.Quiet.Std() {
-			err = errors.Join(err, f.take(ctx, project, trigger, path, seen))
+			ready = append(ready, path)
+		} else {
+			moreAreComing = true
 		}
+	}
+	if len(ready) > 0 && project.Workflows[trigger.Workflow].OrderFilesBy != "" {
+		ready, err = f.nextTurn(ctx, project, trigger, ready, moreAreComing)
+	}
+	for _, path := range ready {
+		err = errors.Join(err, f.take(ctx, project, trigger, path, f.seen[path]))
 	}
 	return err
 }
 
-// take moves a file once its run is durable. The run's id comes from the file, so a crash in between starts no second one.
-func (f *folders) take(ctx context.Context, project *plan.Project, trigger *plan.Trigger, path string, seen sighting) error {
+// inputFor uploads a file. There is no input if the file was refused, or has changed since it was seen.
+func (f *folders) inputFor(ctx context.Context, project *plan.Project, trigger *plan.Trigger, path string, seen sighting) (value.Object, error) {
+	if !seen.holdsFor(path) {
+		return nil, nil
+	}
 	if seen.size > value.MaxFileSize {
-		return f.refuse(ctx, path, fmt.Errorf("it is over %d MB, the most that a file may have", value.MaxFileSize>>20))
+		return nil, f.refuse(ctx, path, fmt.Errorf("it is over %d MB, the most that a file may have", value.MaxFileSize>>20))
 	}
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrPermission) {
-		return f.refuse(ctx, path, err)
+		return nil, f.refuse(ctx, path, err)
 	}
 	if !seen.holdsFor(path) {
-		return nil
+		return nil, nil
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	file, err := f.engine.Records.Upload(ctx, people.Trigger("folder"), filepath.Base(path), content)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	input, err := expr.RenderObject(trigger.With, envOf(project))
 	if err != nil {
+		return nil, err
+	}
+	return value.Merge(input, value.Object{trigger.FileField: file.Value()}), nil
+}
+
+// take moves a file once its run is durable. The run's id comes from the file, so a crash in between starts no second one.
+func (f *folders) take(ctx context.Context, project *plan.Project, trigger *plan.Trigger, path string, seen sighting) error {
+	input, err := f.inputFor(ctx, project, trigger, path, seen)
+	if input == nil {
+		return err
+	}
+	var file value.File
+	if err := value.Convert(input[trigger.FileField], &file); err != nil {
 		return err
 	}
 	id := trigger.Workflow + "-" + value.Hash(file, seen.modified.UnixNano())[:12]
-	request := api.StartRequest{Workflow: trigger.Workflow, ID: id, Input: value.Merge(input, value.Object{trigger.FileField: file.Value()})}
+	request := api.StartRequest{Workflow: trigger.Workflow, ID: id, Input: input}
 	if _, _, err := f.engine.Runner.Start(ctx, people.Trigger("folder"), request); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/identifier"
 )
@@ -32,10 +33,16 @@ func (b Books) Import(ctx context.Context, i NewImport) ([]ChangedReceipt, error
 	if err := b.importSuppliers(ctx, i.Rows.Suppliers, before); err != nil {
 		return nil, err
 	}
+	if err := b.importSupplierDetails(ctx, i.Rows.Suppliers, before); err != nil {
+		return nil, err
+	}
 	if err := b.importOrders(ctx, i.Rows.Orders, field.Text(i.Currency), before); err != nil {
 		return nil, err
 	}
 	if err := b.importOrderLines(ctx, i.Rows.Orders, before); err != nil {
+		return nil, err
+	}
+	if err := b.importLineDetails(ctx, i.Rows.Orders, before); err != nil {
 		return nil, err
 	}
 	return b.importReceipts(ctx, i.Rows.Receipts, before)
@@ -46,11 +53,7 @@ func (b Books) importSuppliers(ctx context.Context, rows []SupplierRow, before b
 		on conflict (id) do update set name = excluded.name, vat_id = excluded.vat_id, ibans = excluded.ibans, expense_account = excluded.expense_account`,
 		each(rows, func(row SupplierRow) []any {
 			stored := before.suppliers[row.ID]
-			ibans := stored.IBANs
-			if len(row.IBANs) > 0 {
-				ibans = row.IBANs
-			}
-			return []any{row.ID, row.Name, cmp.Or(row.VATID, stored.vatID), ibans, cmp.Or(row.Account, stored.ExpenseAccount)}
+			return []any{row.ID, row.name(stored), row.vatID(stored), IBANs(row.accounts(stored)), cmp.Or(row.Account, stored.ExpenseAccount)}
 		}))
 }
 
@@ -69,7 +72,7 @@ func (b Books) importOrders(ctx context.Context, rows []OrderRow, currency field
 			order = Order{Number: row.Order, Currency: currency}
 			before.orders[key] = append(before.orders[key], order)
 		}
-		imported = append(imported, Order{Number: order.Number, Supplier: row.Supplier, Currency: cmp.Or(row.Currency, order.Currency)})
+		imported = append(imported, Order{Number: order.Number, Supplier: cmp.Or(before.suppliers[row.Supplier].ID, row.Supplier), Currency: cmp.Or(row.Currency, order.Currency)})
 	}
 	err := b.insert(ctx, `insert into orders (number, supplier, currency) values %s
 		on conflict (number) do update set supplier = excluded.supplier, currency = excluded.currency`,
@@ -89,7 +92,7 @@ func (b Books) importOrderLines(ctx context.Context, rows []OrderRow, before bef
 			return []any{
 				before.orders.spelling(row.Order), row.Line, cmp.Or(row.Article, stored.Article), cmp.Or(row.Description, stored.Description),
 				field.Number(row.Quantity), cmp.Or(row.Unit, stored.Unit), field.Number(row.Price), cmp.Or(field.Number(row.Per), stored.Per, "1"),
-				*cmp.Or(row.TwoWay, &stored.TwoWay), *cmp.Or(row.Deleted, &stored.deleted),
+				*cmp.Or(row.TwoWay, &stored.TwoWay), row.isDeleted(stored),
 			}
 		}))
 }
@@ -98,7 +101,11 @@ func (b Books) importReceipts(ctx context.Context, rows []ReceiptRow, before bef
 	var values [][]any
 	changed := []ChangedReceipt{}
 	for _, row := range rows {
-		order, quantity, day := before.orders.spelling(row.Order), field.Number(row.Quantity), row.Date
+		order, day := before.orders.spelling(row.Order), row.Date
+		quantity, converts := before.quantityOf(row)
+		if !converts { // The order may have changed since the rows were reviewed.
+			return nil, activities.Refuse("rejected", before.receiptFault(row).Text)
+		}
 		if stored, _ := before.storedReceipt(row); stored != nil {
 			day = cmp.Or(day, stored.day)
 			if day == stored.day && quantity.Decimal().Equal(stored.quantity.Decimal()) {

@@ -1,6 +1,12 @@
 package books
 
-import "github.com/bridle/bridle/internal/apps/payables/field"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bridle/bridle/internal/apps/payables/field"
+	"github.com/bridle/bridle/internal/apps/payables/identifier"
+)
 
 // Import is a file's rows, of one kind. Amounts are text here, also in JSON. What a row leaves out stays in the books as it is.
 type Import struct {
@@ -19,6 +25,42 @@ type SupplierRow struct {
 	VATID   field.Text `json:"vat_id"`
 	IBANs   []string   `json:"ibans"`
 	Account field.Text `json:"account"`
+
+	// NameInDoubt is set if Name may be that of a bank. It is then good enough only for a new supplier.
+	NameInDoubt bool `json:"name_in_doubt,omitempty"`
+	// FormerIBANs are no longer valid.
+	FormerIBANs    []string `json:"former_ibans,omitempty"`
+	Blocks         Blocks   `json:"blocks,omitempty"`
+	EInvoiceExempt *bool    `json:"e_invoice_exempt,omitempty"`
+}
+
+func (row SupplierRow) name(stored Creditor) string {
+	if row.NameInDoubt {
+		return cmp.Or(stored.Name, row.Name)
+	}
+	return cmp.Or(row.Name, stored.Name)
+}
+
+// vatID keeps the stored spelling of an id, unless that lacks its country.
+func (row SupplierRow) vatID(stored Creditor) field.Text {
+	if row.VATID == "" || IsSameVATID(row.VATID, stored.vatID) && identifier.VATCountry(stored.vatID) != "" {
+		return stored.vatID
+	}
+	return row.VATID
+}
+
+// IsSameVATID reports whether two texts are spellings of one id. One of them may lack its country.
+func IsSameVATID(a, b field.Text) bool {
+	country := field.Text(cmp.Or(identifier.VATCountry(a), identifier.VATCountry(b)))
+	return identifier.VATID(a, country) == identifier.VATID(b, country)
+}
+
+// accounts returns the IBANs that the supplier has once the row is imported.
+func (row SupplierRow) accounts(stored Creditor) []string {
+	if len(row.IBANs) > 0 {
+		return row.IBANs
+	}
+	return slices.DeleteFunc(append([]string{}, stored.IBANs...), func(iban string) bool { return slices.Contains(row.FormerIBANs, iban) })
 }
 
 // OrderRow is a line of an order.
@@ -36,7 +78,19 @@ type OrderRow struct {
 	Per         field.Text `json:"per"`
 	TwoWay      *bool      `json:"two_way"`
 	Deleted     *bool      `json:"deleted"`
+
+	Discount field.Text `json:"discount,omitempty"` // in percent, off Price
+	// Billed is the quantity that the ERP counts as invoiced, with or without the invoices of these books.
+	Billed     field.Text `json:"billed,omitempty"`
+	Blocks     Blocks     `json:"blocks,omitempty"`
+	BaseUnit   field.Text `json:"base_unit,omitempty"`
+	BaseUnits  field.Text `json:"base_units,omitempty"`
+	Account    field.Text `json:"account,omitempty"`
+	CostCentre field.Text `json:"cost_centre,omitempty"`
+	Requester  field.Text `json:"requester,omitempty"`
 }
+
+func (row OrderRow) isDeleted(stored storedLine) bool { return *cmp.Or(row.Deleted, &stored.deleted) }
 
 // ReceiptRow is what one receipt brought for one order line.
 type ReceiptRow struct {

@@ -14,14 +14,28 @@ import (
 	"github.com/bridle/bridle/internal/formats/sheet"
 )
 
-func imported(t *testing.T, content string, options sheet.Options) books.Import {
-	t.Helper()
-	i, err := Read([]byte(content), "", options)
-	require.NoError(t, err, content)
-	return i
+const today = "2026-11-20"
+
+func read(content string, options Options) Reading {
+	return Read(Source{Content: []byte(content), Options: options, Today: today})
 }
 
-func receipts(t *testing.T, content string, options sheet.Options) []books.ReceiptRow {
+func texts(remarks []books.Remark) string {
+	var all []string
+	for _, remark := range remarks {
+		all = append(all, string(remark.Code)+": "+remark.Text)
+	}
+	return strings.Join(all, "; ")
+}
+
+func imported(t *testing.T, content string, options sheet.Options) books.Import {
+	t.Helper()
+	reading := read(content, Options{Options: options})
+	require.Empty(t, texts(reading.Faults), content)
+	return reading.Rows
+}
+
+func receiptsIn(t *testing.T, content string, options sheet.Options) []books.ReceiptRow {
 	t.Helper()
 	rows := imported(t, content, options).Receipts
 	for i := range rows {
@@ -43,7 +57,7 @@ func TestAFileAsPeopleSaveItGivesTheSameValues(t *testing.T) {
 		"sep=\t\nReceipt\tOrder\tLine\tQty\tDate\nGR-1\t=\"0047\"\t10\t1\u00A0200\t04/03/2026 14:30\nReceipt\tOrder\tLine\tQty\tDate\nGR-2\t0047\t20\t-,5\t25/03/2026\n",
 		"receipt|order|line|quantity|date\rGR-1|0047|10.0|1'200.00|4. März 2026\rGR-2|0047|20|-.5|Mar 25, 2026",
 	} {
-		assert.Equal(t, twoReceipts, receipts(t, content, sheet.Options{}), content)
+		assert.Equal(t, twoReceipts, receiptsIn(t, content, sheet.Options{}), content)
 	}
 }
 
@@ -64,25 +78,23 @@ func TestAWorkbook(t *testing.T) {
 	require.NoError(t, book.SetCellStyle("Eingänge", "C4", "C4", padded))
 	content, err := book.WriteToBuffer()
 	require.NoError(t, err)
-	assert.Equal(t, twoReceipts, receipts(t, content.String(), sheet.Options{}))
+	assert.Equal(t, twoReceipts, receiptsIn(t, content.String(), sheet.Options{}))
 }
 
 func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
 	const content = "receipt;order;line;quantity;date\nGR-1;0047;10;1.200;04/03/2026"
-	_, err := Read([]byte(content), "", sheet.Options{})
-	assert.Regexp(t, `row 2: quantity is "1.200", .*option decimal.*row 2: date is "04/03/2026", .*option dates`, err)
-	assert.Equal(t, twoReceipts[:1], receipts(t, content, sheet.Options{Decimal: "comma", Dates: "day-first"}))
+	assert.Regexp(t, `row 2: quantity is "1.200", .*option decimal.*row 2: date is "04/03/2026", .*option dates`, texts(read(content, Options{}).Faults))
+	assert.Equal(t, twoReceipts[:1], receiptsIn(t, content, sheet.Options{Decimal: "comma", Dates: "day-first"}))
 
 	windows, _ := charmap.Windows1252.NewEncoder().String("Kreditor;Name;IBAN;Ort\n007;Müller;de46 9999 0001 0000 0041 00\n7;Müller;DE63999900020000005200")
-	_, err = Read([]byte(windows), "", sheet.Options{})
-	require.ErrorContains(t, err, "row 2 is not UTF-8; set the option encoding")
-	suppliers := imported(t, windows, sheet.Options{Encoding: "windows-1252"})
-	assert.Equal(t, []books.SupplierRow{{Row: 2, ID: "7", Name: "Müller", IBANs: []string{"DE46999900010000004100", "DE63999900020000005200"}}}, suppliers.Suppliers)
-	assert.Equal(t, []string{"Ort"}, suppliers.UnusedColumns)
+	assert.Contains(t, texts(read(windows, Options{}).Faults), "row 2 is not UTF-8; set the option encoding")
+	list := imported(t, windows, sheet.Options{Encoding: "windows-1252"})
+	assert.Equal(t, []books.SupplierRow{{Row: 2, ID: "7", Name: "Müller", IBANs: []string{"DE46999900010000004100", "DE63999900020000005200"}}}, list.Suppliers)
+	assert.Equal(t, []string{"Ort"}, list.UnusedColumns)
 }
 
 func TestWhatSAPMarksAsReversedOrDeletedDoesNotCount(t *testing.T) {
-	rows := receipts(t, "MBLNR;EBELN;EBELP;MENGE;BWART\n1;A;10;10;101\n2;A;10;10;102\n3;A;10;-8;101", sheet.Options{})
+	rows := receiptsIn(t, "MBLNR;EBELN;EBELP;MENGE;BWART\n1;A;10;10;101\n2;A;10;10;102\n3;A;10;-8;101", sheet.Options{})
 	assert.Equal(t, []string{"10", "-10", "-8"}, []string{rows[0].Quantity, rows[1].Quantity, rows[2].Quantity})
 	assert.Equal(t, new(true), imported(t, "EBELN;EBELP;LIFNR;MENGE;NETPR;LOEKZ\nA;10;7;5;1;L", sheet.Options{}).Orders[0].Deleted)
 }
@@ -92,7 +104,7 @@ func TestOfTwoColumnsTheMoreTellingIsRead(t *testing.T) {
 		"MBLNR;ZEILE;EBELN;EBELP;Menge;gelieferte Menge\n0047;1;A;2;100;40",
 		"receipt,line,order,PO line,quantity,received quantity\n47,1,A,2,100,40",
 	} {
-		assert.Equal(t, []books.ReceiptRow{{Receipt: "47", Order: "A", Line: "2", Quantity: "40", Movement: "101", Assumed: true}}, receipts(t, content, sheet.Options{}))
+		assert.Equal(t, []books.ReceiptRow{{Receipt: "47", Order: "A", Line: "2", Quantity: "40", Movement: "101", Assumed: true}}, receiptsIn(t, content, sheet.Options{}))
 	}
 	assert.Equal(t,
 		[]books.OrderRow{{Row: 2, Order: "A", Line: "1", Supplier: "7", Currency: "USD", Quantity: "5", Unit: "MTK", Price: "2"}},
@@ -119,24 +131,30 @@ func TestABadRowIsNamed(t *testing.T) {
 	const orders = "order,line,supplier,quantity,price,description\nA,1,7,5,1.50,a 3\" tube\n"
 	assert.EqualValues(t, `a 3" tube`, imported(t, orders, sheet.Options{}).Orders[0].Description)
 	for content, message := range map[string]string{
-		orders + "A,2,7,five,1":                                       `row 3: quantity is "five", which is not a number`,
-		orders + "A,2,7,,1":                                           "row 3: quantity is empty",
-		orders + "A,2,7,5,1,50,tube":                                  "row 3: it has more cells than the header",
-		orders + "a,01,7,5,1":                                         "row 3: line 1 of order a is also in row 2",
-		orders + "A,2,8,5,1":                                          "row 3: order A is in row 2 with another supplier",
-		orders + "4.5E+11,2,7,5,1":                                    "a spreadsheet has rounded",
-		orders + "A,2,7,5,1,\"tube\nA,3,7,5,1,rod":                    "row 3: a quote is not closed",
-		strings.Replace(orders, "price", "cost", 1):                   `has no column named "price" or "Einzelpreis"`,
-		"id,name,iban\n7,Nordrohr,none":                               `row 2: "none" is not an IBAN`,
-		"id,name,iban\n7,Nordrohr,DE46999900010000004101":             "row 2: the IBAN DE46999900010000004101 has a typing error",
-		"number,name\n1,Desk":                                         "set the option kind",
-		orders + "B,1,7,5,$1":                                         `row 3: "$" is not a currency's code`,
-		"order,line,supplier,quantity,price,currency\nA,1,7,5,£1,EUR": "row 2: the price is in GBP, but the currency is EUR",
-		"receipt,order,line,supplier,quantity,price\n1,A,1,7,5,1":     "set the option kind to orders or receipts",
+		orders + "A,2,7,five,1":                                          `row 3: quantity is "five", which is not a number`,
+		orders + "A,2,7,,1":                                              "row 3: quantity is empty",
+		orders + "A,2,7,5,1,50,tube":                                     "row 3: it has more cells than the header",
+		orders + "a,01,7,5,1":                                            "row 3: line 1 of order a is also in row 2",
+		orders + "A,2,8,5,1":                                             "row 3: order A is in row 2 with another supplier",
+		orders + "4.5E+11,2,7,5,1":                                       "a spreadsheet has rounded",
+		orders + "A,2,7,5,1,\"tube\nA,3,7,5,1,rod":                       "row 3: a quote is not closed",
+		strings.Replace(orders, "price", "cost", 1):                      `has no column named "price" or "Einzelpreis"`,
+		"id,name,iban\n7,Nordrohr,none":                                  `row 2: "none" is not an IBAN`,
+		"id,name,iban\n7,Nordrohr,DE46999900010000004101":                "row 2: the IBAN DE46999900010000004101 has a typing error",
+		"number,name\n1,Desk":                                            "set the option kind",
+		orders + "B,1,7,5,$1":                                            `row 3: "$" is not a currency's code`,
+		"order,line,supplier,quantity,price,currency\nA,1,7,5,£1,EUR":    "row 2: the price is in GBP, but the currency is EUR",
+		"receipt,order,line,supplier,quantity,price\n1,A,1,7,5,1":        "set the option kind to orders or receipts",
+		orders + "A,2,7,5,1.23457E+11":                                   "not_a_number",
+		orders + ",,,5,1\nA,3,7,5,1":                                     "row 3: order is empty",
+		"id,name,iban\n,Total Mineralöl,\n":                              "row 2: id is empty",
+		"id,name,vat\n1,A,CHE-123.456.789 MWST\n2,B,CHE123456789":        "vat_id_twice",
+		"order,line,supplier,quantity,price,discount %\nA,1,7,5,1,120":   "discount_too_large",
+		"order,line,supplier,quantity,unit,price,BPRME\nA,1,7,5,ST,1,KG": "price_in_other_unit",
+		"%PDF-1.7": "it is a PDF",
 		"Dear all": "is a header that Bridle knows",
 		orders + strings.Repeat("x\n", sheet.MaxRows+1): "over 100000 rows",
 	} {
-		_, err := Read([]byte(content), "", sheet.Options{})
-		assert.ErrorContains(t, err, message)
+		assert.Contains(t, texts(read(content, Options{}).Faults), message)
 	}
 }

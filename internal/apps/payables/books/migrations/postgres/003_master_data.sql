@@ -20,3 +20,11 @@ create table order_line_details (
     requester        text,
     primary key (order_number, line)
 );
+
+-- What people have said of the files that they import.
+create table import_layouts (
+    header      text primary key, -- a hash of the columns' names
+    kind        text not null,    -- empty if only the encoding was told
+    encoding    text not null,
+    assignments text not null     -- a JSON list
+);

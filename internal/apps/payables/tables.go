@@ -1,0 +1,62 @@
+package payables
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/bridle/bridle/activities"
+	"github.com/bridle/bridle/internal/apps/payables/books"
+	"github.com/bridle/bridle/internal/apps/payables/imports"
+)
+
+type tableFile struct {
+	File activities.File `json:"file"`
+	imports.Options
+}
+
+func (t tableFile) source(ctx context.Context, call activities.Call) (imports.Source, error) {
+	content, err := call.ReadFile(ctx, t.File)
+	return imports.Source{Content: content, Options: t.Options, Today: time.Now().In(call.Location()).Format(time.DateOnly)}, err
+}
+
+func readTable(ctx context.Context, call activities.Call, args tableFile) (books.Import, error) {
+	source, err := args.source(ctx, call)
+	if err != nil {
+		return books.Import{}, err
+	}
+	rows, err := imports.ReadPlain(source)
+	if err != nil {
+		return books.Import{}, fmt.Errorf("nothing of %s was imported: %w", args.File.Name, err)
+	}
+	return rows, nil
+}
+
+type tableForBooks struct {
+	tableFile
+	Remap bool `json:"remap,omitempty" doc:"Leave aside what is remembered of files with this header."`
+}
+
+func (t tableForBooks) source(ctx context.Context, call activities.Call, b books.Books) (imports.Source, error) {
+	source, err := t.tableFile.source(ctx, call)
+	if err == nil && !t.Remap {
+		source.Remembered, err = b.Layouts(ctx)
+	}
+	return source, err
+}
+
+func readTableForBooks(ctx context.Context, call activities.Call, b books.Books, args tableForBooks) (imports.Reading, error) {
+	source, err := args.source(ctx, call, b)
+	if err != nil {
+		return imports.Reading{}, err
+	}
+	return imports.Read(source), nil
+}
+
+func rankTable(ctx context.Context, call activities.Call, b books.Books, args tableForBooks) (int, error) {
+	source, err := args.source(ctx, call, b)
+	if err != nil {
+		return 0, err
+	}
+	return imports.Rank(source), nil
+}
