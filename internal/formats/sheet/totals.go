@@ -3,6 +3,8 @@ package sheet
 import (
 	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 )
 
 const totalWords = `(grand |sub-?)?totals?|sum|count|(gesamt|zwischen|end)?summen?|gesamt(betrag|wert)?|(gesamt|teil)?ergebnis|insgesamt|übertrag|anzahl`
@@ -28,15 +30,18 @@ func (h Header) withoutTotals(rows []record) (data []record, totals []int) {
 	return data, totals
 }
 
-// isTotal never holds for a row that has all its required cells, unless a label stands in place of a code.
+// isTotal holds for a row that has all its required cells only if the first is a label and the others are numbers.
 // So a supplier or an article may be called Total.
 func (h Header) isTotal(row record, isBelowData bool) bool {
+	isWord := func(c Column) bool {
+		return (c.Required || c.Type == Code) && strings.ContainsFunc(h.cell(row, c.Field).text, unicode.IsLetter)
+	}
+	if totalLabel.MatchString(h.cell(row, h.layout.Columns[0].Field).text) && !slices.ContainsFunc(h.layout.Columns[1:], isWord) {
+		return true
+	}
 	var lacksCell, hasCode, hasNumber bool
 	for _, column := range h.layout.Columns {
 		text := h.cell(row, column.Field).text
-		if column.Required && column.Type == Code && totalLabel.MatchString(text) && !h.hasOtherCode(row, column) {
-			return true
-		}
 		lacksCell = lacksCell || column.Required && text == "" && !slices.Contains(h.dialect.Carried, column.Field)
 		hasCode = hasCode || column.Type == Code && text != ""
 		hasNumber = hasNumber || column.Type == Number && text != ""
@@ -55,12 +60,6 @@ func (h Header) isTotal(row record, isBelowData bool) bool {
 }
 
 var startsWithDigit = regexp.MustCompile(`^\d`)
-
-func (h Header) hasOtherCode(row record, than Column) bool {
-	return slices.ContainsFunc(h.layout.Columns, func(c Column) bool {
-		return c.Type == Code && c.Field != than.Field && h.cell(row, c.Field).text != ""
-	})
-}
 
 // sumsUp reports whether the table has anything to add up.
 func (h Header) sumsUp() bool {

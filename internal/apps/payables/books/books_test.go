@@ -16,8 +16,10 @@ func TestReleasedMigrationsStayAsTheyAre(t *testing.T) {
 	for name, hash := range map[string]string{
 		"postgres/001_start.sql":                  "1f63ccf9605d",
 		"postgres/002_keys_and_exact_amounts.sql": "9b274a111d6f",
+		"postgres/003_master_data.sql":            "4e1050403019",
 		"sqlite/001_start.sql":                    "30dc002cbaba",
 		"sqlite/002_keys_and_exact_amounts.sql":   "94be98d8b3af",
+		"sqlite/003_master_data.sql":              "304769f98cc1",
 	} {
 		content, err := fs.ReadFile(Migrations(), name)
 		require.NoError(t, err)

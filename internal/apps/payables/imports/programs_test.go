@@ -172,13 +172,14 @@ func TestAWorkbooksPercentageIsWhatItShows(t *testing.T) {
 }
 
 func TestATotalIsLeftOutAndSaidToBe(t *testing.T) {
-	for _, total := range []string{"Summe;;;10;;", "Gesamt:;;;;;50,00", ";;Total;10;5;", "A Ergebnis;;;10;;", "Summe A;;;10;;", ";;;10;;", ";;;;;50,00", "*;;;10;;\n**;;;10;;", ";;;10;;\n;;;20;;"} {
+	for _, total := range []string{"Summe;;;10;;", "Total;1;7;10;5;", "Gesamt:;;;;;50,00", ";;Total;10;5;", "A Ergebnis;;;10;;", "Summe A;;;10;;", ";;;10;;", ";;;;;50,00", "*;;;10;;\n**;;;10;;", ";;;10;;\n;;;20;;"} {
 		reading := read(fmt.Sprintf(tenAtFive, "Text", "Total")+"\n"+total, Options{})
 		assert.Equal(t, "A/1 7 10 at 5", gist(reading.Rows), total)
 		assert.Equal(t, "totals_left_out", codes(reading.Warnings), total)
 	}
 	assert.Equal(t, "7 Total DE999000101", gist(read("name;id;vat\nTotal;7;DE999000101\n1;Anzahl;", Options{}).Rows))
-	assert.Equal(t, "A/1 TOTAL 10 at 5", gist(read("order;line;supplier;quantity;price\nA;1;TOTAL;10;5", Options{}).Rows))
+	assert.Equal(t, "TOTAL Total UK", gist(read("id;name\nTOTAL;Total UK", Options{Kind: suppliers}).Rows))
+	assert.Equal(t, "45/1 TOTAL 10 at 5", gist(read("order;line;supplier;quantity;price\n45;1;TOTAL;10;5", Options{}).Rows))
 }
 
 func TestASuppliersNameIsInDoubtBesideNothingButItsBank(t *testing.T) {

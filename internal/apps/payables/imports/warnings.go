@@ -74,7 +74,7 @@ func listRows(rows []int) string {
 
 var (
 	looksLikeBlock = regexp.MustCompile(`(?i)sperr|^sper[a-z]$|^loevm|block|\bhold\b|_hold|stop|storn|cancel|lösch|loesch|delet|insolv|inaktiv|inactive|freigabe|freigegeben|released|approved|frozen|suspend`)
-	looksLikeMoney = regexp.MustCompile(`(?i)rabatt|nachlass|skonto|bonus|zuschlag|abschlag|aufschlag|fracht|gebühr|preis|betrag|wert\b|summe|anzahlung|fakturiert|berechnet|` +
+	looksLikeMoney = regexp.MustCompile(`(?i)rabatt|\brab\b|nachl(ass|\.)|skonto|bonus|zuschlag|abschlag|aufschlag|fracht|gebühr|preis|betrag|wert\b|summe|anzahlung|fakturiert|berechnet|` +
 		`disc|rebate|surcharge|freight|\bfee|price|amount|value|total|\bcosts?\b|prepay|invoiced|billed|[%\p{Sc}]|\b(EUR|USD|CHF|GBP)\b`)
 	hasDigit = regexp.MustCompile(`\d`)
 )
