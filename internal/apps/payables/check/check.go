@@ -120,7 +120,9 @@ func (c *checker) add(f Finding) {
 // need notes a finding that a yes does not settle. The person has to fill in a field of the Answer.
 func (c *checker) need(check, answer string, m message.Message) {
 	finding := newFinding(check, Person, "", "", m)
-	finding.Needs = answer
+	if c.Accounting != nil { // The workflow of release 1 gives none, and its form has no such field.
+		finding.Needs = answer
+	}
 	c.add(finding)
 }
 
