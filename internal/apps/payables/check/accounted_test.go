@@ -244,6 +244,7 @@ func TestAYesHoldsOnlyForWhatWasSeen(t *testing.T) {
 	c.Coding = Approval{Before: c.Coding, Findings: Invoice(c).Findings}.Coding()
 	assert.Equal(t, Post, Invoice(c).Verdict)
 
+	c = withAccounting(c)
 	c.Coding.Order = "PO-2"
 	assert.Contains(t, codes(c), "tied_order_unknown:order")
 	c.Coding.Order, c.Coding.Lines = "PO-1", []Tie{{Line: "1", OrderLine: "20"}}
