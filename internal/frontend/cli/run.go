@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,7 +82,7 @@ func (a *app) run(ctx context.Context, client web.Client, name string, paths []s
 
 // start returns a run with an id, even with an error, if the run has or may have started.
 func (a *app) start(ctx context.Context, client web.Client, request api.StartRequest, detach bool) (wire.Run, error) {
-	request.ID = cmp.Or(request.ID, api.NewRunID(request.Workflow))
+	request = request.WithID()
 	run, started, err := client.Start(ctx, request)
 	if err == nil && !started {
 		a.say("Run %s exists, so nothing was started.", run.ID)

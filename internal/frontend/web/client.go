@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,7 +89,7 @@ func (c Client) Rank(ctx context.Context, workflow string, input value.Object) (
 // Start begins a run, or returns the one that has the request's id. It chooses
 // an id if there is none, so that it can name the run when the answer is lost.
 func (c Client) Start(ctx context.Context, wanted api.StartRequest) (run wire.Run, started bool, err error) {
-	wanted.ID = cmp.Or(wanted.ID, api.NewRunID(wanted.Workflow))
+	wanted = wanted.WithID()
 	run, status, err := request[wire.Run](ctx, c, http.MethodPost, "/runs", []byte(value.JSON(wanted)))
 	if _, answered := errors.AsType[*wire.Failure](err); err != nil && !answered {
 		err = api.MayHaveStarted(wanted.ID, err)

@@ -15,10 +15,17 @@ type StartRequest struct {
 	Workflow string       `json:"workflow"`
 	Input    value.Object `json:"input,omitempty"`
 	ID       string       `json:"id,omitempty"`
+	// RandomID says that the id was made up for this request, so that no run can have had it before a restore.
+	RandomID bool `json:"random_id,omitempty"`
 }
 
-// NewRunID returns the id of a run whose request names none.
-func NewRunID(workflow string) string { return workflow + "-" + strings.ToLower(rand.Text()[:10]) }
+// WithID returns the request with a random id, if it has none.
+func (r StartRequest) WithID() StartRequest {
+	if r.ID == "" {
+		r.ID, r.RandomID = r.Workflow+"-"+strings.ToLower(rand.Text()[:10]), true
+	}
+	return r
+}
 
 // MayHaveStarted is the failure of a start whose outcome is not known.
 func MayHaveStarted(id string, cause error) *wire.Failure {

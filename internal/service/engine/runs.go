@@ -24,7 +24,8 @@ func (r *Runner) Start(ctx context.Context, by people.Person, request api.StartR
 	if err := by.Can(people.StartRuns); err != nil {
 		return run, false, err
 	}
-	id := cmp.Or(request.ID, api.NewRunID(request.Workflow))
+	request = request.WithID()
+	id := request.ID
 	run, err := r.store.Run(ctx, id)
 	if err == nil && run.Workflow != request.Workflow {
 		return run, false, wire.Fail(wire.Conflict, "run_id_taken", "the id {id} is that of a run of {workflow}; choose another", id, run.Workflow)
@@ -32,7 +33,7 @@ func (r *Runner) Start(ctx context.Context, by people.Person, request api.StartR
 	if !errors.Is(err, store.ErrNotFound) {
 		return run, false, err
 	}
-	start, err := r.prepare(wire.RunFacts{ID: id, Workflow: request.Workflow, StartedBy: by.Name, StartedAt: time.Now().UTC(), RandomID: request.ID == ""}, request.Input)
+	start, err := r.prepare(wire.RunFacts{ID: id, Workflow: request.Workflow, StartedBy: by.Name, StartedAt: time.Now().UTC(), RandomID: request.RandomID}, request.Input)
 	if err != nil {
 		return run, false, err
 	}

@@ -61,14 +61,14 @@ func TestFromAnImportToTheHandOver(t *testing.T) {
 
 	s.succeeds("fetch", late.ID, "--to", "out")
 	s.succeeds("run", "invoice-export", "--id", "november")
-	assert.Equal(t, "out/EXTF_november_2026.csv\nout/november.csv\n", s.succeeds("fetch", "november", "--to", "out"))
+	assert.Equal(t, "out/EXTF_november_2026-11.csv\nout/november-bookings.csv\nout/november.csv\n", s.succeeds("fetch", "november", "--to", "out"))
 	read := func(name string) string {
 		content, err := os.ReadFile(s.path(name))
 		require.NoError(t, err)
 		return string(content)
 	}
 	assert.Equal(t, read("inbox/2.xml"), read("out/2.xml"))
-	assert.Regexp(t, `\n9520,00;"S";.*\n3570,00;"S";`, read("out/EXTF_november_2026.csv"))
+	assert.Regexp(t, `\n9520,00;"S";.*\n3570,00;"S";`, read("out/EXTF_november_2026-11.csv"))
 }
 
 func TestAFileOverTheLimitIsRefused(t *testing.T) {

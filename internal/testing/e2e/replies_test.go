@@ -9,6 +9,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -249,12 +250,25 @@ func keeps(tb testing.TB, path string, then, now any) {
 		}
 	case []any:
 		items, _ := now.([]any)
+		items = slices.DeleteFunc(items, func(item any) bool { return isNewTool(item, then) })
 		if assert.Len(tb, items, len(then), path) {
 			for i, item := range then {
 				keeps(tb, fmt.Sprintf("%s[%d]", path, i), item, items[i])
 			}
 		}
+	case string:
+		const choices = "; the choices are " // These grow with the built-in tools.
+		was, _, _ := strings.Cut(then, choices)
+		is, _, _ := strings.Cut(fmt.Sprint(now), choices)
+		assert.Equal(tb, was, is, path)
+		assert.IsType(tb, then, now, path)
 	default:
 		assert.Equal(tb, then, now, path)
 	}
+}
+
+// isNewTool reports whether an item is a tool that a later release has built in.
+func isNewTool(item any, then []any) bool {
+	tool, _ := item.(value.Object)
+	return tool["effect"] == "read" && !slices.ContainsFunc(then, func(old any) bool { return old.(value.Object)["name"] == tool["name"] })
 }

@@ -18,7 +18,7 @@ import (
 // laterRelease is what a later release might do to the source: by file, a text and its replacement.
 var laterRelease = map[string][2]string{
 	// Three more journal lines for each step, so that any count of lines is reached at another place.
-	"workflows/steps.go": {"e, began := f.evaluate(), f.now()", `e, began := f.evaluate(), f.now()
+	"workflows/steps.go": {"c.After, c.declared = after, f.Plan.Declared(step)", `c.After, c.declared = after, f.Plan.Declared(step)
 		for range 3 {
 			f.note(wire.EntryNote, "step_began", "the step begins")
 		}`},

@@ -76,7 +76,7 @@ func TestReleaseOnesRunsFinishInTheMigratedBooks(t *testing.T) {
 			rows := s.releaseOneRows()
 			bringUpToDate(s)
 			s.succeeds("call", "books.order", "--input", `{"number": "PO-0"}`)
-			assert.Equal(t, []string{"payables 1", "payables 2"}, s.inBooks("select owner || ' ' || number from bridle_migrations order by number"))
+			assert.Equal(t, []string{"payables 1", "payables 2", "payables 3", "payables 4"}, s.inBooks("select owner || ' ' || number from bridle_migrations order by number"))
 			assert.Equal(t, rows, s.releaseOneRows())
 			finishBackOffice(s)
 		})
@@ -120,8 +120,10 @@ tools:
 	assert.ErrorContains(t, refused.Faults, `unknown schema "Entry"`)
 	s.succeeds("check")
 
-	done, _ := s.upgrade("--keep", "tools/payables.yaml")
+	s.edit("tools/mine.yaml", "{$ref: Entry}", "object")
+	done, actions := s.upgrade("--keep", "workflows/interface-migration.yaml")
 	assert.True(t, done.Applied)
+	assert.NotEqual(t, scaffold.Replace, actions["workflows/interface-migration.yaml"])
 	s.succeeds("test", "invoice-check")
 }
 
