@@ -38,6 +38,7 @@ type Config struct {
 type Activities struct {
 	store   *store.Store
 	folders tools.Folders
+	files   tools.Files
 	goTools goTools
 	setup   atomic.Pointer[setup]
 }
@@ -53,7 +54,8 @@ type setup struct {
 // New connects to nothing yet.
 func New(config Config) (*Activities, error) {
 	a := &Activities{store: store.New(config.Store), folders: tools.Folders{Project: config.ProjectDir, Data: config.DataDir}}
-	a.goTools = goTools{config.GoTools, a.store}
+	a.files = tools.Files{Store: a.store}
+	a.goTools = goTools{config.GoTools, a.files}
 	a.setup.Store(&setup{})
 	return a, a.Use(config.Project)
 }
@@ -67,7 +69,7 @@ func (a *Activities) Use(edited *definitions.Project) error {
 	for name, settings := range project.Connections {
 		lines[name] = old.lines[name]
 		if lines[name] == nil || !value.Equal(settings, old.Connections[name]) {
-			lines[name] = newLine(name, settings, a.folders)
+			lines[name] = newLine(name, settings, a.folders, a.files)
 		}
 	}
 	a.setup.Store(&setup{Project: project, lines: lines, source: edited})

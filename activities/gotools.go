@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,7 +11,7 @@ import (
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
-	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/tools/sqltool"
 )
 
@@ -42,7 +41,7 @@ type Call struct {
 	args     value.Object
 	key      string
 	calendar expr.Calendar
-	store    *store.Store
+	files    tools.Files
 }
 
 // Decode copies the arguments into a struct.
@@ -75,27 +74,25 @@ type File struct {
 
 // ReadFile returns a file's contents. Like WriteFile's, its error leaves the outcome of a write open.
 func (c Call) ReadFile(ctx context.Context, file File) ([]byte, error) {
-	data, err := c.store.Blob(ctx, file.SHA256)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, fmt.Errorf("the file %q was never uploaded", file.Name)
-	} else if err != nil {
-		return nil, wire.Fail(wire.Unavailable, "file_not_read", "cannot read {file} from the store: {cause}", file.Name, err).Maybe()
+	data, failure := c.files.Open(ctx, value.File(file))
+	if failure != nil {
+		return nil, failure.Maybe()
 	}
 	return data, nil
 }
 
 // WriteFile stores a file that the tool has made.
 func (c Call) WriteFile(ctx context.Context, name string, content []byte) (File, error) {
-	hash, err := c.store.PutFile(ctx, content)
-	if err != nil {
-		return File{}, wire.Fail(wire.Unavailable, "file_not_stored", "cannot put {file} in the store: {cause}", name, err).Maybe()
+	file, failure := c.files.Keep(ctx, name, content)
+	if failure != nil {
+		return File{}, failure.Maybe()
 	}
-	return File{name, len(content), hash}, nil
+	return File(file), nil
 }
 
 type goTools struct {
 	tools []GoTool
-	store *store.Store
+	files tools.Files
 }
 
 func (goTools) Close() error { return nil }
@@ -126,5 +123,5 @@ func (g goTools) do(ctx context.Context, request wire.Request, idempotencyKey st
 			result, err = nil, wire.Fail(wire.Invalid, "go_tool_crashed", "{tool} crashed: {cause}", name, cause).Maybe()
 		}
 	}()
-	return g.tools[i].Do(ctx, Call{args: request.Args, key: idempotencyKey, calendar: request.Calendar, store: g.store})
+	return g.tools[i].Do(ctx, Call{args: request.Args, key: idempotencyKey, calendar: request.Calendar, files: g.files})
 }

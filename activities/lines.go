@@ -23,7 +23,7 @@ func (l *line) retire() {
 	_ = l.Close() // nobody is left to tell
 }
 
-func newLine(name string, settings *plan.Connection, folders tools.Folders) *line {
+func newLine(name string, settings *plan.Connection, folders tools.Folders, files tools.Files) *line {
 	limiter := connect.Rate(settings)
-	return &line{Connection: connect.To(name, settings, folders, limiter), rate: limiter}
+	return &line{Connection: connect.To(name, settings, folders, files, limiter), rate: limiter}
 }

@@ -51,7 +51,7 @@ type fakeTools struct {
 	faultInjector
 }
 
-func newFakeTools(s Runner, test *plan.TestCase, project *plan.Project, input value.Object, data string, f fault) *fakeTools {
+func newFakeTools(s Runner, test *plan.TestCase, project *plan.Project, input value.Object, data string, files tools.Files, f fault) *fakeTools {
 	ft := &fakeTools{
 		runner: s, test: test, project: project, plan: project.Plan(test.Workflow).WithoutPausing(), vars: value.Object{"input": input, "vars": project.Vars},
 		real: map[string]tools.Connection{}, used: map[*plan.Mock]int{}, faultInjector: faultInjector{fault: f},
@@ -59,7 +59,7 @@ func newFakeTools(s Runner, test *plan.TestCase, project *plan.Project, input va
 	for name, settings := range project.Connections {
 		switch folders := (tools.Folders{Project: s.Dir, Data: data}); {
 		case s.RealReads || isScratch(settings):
-			ft.real[name] = connect.To(name, settings, folders, connect.Rate(settings))
+			ft.real[name] = connect.To(name, settings, folders, files, connect.Rate(settings))
 		case ft.rebuilds(settings):
 			ft.real[name] = sqltool.NewScratch(name, settings.SQL, folders)
 		}

@@ -34,6 +34,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/workflows"
 )
 
@@ -114,7 +115,7 @@ func (s Runner) run(ctx context.Context, test *plan.TestCase, f fault) (Outcome,
 	if err != nil {
 		return Outcome{Problems: []string{err.Error()}}, nil
 	}
-	cr.tools = newFakeTools(s, test, project, input, data, f)
+	cr.tools = newFakeTools(s, test, project, input, data, tools.Files{Store: cr.store}, f)
 	defer cr.tools.close()
 	if err := cr.prepare(db, project.Calendar()); err != nil {
 		return Outcome{}, err

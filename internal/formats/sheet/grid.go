@@ -14,10 +14,8 @@ import (
 
 	"github.com/shopspring/decimal"
 	"github.com/xuri/excelize/v2"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/bridle/bridle/internal/formats/charset"
 	"github.com/bridle/bridle/internal/language/value"
 )
 
@@ -81,16 +79,16 @@ func gridsOf(content []byte, options Options) ([]grid, error) {
 	case bytes.HasPrefix(content, []byte("%PDF")):
 		return nil, Fault("not_a_table", "it is a PDF; export the list as CSV or xlsx")
 	}
-	encoding, err := htmlindex.Get(cmp.Or(options.Encoding, "utf-8"))
-	if err != nil {
+	text, err := charset.Decode(content, options.Encoding)
+	if mismatch, ok := errors.AsType[charset.Mismatch](err); ok {
+		return nil, Fault("wrong_encoding", "row {row} is not {encoding}; set the option encoding, for Excel's CSV to windows-1252", mismatch.Line, mismatch.Encoding)
+	} else if err != nil {
 		return nil, Fault("unknown_encoding", "there is no encoding {encoding:q}; name one such as utf-8 or windows-1252", options.Encoding)
 	}
-	content, _, _ = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), content)
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
-	if at := strings.IndexAny(text, string(utf8.RuneError)+"\x00"); at >= 0 {
-		return nil, Fault("wrong_encoding", "row {row} is not {encoding}; set the option encoding, for Excel's CSV to windows-1252",
-			1+strings.Count(text[:at], "\n"), cmp.Or(options.Encoding, "UTF-8"))
+	if at := strings.IndexRune(text, utf8.RuneError); at >= 0 {
+		return nil, Fault("lost_character", "row {row} has a character that an earlier program could not read; export the file again", 1+strings.Count(text[:at], "\n"))
 	}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	var grids []grid
 	for _, separator := range ";,\t|" {
 		grids = append(grids, grid{records: separated(text, separator)})

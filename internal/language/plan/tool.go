@@ -57,14 +57,25 @@ func (t *Tool) RetryWithoutStep() *Retry { return cmp.Or(t.Retry, DefaultRetry()
 
 // HTTPCall is a request.
 type HTTPCall struct {
-	Method  string                   `json:"method" syntax:"required" enum:"GET,POST,PUT,PATCH,DELETE" doc:"The method."`
-	Path    expr.Text                `json:"path" syntax:"required" doc:"Added to the connection's base_url."`
-	Query   map[string]expr.Template `json:"query,omitempty" doc:"Query parameters; null leaves one out, and a list repeats it."`
-	Headers map[string]expr.Text     `json:"headers,omitempty" doc:"More headers."`
-	Body    expr.Template            `json:"body,omitempty" doc:"Sent as JSON."`
-	Form    map[string]expr.Template `json:"form,omitempty" doc:"Sent as a form instead."`
-	Pages   *Pages                   `json:"pages,omitempty" doc:"Reads every page, and gives one list."`
+	Method    string                   `json:"method" syntax:"required" enum:"GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS,PROPFIND,PROPPATCH,REPORT,MKCOL,MKCALENDAR,COPY,MOVE" doc:"The method."`
+	Path      expr.Text                `json:"path" syntax:"required" doc:"Added to the connection's base_url."`
+	Query     map[string]expr.Template `json:"query,omitempty" doc:"Query parameters; null leaves one out, and a list repeats it."`
+	Headers   map[string]expr.Text     `json:"headers,omitempty" doc:"More headers; null leaves one out."`
+	Body      expr.Template            `json:"body,omitempty" doc:"Sent as JSON."`
+	Form      map[string]expr.Template `json:"form,omitempty" doc:"Sent as a form instead."`
+	Multipart map[string]expr.Template `json:"multipart,omitempty" doc:"Sent as a form that can hold files."`
+	Text      expr.Text                `json:"text,omitempty" doc:"Sent as it is, such as XML or CSV."`
+	File      expr.Template            `json:"file,omitempty" doc:"A file whose bytes are sent."`
+	Nesting   Nesting                  `json:"nesting,omitempty" enum:"json,brackets" doc:"How an object goes into query, form or multipart: as JSON text, or as a[b]=c. Default: json."`
+	Encoding  string                   `json:"encoding,omitempty" doc:"Of text and of the reply, such as windows-1252. Default: what the reply says, or UTF-8."`
+	Pages     *Pages                   `json:"pages,omitempty" doc:"Reads every page, and gives one list."`
 }
+
+// Nesting is how a value with parts becomes the fields of a form.
+type Nesting string
+
+// Brackets is the choice besides json.
+const Brackets Nesting = "brackets"
 
 // Pages says how a list goes on. With neither Query nor Link, the Link header does.
 type Pages struct {

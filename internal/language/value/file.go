@@ -17,6 +17,13 @@ func (f File) Value() Object {
 	return Object{"name": f.Name, "size": Whole(f.Size), "sha256": f.SHA256}
 }
 
+// AsFile reports whether users' JSON is a handle.
+func AsFile(v any) (file File, ok bool) {
+	object, _ := v.(Object)
+	ok = len(object) == 3 && object["sha256"] != nil && Convert(object, &file) == nil && file.Name != ""
+	return file, ok
+}
+
 // MapFiles returns a copy of users' JSON with change applied to each handle.
 func MapFiles(v any, change func(File) any) any {
 	switch v := v.(type) {
@@ -27,8 +34,7 @@ func MapFiles(v any, change func(File) any) any {
 		}
 		return list
 	case Object:
-		var file File
-		if len(v) == 3 && v["sha256"] != nil && Convert(v, &file) == nil && file.Name != "" {
+		if file, ok := AsFile(v); ok {
 			return change(file)
 		}
 		object := make(Object, len(v))

@@ -25,10 +25,10 @@ func Rate(settings *plan.Connection) *rate.Limiter {
 }
 
 // To reaches nothing before the first call. The limiter spaces the further pages of a call.
-func To(name string, settings *plan.Connection, folders tools.Folders, limiter *rate.Limiter) tools.Connection {
+func To(name string, settings *plan.Connection, folders tools.Folders, files tools.Files, limiter *rate.Limiter) tools.Connection {
 	switch {
 	case settings.HTTP != nil:
-		return httptool.New(name, settings.HTTP, limiter)
+		return httptool.New(name, settings.HTTP, files, limiter)
 	case settings.SQL != nil:
 		return sqltool.New(name, settings.SQL, folders)
 	case settings.MCP != nil:

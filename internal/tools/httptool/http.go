@@ -3,24 +3,22 @@
 package httptool
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"io"
-	"mime"
+	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/net/html/charset"
 	"golang.org/x/time/rate"
 
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/plan"
-	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/tools/oauth"
 	"github.com/bridle/bridle/internal/tools/secrets"
 )
 
@@ -32,15 +30,16 @@ type Connection struct {
 	settings       *plan.HTTPConnection
 	reader, writer *http.Client
 	rate           *rate.Limiter
-	token          tokenCache
+	files          tools.Files
+	tokens         oauth.Source
 }
 
 // New does not connect yet. The rate is for the pages after a call's first.
-func New(name string, settings *plan.HTTPConnection, rate *rate.Limiter) *Connection {
+func New(name string, settings *plan.HTTPConnection, files tools.Files, rate *rate.Limiter) *Connection {
 	reused := http.DefaultTransport.(*http.Transport).Clone()
 	reused.MaxIdleConnsPerHost = reused.MaxIdleConns // there is one host
 	return &Connection{
-		name: name, settings: settings, rate: rate, writer: tools.SendingOnce(),
+		name: name, settings: settings, files: files, rate: rate, writer: tools.SendingOnce(),
 		reader: &http.Client{Transport: reused, CheckRedirect: sameOrigin},
 	}
 }
@@ -53,7 +52,11 @@ func sameOrigin(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-func origin(u *url.URL) string { return u.Scheme + "://" + u.Host }
+// origin leaves out what RFC 6454 does: the host's letter case, and a port that is the scheme's own.
+func origin(u *url.URL) string {
+	port := cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
+	return u.Scheme + "://" + net.JoinHostPort(strings.ToLower(u.Hostname()), port)
+}
 
 // Close implements tools.Connection.
 func (c *Connection) Close() error {
@@ -75,7 +78,7 @@ type exchange struct {
 	idempotencyKey string
 	secrets        secrets.Keeper
 	received       int64 // bytes, over all pages
-	oldToken       string
+	token          oauth.Token
 }
 
 func (x *exchange) run(ctx context.Context) (any, *wire.Failure) {
@@ -107,38 +110,9 @@ func (x *exchange) send(request *http.Request) tools.Response {
 	}
 	defer response.Body.Close()
 
-	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, tools.MaxReply-x.received))
-	x.received += int64(len(body))
-	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
-		return tools.Response{Failure: tools.TooLong(name)}
-	} else if err != nil {
-		return tools.Response{Failure: tools.NoAnswer(err, name).Maybe()}
+	body, failure := x.readBody(response)
+	if failure != nil {
+		return tools.Response{Failure: failure}
 	}
 	return x.parseResponse(response, body).Judged(x.call, &x.secrets)
-}
-
-func (x *exchange) parseResponse(response *http.Response, body []byte) tools.Response {
-	r := tools.Response{Status: response.StatusCode, Header: response.Header}
-	kind, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
-	if encoding, _ := charset.Lookup(parameters["charset"]); encoding != nil {
-		body, _ = encoding.NewDecoder().Bytes(body) // which replaces what it cannot read
-	}
-	isJSON := len(body) == 0 || value.Unmarshal(body, &r.Body) == nil
-	if !isJSON {
-		r.Body = strings.ToValidUTF8(string(body), "\uFFFD")
-	}
-
-	// HTML is what a proxy or a login page answers, whatever became of the request.
-	tool := x.call.Tool
-	mayBeText := tool.Returns.Is("string") || tool.Returns == nil && kind != "text/html" && !strings.HasSuffix(kind, "json")
-	switch {
-	case response.StatusCode == http.StatusUnauthorized && x.oldToken != "":
-		x.token.forget(x.oldToken)
-		r.Failure = wire.Fail(wire.Unavailable, "token_refused", "{tool} no longer takes its token; the next attempt gets a new one", tool.Name)
-	case response.StatusCode/100 != 2:
-		r.Failure = tools.Refusal(response, tool.Name, tools.Excerpt(r.Body, &x.secrets))
-	case !isJSON && !mayBeText:
-		r.Failure = wire.Fail(wire.Unavailable, "reply_not_json", "the reply of {tool} is not JSON: {text}", tool.Name, tools.Excerpt(r.Body, &x.secrets)).Maybe()
-	}
-	return r
 }

@@ -29,13 +29,16 @@ func (x *exchange) allPages(request *http.Request) (any, *wire.Failure) {
 		} else if response.Failure != nil {
 			return nil, response.Failure
 		}
+		if response.Status == http.StatusNoContent {
+			return all, nil
+		}
 		env := x.env.With("response", response.Value())
 		items, err := itemsOf(pages, env)
 		all = append(all, items...)
 		var next *url.URL
 		if err == nil {
 			env = env.With("items", items).With("page", value.Whole(page)).With("count", value.Whole(len(all)))
-			next, err = nextPage(pages, env, request.URL, response, len(items))
+			next, err = x.nextPage(pages, env, request.URL, response, len(items))
 		}
 
 		switch {
@@ -57,7 +60,7 @@ func (x *exchange) allPages(request *http.Request) (any, *wire.Failure) {
 func itemsOf(pages *plan.Pages, env expr.Env) ([]any, error) {
 	found, err := pages.Items.Eval(env)
 	items, isList := found.([]any)
-	if err == nil && !isList {
+	if err == nil && !isList && found != nil { // Servers in Go send an empty list as null.
 		err = fmt.Errorf("%s is not a list", pages.Items.Quote())
 	}
 	return items, err
@@ -66,15 +69,13 @@ func itemsOf(pages *plan.Pages, env expr.Env) ([]any, error) {
 var nextLink = regexp.MustCompile(`(?i)<([^>]*)>[^<]*;\s*rel\s*=\s*(?:"(?:[^"]*\s)?)?next(?:["\s;,]|$)`)
 
 // nextPage returns nil after the last.
-func nextPage(pages *plan.Pages, env expr.Env, this *url.URL, response tools.Response, items int) (*url.URL, error) {
+func (x *exchange) nextPage(pages *plan.Pages, env expr.Env, this *url.URL, response tools.Response, items int) (*url.URL, error) {
 	if more, err := pages.While.Holds(env); !more || pages.While == "" && pages.Query != nil && items == 0 {
 		return nil, err
 	}
 	if pages.Query != nil {
-		next, query := *this, this.Query()
-		err := setValues(query, pages.Query, env)
-		next.RawQuery = query.Encode()
-		return &next, err
+		next := new(*this)
+		return next, x.setQuery(next, pages.Query, env)
 	}
 
 	link, err := expr.Render(pages.Link, env)

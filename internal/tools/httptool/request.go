@@ -22,6 +22,9 @@ func (x *exchange) request(ctx context.Context) (*http.Request, *wire.Failure) {
 	owner := "connection " + x.name
 	base, err := url.Parse(x.secrets.Text(x.settings.BaseURL, owner))
 	header := http.Header{"Accept": {"application/json"}}
+	if x.call.Tool.Returns.IsFile() {
+		header.Set("Accept", "*/*")
+	}
 	for name, text := range x.secrets.Named(x.settings.Headers, owner) {
 		header.Set(name, text)
 	}
@@ -39,7 +42,9 @@ func (x *exchange) request(ctx context.Context) (*http.Request, *wire.Failure) {
 		return nil, wire.Fail(wire.Forbidden, "bad_header", "{who}: {cause}", owner, err)
 	}
 	request, err := x.fill(ctx, base, header)
-	if err != nil {
+	if failure, ok := errors.AsType[*wire.Failure](err); ok {
+		return nil, failure
+	} else if err != nil {
 		return nil, wire.Fail(wire.Invalid, "bad_request_template", "cannot build the request of {tool}: {cause}", x.call.Tool.Name, err)
 	}
 	return request, nil
@@ -53,39 +58,29 @@ func (x *exchange) fill(ctx context.Context, base *url.URL, header http.Header) 
 		return nil, err
 	}
 	target := base.JoinPath(escapedRest(path))
-	query := target.Query()
-	if err := setValues(query, spec.Query, x.env); err != nil {
+	if err := x.setQuery(target, spec.Query, x.env); err != nil {
 		return nil, err
 	}
-	target.RawQuery = query.Encode()
-
-	var body []byte
-	if spec.Body != nil {
-		rendered, err := expr.Render(spec.Body, x.env)
-		if err != nil {
-			return nil, err
-		}
-		body = []byte(value.JSON(rendered))
-		header.Set("Content-Type", "application/json")
-	} else if spec.Form != nil {
-		form := url.Values{}
-		if err := setValues(form, spec.Form, x.env); err != nil {
-			return nil, err
-		}
-		body = []byte(form.Encode())
-		header.Set("Content-Type", "application/x-www-form-urlencoded")
+	body, err := x.body(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if body.mediaType != "" {
+		header.Set("Content-Type", body.mediaType)
 	}
 	if x.idempotencyKey != "" {
 		header.Set("Idempotency-Key", x.idempotencyKey)
 	}
 	for _, name := range value.Keys(spec.Headers) {
-		text, err := spec.Headers[name].Eval(x.env)
+		rendered, err := expr.Render(string(spec.Headers[name]), x.env)
 		if err != nil {
 			return nil, err
 		}
-		header.Set(name, text)
+		if rendered != nil {
+			header.Set(name, value.Text(rendered))
+		}
 	}
-	request, err := http.NewRequestWithContext(ctx, spec.Method, target.String(), bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, spec.Method, target.String(), bytes.NewReader(body.content))
 	if err != nil {
 		return nil, err
 	}
@@ -111,24 +106,6 @@ func pathSegment(text string) (string, error) {
 		return "", fmt.Errorf("%q would change which resource the path names", text)
 	}
 	return url.PathEscape(text), nil
-}
-
-func setValues(values url.Values, templates map[string]expr.Template, env expr.Env) error {
-	for _, name := range value.Keys(templates) {
-		rendered, err := expr.Render(templates[name], env)
-		if err != nil {
-			return err
-		}
-		items, isList := rendered.([]any)
-		if !isList && rendered != nil {
-			items = []any{rendered}
-		}
-		values.Del(name)
-		for _, item := range items {
-			values.Add(name, value.Text(item))
-		}
-	}
-	return nil
 }
 
 func checkHeader(header http.Header) error {

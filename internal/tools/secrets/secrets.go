@@ -132,7 +132,8 @@ func replacer(secrets []secret) *strings.Replacer {
 	var pairs []string
 	for _, s := range slices.SortedFunc(slices.Values(secrets), longestFirst) {
 		if len(s.value) >= shortest {
-			pairs = append(pairs, s.value, s.name, url.QueryEscape(s.value), s.name)
+			escaped := url.QueryEscape(s.value)
+			pairs = append(pairs, s.value, s.name, escaped, s.name, strings.ReplaceAll(escaped, "+", "%20"), s.name)
 		}
 	}
 	return strings.NewReplacer(pairs...)
