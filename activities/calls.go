@@ -8,6 +8,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools/connect"
+	"github.com/bridle/bridle/internal/tools/filetool"
 )
 
 // queue waits for room under the rate of the tool's connection, unless that would take long.
@@ -20,6 +21,9 @@ func (a *Activities) queue(ctx context.Context, tool *plan.Tool) bool {
 
 func (a *Activities) call(ctx context.Context, request wire.Request, idempotencyKey string) (any, *wire.Failure) {
 	tool, project := request.Tool, a.setup.Load()
+	if tool.BuiltIn {
+		return filetool.Tools{Files: a.files}.Call(ctx, request, idempotencyKey)
+	}
 	l, ok := project.lines[tool.Connection]
 	if !ok || tool.Connection != inGo && !project.Connections[tool.Connection].Serves(tool) {
 		return nil, wire.Fail(wire.Forbidden, "connection_removed", "the project no longer has the connection {connection:q} that this run's {tool} needs; put it back", tool.Connection, tool.Name)

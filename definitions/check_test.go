@@ -3,6 +3,7 @@ package definitions_test
 import (
 	"flag"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/apps/payables"
 	"github.com/bridle/bridle/internal/language/compiler"
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/testing/golden"
 	"github.com/bridle/bridle/internal/testing/testkit"
@@ -72,6 +74,7 @@ func TestProjectsCompileAsInRelease1(t *testing.T) {
 		archive, _ := checkCase(t, name+".txtar")
 		project, err := definitions.LoadWithTests(filesOf(archive))
 		require.NoError(t, err)
+		maps.DeleteFunc(compiler.ProjectOf(project).Tools, func(_ string, tool *plan.Tool) bool { return tool.BuiltIn })
 		want, err := os.ReadFile(name + ".json")
 		require.NoError(t, err)
 		assert.Equal(t, golden.Parse[any](t, string(want)), golden.Parse[any](t, value.JSON(project)), name)

@@ -47,6 +47,8 @@ type progress struct {
 	Elapsed time.Duration `json:"elapsed,omitempty"` // in earlier executions
 	Talk    *conversation `json:"talk,omitempty"`
 	Shifts  checklist     `json:"shifts,omitzero"`
+	// Mails are the ids of those that it has sent.
+	Mails []string `json:"mails,omitempty"`
 
 	Settled map[string]string `json:"settled,omitempty"` // what to say of a write that is asked for again
 	Aside   map[string]string `json:"aside,omitempty"`   // long results, by handle

@@ -186,6 +186,9 @@ func (a agent) agentWrite(q *toolRequest) {
 	switch {
 	case q.Failure == nil:
 		q.changed = true
+		if sent, isObject := q.Value.(value.Object); isObject && q.tool.Mail && !slices.Contains(a.Mails, value.Text(sent["id"])) {
+			a.Mails = append(a.Mails, value.Text(sent["id"]))
+		}
 		said := alreadyDone + value.Shorten(q.text(), 1000)
 		set(&a.Settled, a.writeID(q.tool, q.args), said)
 		set(&a.Settled, a.writeID(q.tool, c.args), said)

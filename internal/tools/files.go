@@ -31,7 +31,7 @@ func (f Files) Open(ctx context.Context, file value.File) ([]byte, *wire.Failure
 func (f Files) Keep(ctx context.Context, name string, content []byte) (value.File, *wire.Failure) {
 	name = FileName(name)
 	if len(content) > value.MaxFileSize {
-		return value.File{}, wire.Fail(wire.Limit, "file_too_large", "{file} is over {megabytes} MB, the most that a file may have", name, value.MaxFileSize>>20)
+		return value.File{}, wire.Fail(wire.Limit, "file_not_kept", "{file} is over {megabytes} MB, the most that a file may have", name, value.MaxFileSize>>20)
 	}
 	hash, err := f.Store.PutFile(ctx, content)
 	if err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/tools/connect"
+	"github.com/bridle/bridle/internal/tools/filetool"
 	"github.com/bridle/bridle/internal/tools/sqltool"
 )
 
@@ -41,7 +42,8 @@ type fakeTools struct {
 	plan *plan.Plan
 	vars value.Object
 	// real holds the connections that may be used.
-	real map[string]tools.Connection
+	real  map[string]tools.Connection
+	files tools.Files
 
 	mu             sync.Mutex
 	now            time.Time
@@ -54,7 +56,7 @@ type fakeTools struct {
 func newFakeTools(s Runner, test *plan.TestCase, project *plan.Project, input value.Object, data string, files tools.Files, f fault) *fakeTools {
 	ft := &fakeTools{
 		runner: s, test: test, project: project, plan: project.Plan(test.Workflow).WithoutPausing(), vars: value.Object{"input": input, "vars": project.Vars},
-		real: map[string]tools.Connection{}, used: map[*plan.Mock]int{}, faultInjector: faultInjector{fault: f},
+		files: files, real: map[string]tools.Connection{}, used: map[*plan.Mock]int{}, faultInjector: faultInjector{fault: f},
 	}
 	for name, settings := range project.Connections {
 		switch folders := (tools.Folders{Project: s.Dir, Data: data}); {
@@ -69,7 +71,7 @@ func newFakeTools(s Runner, test *plan.TestCase, project *plan.Project, input va
 		if check := tool.Check; check != nil && !ft.answers(check.Call) {
 			tool.Check = &plan.Check{First: check.First, Invocation: plan.Invocation{Call: effectsTool, With: value.Object{"tool": name, "args": "${args}"}}}
 		}
-		tool.Connection, ft.plan.Tools[name] = "", &tool
+		tool.Connection, tool.BuiltIn, ft.plan.Tools[name] = "", false, &tool
 	}
 	ft.plan.Tools[effectsTool] = &plan.Tool{Name: effectsTool, Effect: plan.Read, Timeout: value.Duration(time.Minute)}
 	return ft
@@ -183,13 +185,17 @@ func (ft *fakeTools) answer(ctx context.Context, tool *plan.Tool, call Call, giv
 		return ft.mock(mock, ft.env().With("args", call.Args))
 	case !ft.isReal(tool):
 		return nil, ft.problem("no mock fits the call %s %s; add one under mocks", tool.Name, value.Shorten(value.JSON(call.Args), 500))
-	case tool.Connection == "":
+	case tool.Connection == "" && !tool.BuiltIn:
 		return ft.goTool(tool.Name).Do(ctx, given)
 	}
 	ctx, cancel := context.WithTimeout(ctx, tool.Timeout.Std())
 	defer cancel()
 	request := wire.Request{Tool: tool, Args: call.Args, Vars: ft.project.Vars, Calendar: ft.project.Calendar()}
-	result, failure := connect.Call(ctx, ft.real[tool.Connection], request, call.key, func(ctx context.Context) (any, error) {
+	connection := ft.real[tool.Connection]
+	if tool.BuiltIn {
+		connection = filetool.Tools{Files: ft.files}
+	}
+	result, failure := connect.Call(ctx, connection, request, call.key, func(ctx context.Context) (any, error) {
 		return ft.goTool(tool.Name).Do(ctx, given)
 	})
 	if failure != nil {

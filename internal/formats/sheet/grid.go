@@ -31,6 +31,8 @@ type grid struct {
 type record struct {
 	number int
 	cells  []cell
+	// isCut is set if the row has several cells, counting the empty ones.
+	isCut bool
 }
 
 type cell struct {
@@ -42,10 +44,11 @@ type cell struct {
 }
 
 func newRecord(number int, cells []cell) (r record, isEmpty bool) {
+	isCut := len(cells) > 1
 	for len(cells) > 0 && cells[len(cells)-1].text == "" {
 		cells = cells[:len(cells)-1]
 	}
-	return record{number, cells}, len(cells) == 0
+	return record{number, cells, isCut}, len(cells) == 0
 }
 
 func (c cell) display() string { return cmp.Or(c.shown, c.text) }
@@ -90,7 +93,7 @@ func gridsOf(content []byte, options Options) ([]grid, error) {
 	}
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	var grids []grid
-	for _, separator := range ";,\t|" {
+	for _, separator := range cmp.Or(options.Separator, ";,\t|") {
 		grids = append(grids, grid{records: separated(text, separator)})
 	}
 	return grids, nil
@@ -191,6 +194,9 @@ func recordsOf(workbook *excelize.File, sheet string) (records []record, _ error
 // spreadsheetDigits is how many digits a spreadsheet keeps. Any further ones are the noise of binary fractions.
 const spreadsheetDigits = 15
 
+// A number outside these years is not taken for a date.
+const firstYear, endYear = 1950, 2200
+
 func numberCell(number decimal.Decimal, shown string, countsFrom1904 bool) cell {
 	digits := len(number.Abs().Coefficient().String())
 	number = number.Round(int32(spreadsheetDigits-digits) - number.Exponent())
@@ -199,7 +205,7 @@ func numberCell(number decimal.Decimal, shown string, countsFrom1904 bool) cell 
 		c.text = shown
 	}
 	day, err := excelize.ExcelDateToTime(number.InexactFloat64(), countsFrom1904)
-	if err == nil && day.Year() >= 1950 && day.Year() < 2200 {
+	if err == nil && day.Year() >= firstYear && day.Year() < endYear {
 		c.day = day.Format(time.DateOnly)
 	}
 	return c

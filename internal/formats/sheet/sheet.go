@@ -1,4 +1,4 @@
-// Package sheet reads a table from a CSV or xlsx file as people and ERP systems save it.
+// Package sheet reads a table from a CSV or xlsx file as people and ERP systems save it, and writes one.
 //
 // [Open] cuts a file into rows, a [File] finds its [Header], and the header reads the [Table] below it.
 package sheet
@@ -20,10 +20,11 @@ const (
 
 // Options settle what a file cannot say for itself.
 type Options struct {
-	Sheet    string `json:"sheet,omitempty"`
-	Encoding string `json:"encoding,omitempty"`
-	Decimal  string `json:"decimal,omitempty"` // comma or point
-	Dates    string `json:"dates,omitempty"`   // day-first or month-first
+	Sheet     string `json:"sheet,omitempty"`
+	Encoding  string `json:"encoding,omitempty"`
+	Separator string `json:"separator,omitempty"`
+	Decimal   string `json:"decimal,omitempty"` // comma or point
+	Dates     string `json:"dates,omitempty"`   // day-first or month-first
 }
 
 // Layout is a kind of table.

@@ -23,6 +23,7 @@ func (c *compilation) decodeProject() bool {
 	for _, file := range append([]*node{root}, toolFiles...) {
 		c.declareSchemas(file.get("schemas"))
 		c.completeGoTools(file.get("tools"))
+		c.completeMailTools(root.get("connections"), file.get("tools"))
 	}
 	c.decode(root, c.project, ProjectFile)
 	nameItems(c, c.project.Triggers, "a trigger")
@@ -57,6 +58,7 @@ func (c *compilation) decodeTools(files []*node) {
 		c.addDeclaredTools(file.Tools, c.node(&file.Tools))
 	}
 	c.addConnectionTools()
+	c.addBuiltInTools()
 }
 
 func (c *compilation) decodeWorkflows(files []*node) {

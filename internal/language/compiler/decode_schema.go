@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	typeNames = []string{"string", "number", "integer", "boolean", "array", "object", "null", "date", "file"}
+	typeNames = []string{"string", "number", "integer", "boolean", "array", "object", "null", "date", "file", "mail"}
 	keywords  = []string{
 		"$ref", "type", "description", "title", "default", "examples", "enum", "const", "format", "pattern",
 		"minLength", "maxLength", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
@@ -155,6 +155,8 @@ func (c *compilation) typeKeyword(n *node) value.Object {
 			types = append(types, "null")
 		case name.text == "file":
 			s, types = value.Merge(s, schema.File()), append(types, "object")
+		case name.text == "mail":
+			s, types = value.Merge(s, schema.Mail()), append(types, "object")
 		case name.text == "date":
 			s["format"], types = schema.FormatDate, append(types, "string")
 		case slices.Contains(typeNames, name.text):

@@ -38,10 +38,15 @@ func (c *compilation) completeGoTools(tools *node) {
 		if goTool.Defaults == "" || declaration.get("go").json() != true {
 			continue
 		}
-		for name, fallback := range c.parse("built-in "+goTool.Name, goTool.Defaults).entries() {
-			if !declaration.has(name) {
-				declaration.children = append(declaration.children, fallback)
-			}
+		c.complete(declaration, "built-in "+goTool.Name, goTool.Defaults)
+	}
+}
+
+// complete adds to a declaration those keys of the YAML that it lacks.
+func (c *compilation) complete(declaration *node, source, yaml string) {
+	for name, fallback := range c.parse(source, yaml).entries() {
+		if !declaration.has(name) {
+			declaration.children = append(declaration.children, fallback)
 		}
 	}
 }
@@ -65,6 +70,9 @@ func (c *compilation) addConnectionTools() {
 	for name, connection := range inFileOrder(c, &c.project.Connections) {
 		if c.decoded(&connection.Workspace) {
 			c.addWorkspaceTools(name, c.node(connection).key)
+		}
+		if c.decoded(&connection.Mail) {
+			c.addMailTool(name, c.node(connection).key)
 		}
 		if c.decoded(&connection.MCP) {
 			c.addServerTools(name, connection.MCP)

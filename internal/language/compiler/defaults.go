@@ -17,6 +17,7 @@ const (
 	defaultToolTimeout   = value.Duration(30 * time.Second)
 	defaultSettle        = value.Duration(30 * time.Second)
 	defaultQuiet         = value.Duration(3 * time.Second)
+	defaultMailboxPause  = value.Duration(30 * time.Second)
 
 	defaultAgentTurns    = 20
 	defaultSubagentTurns = 10
@@ -50,9 +51,21 @@ func (c *compilation) fillDefaults() {
 		if c.given(&trigger.Folder) {
 			trigger.Quiet = cmp.Or(trigger.Quiet, defaultQuiet)
 		}
+		if trigger.Mailbox != nil {
+			mailboxDefaults(trigger)
+		}
 	}
 	for _, file := range c.testFiles {
 		c.caseDefaults(file)
+	}
+}
+
+func mailboxDefaults(trigger *plan.Trigger) {
+	box := trigger.Mailbox
+	box.Folder, box.Done, box.Refused = cmp.Or(box.Folder, "INBOX"), cmp.Or(box.Done, "Done"), cmp.Or(box.Refused, "Refused")
+	box.Every = cmp.Or(box.Every, defaultMailboxPause)
+	if trigger.With == nil {
+		trigger.With = value.Object{"mail": "${mail}"}
 	}
 }
 
@@ -100,6 +113,10 @@ func (c *compilation) stepDefaults(step *plan.Step, workflow *plan.Workflow) {
 	switch step.Kind {
 	case plan.ForEachStep:
 		step.ForEach.As, step.ForEach.Parallel = cmp.Or(step.ForEach.As, "item"), cmp.Or(step.ForEach.Parallel, 1)
+	case plan.WaitStep:
+		if step.Wait.Event == plan.ReplyEvent && step.Wait.Data == nil && c.hasMailbox() {
+			step.Wait.Data = value.Merge(schema.Mail(), nil)
+		}
 	case plan.ModelStep:
 		step.Model.Use = cmp.Or(step.Model.Use, plan.DefaultModel)
 		step.Model.Limits.Turns = cmp.Or(step.Model.Limits.Turns, defaultModelTurns)

@@ -125,6 +125,9 @@ func (in *inferrer) call(call *plan.Invocation, effect plan.Effect, scope expr.S
 		site.required = new(in.place(&call.Call))
 	}
 	in.arguments(&call.With, site, scope)
+	if with := in.node(&call.With); tool.BuiltIn && call.Call == "sheet.read" && with.usable() && with.shape == mapping {
+		return sheetType(with.get("columns"))
+	}
 	return resultOfTool(tool)
 }
 

@@ -53,7 +53,7 @@ func (in *inferrer) shifts(shifts *plan.Shifts, scope expr.Scope) {
 }
 
 func (in *inferrer) hook(hook *plan.Hook, agent *plan.Agent, answer *expr.Type, scope expr.Scope) {
-	tool := expr.OneOf(slices.Concat(listedTools(agent), plan.HarnessTools)...)
+	tool := expr.OneOf(slices.Concat(listedTools(agent), plan.HarnessTools, waitingTools(agent))...)
 	asked := expr.ObjectOf(expr.Fields{"tool": tool, "args": expr.Any})
 	made := expr.ObjectOf(expr.Fields{"tool": tool, "args": expr.Any, "ok": expr.Bool, "repeats": expr.Number, "changes": expr.Number})
 	scope = scope.With("turn", expr.Number).With("calls", expr.ListOf(made)).
@@ -79,4 +79,11 @@ func (in *inferrer) shortcut(agent *plan.Agent, scope expr.Scope) {
 	in.shortcutOf = nil
 	when := in.condition(&agent.Shortcut.When, scope)
 	in.template(&agent.Shortcut.Result, scope.Knowing(when.RanIfTrue))
+}
+
+func waitingTools(agent *plan.Agent) []string {
+	if agent.Replies == 0 {
+		return nil
+	}
+	return []string{plan.WaitForReplyTool}
 }

@@ -3,6 +3,7 @@ package compiler
 import (
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
@@ -14,7 +15,7 @@ func (in *inferrer) settings() {
 	}
 	withData := envScope.With("data", expr.String)
 	for _, connection := range inFileOrder(in.compilation, &in.project.Connections) {
-		in.template(&connection.HTTP, envScope)
+		in.templates(envScope, &connection.HTTP, &connection.Mail)
 		if connection.SQL != nil {
 			in.template(&connection.SQL.URL, withData)
 		}
@@ -43,6 +44,9 @@ func (in *inferrer) trigger(trigger *plan.Trigger) {
 		in.template(&trigger.Secret, envScope)
 		scope = scope.With("body", expr.Any)
 	}
+	if in.given(&trigger.Mailbox) {
+		scope = scope.With("mail", expr.FromSchema(schema.Mail()))
+	}
 	if in.given(&trigger.Event) {
 		in.templates(scope, &trigger.Key, &trigger.With)
 		return
@@ -59,7 +63,7 @@ func (in *inferrer) trigger(trigger *plan.Trigger) {
 		}
 		input = input.Without(files)
 	}
-	if in.given(&trigger.With) || !in.given(&trigger.Webhook) { // A webhook's body is the input by default.
+	if in.given(&trigger.With) || !in.given(&trigger.Webhook) && !in.given(&trigger.Mailbox) { // These two have an input by default.
 		in.arguments(&trigger.With, argumentSite{input: input, callee: "workflow " + workflow.Name, required: new(in.place(&trigger.Workflow))}, scope)
 	}
 }

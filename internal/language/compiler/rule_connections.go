@@ -11,7 +11,7 @@ import (
 // checkConnections holds each connection to one kind, one way to sign in or to be filled, and a rate that can be kept.
 func checkConnections(c *compilation) {
 	for name, connection := range inFileOrder(c, &c.project.Connections) {
-		c.exactlyOne(&connection.HTTP, &connection.MCP, &connection.SQL, &connection.Workspace)
+		c.exactlyOne(&connection.HTTP, &connection.Mail, &connection.MCP, &connection.SQL, &connection.Workspace)
 		if connection.HTTP != nil {
 			auth := &connection.HTTP.Auth
 			c.exactlyOne(&auth.Bearer, &auth.Basic, &auth.OAuth2)

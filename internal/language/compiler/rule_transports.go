@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // checkTransports makes sure that a tool has a connection, and says what to send in the way of that connection's kind.
@@ -21,6 +22,9 @@ func checkTransports(c *compilation) {
 }
 
 func checkTransportFits(c *compilation, tool *plan.Tool, connection *plan.Connection) {
+	if c.given(&connection.Mail) {
+		c.fault(c.place(&tool.Connection), message.New("wrong_connection", "a mail connection has only the tool {tool}; call that", tool.Connection+plan.SendSuffix))
+	}
 	kinds := []part{&connection.HTTP, &connection.MCP, &connection.SQL, &connection.Workspace}
 	transports := []part{&tool.HTTP, &tool.MCP, &tool.SQL, &tool.Command}
 	for i, kind := range kinds {

@@ -18,10 +18,10 @@ func checkTriggers(c *compilation) {
 	type source struct{ folder, webhook string }
 	taken := map[source]bool{}
 	for trigger := range usableItems(c, c.project.Triggers) {
-		c.exactlyOne(&trigger.Folder, &trigger.Schedule, &trigger.Webhook)
+		c.exactlyOne(&trigger.Folder, &trigger.Mailbox, &trigger.Schedule, &trigger.Webhook)
 		c.exactlyOne(&trigger.Workflow, &trigger.Event)
 		own := source{path.Clean(trigger.Folder), trigger.Webhook}
-		if taken[own] && !c.given(&trigger.Schedule) {
+		if taken[own] && !c.given(&trigger.Schedule) && !c.given(&trigger.Mailbox) {
 			c.fault(c.node(trigger).at, message.New("duplicate_trigger", "an earlier trigger has this folder or webhook; give each its own"))
 		}
 		taken[own] = true

@@ -44,6 +44,7 @@ var rules = []rule{
 	checkTriggers,
 	checkSchedules,
 	checkTriggerTargets,
+	checkMail,
 
 	checkUncheckedWrites,
 	checkCalls,

@@ -36,6 +36,7 @@ type Agent struct {
 	Notes     bool                 `json:"notes,omitempty" doc:"It can keep notes for the length of the step."`
 	Memory    expr.Text            `json:"memory,omitempty" doc:"A key under which its notes outlive the run."`
 	Ask       bool                 `json:"ask,omitempty" doc:"It can put a question to a person."`
+	Replies   value.Duration       `json:"replies,omitempty" doc:"It can wait this long for a reply to a mail that it has sent."`
 	Review    bool                 `json:"review,omitempty" doc:"Remind it once to compare its answer with the task."`
 	Hooks     []*Hook              `json:"hooks,omitempty" doc:"Rules that watch the loop."`
 	Shifts    *Shifts              `json:"shifts,omitempty" doc:"For work that fits no window: a checklist, and a fresh context per item."`

@@ -12,13 +12,14 @@ type Connection struct {
 	SQL       *SQLConnection  `json:"sql,omitempty" doc:"A database."`
 	MCP       *MCPConnection  `json:"mcp,omitempty" doc:"An MCP server. Its tools are CONNECTION.NAME."`
 	Workspace *Workspace      `json:"workspace,omitempty" doc:"A folder, with the tools CONNECTION.list, read, search, write and edit."`
+	Mail      *MailConnection `json:"mail,omitempty" doc:"A mail account, with the tool CONNECTION.send."`
 	Rate      *Rate           `json:"rate,omitempty" doc:"The most calls that one worker makes."`
 }
 
 // Serves reports whether the tool is of the connection's kind.
 func (c *Connection) Serves(t *Tool) bool {
 	return c.HTTP != nil && t.HTTP != nil || c.SQL != nil && (t.SQL != nil || t.Go) || c.MCP != nil && t.MCP != "" ||
-		c.Workspace != nil && (t.Command != nil || t.Files != "")
+		c.Workspace != nil && (t.Command != nil || t.Files != "") || c.Mail != nil && t.Mail
 }
 
 // Rate spaces calls evenly.

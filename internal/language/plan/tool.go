@@ -32,6 +32,8 @@ type Tool struct {
 	Command     *Command       `json:"command,omitempty" doc:"A program to run in the workspace."`
 	Go          bool           `json:"go,omitempty" doc:"The worker has it as a function in Go. With an SQL connection, it runs in a transaction there."`
 	Files       FileOperation  `json:"files,omitempty" syntax:"-"`
+	BuiltIn     bool           `json:"built_in,omitempty" syntax:"-"`
+	Mail        bool           `json:"mail,omitempty" syntax:"-"`
 	Outcomes    []*Outcome     `json:"outcomes,omitempty" doc:"What a response means. The first rule that holds decides."`
 	Timeout     value.Duration `json:"timeout,omitempty" doc:"How long a call may take. Default: 30s."`
 	Settle      value.Duration `json:"settle,omitempty" doc:"How long after its timeout a write can still land. Default: 30s."`

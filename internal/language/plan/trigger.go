@@ -11,13 +11,14 @@ type Trigger struct {
 	Quiet    value.Duration `json:"quiet,omitempty" doc:"How long a file must stay unchanged to count as complete. Default: 3s."`
 	Schedule string         `json:"schedule,omitempty" doc:"Cron, in the project's time zone: minute hour day month weekday."`
 	Overlap  Overlap        `json:"overlap,omitempty" enum:"allow,skip,wait" doc:"If an earlier run is still open at a schedule's time: start another, start none, or start when it has ended. Default: allow."`
+	Mailbox  *Mailbox       `json:"mailbox,omitempty" doc:"A run for each mail that arrives there."`
 	Webhook  string         `json:"webhook,omitempty" doc:"A name. It answers at /hooks/NAME."`
 	Secret   expr.Text      `json:"secret,omitempty" doc:"The webhook's whsec_ secret, as ${env.NAME}."`
 
 	Workflow string        `json:"workflow,omitempty" doc:"What to start."`
 	Event    string        `json:"event,omitempty" doc:"What a webhook sends instead."`
 	Key      expr.Text     `json:"key,omitempty" doc:"The event's key. It sees body."`
-	With     expr.Template `json:"with,omitempty" doc:"The input, or the event's data. For a webhook it sees body, which is the default."`
+	With     expr.Template `json:"with,omitempty" doc:"The input, or the event's data. For a webhook it sees body, which is the default. For a mailbox it sees mail; the default is {mail: ${mail}}."`
 
 	// FileField is the input of the workflow that gets a folder's file.
 	FileField string `json:"file_field,omitempty" syntax:"-"`
@@ -59,9 +60,8 @@ func (c *Channel) Topics() []Topic {
 
 // SMTP is a mail server.
 type SMTP struct {
-	Server   expr.Text `json:"server" syntax:"required" doc:"HOST:PORT. Any but this machine must offer TLS."`
-	From     expr.Text `json:"from" syntax:"required" doc:"The sender's address."`
-	To       []string  `json:"to,omitempty" doc:"Addresses that get every notice."`
-	User     expr.Text `json:"user,omitempty" doc:"To sign in with."`
-	Password expr.Text `json:"password,omitempty" doc:"As ${env.NAME}."`
+	Server expr.Text `json:"server" syntax:"required" doc:"HOST:PORT. Any but this machine must offer TLS."`
+	From   expr.Text `json:"from" syntax:"required" doc:"The sender's address."`
+	To     []string  `json:"to,omitempty" doc:"Addresses that get every notice."`
+	MailLogin
 }

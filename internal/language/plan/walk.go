@@ -132,6 +132,9 @@ func (p *Project) AwaitedEvents() map[string][]Waiter {
 			if step.Wait != nil {
 				waiters[step.Wait.Event] = append(waiters[step.Wait.Event], Waiter{name, step.Wait})
 			}
+			if step.Agent != nil && step.Agent.Replies > 0 {
+				waiters[ReplyEvent] = append(waiters[ReplyEvent], Waiter{name, &Wait{Event: ReplyEvent}})
+			}
 		}
 	}
 	return waiters

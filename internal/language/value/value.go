@@ -130,14 +130,15 @@ func Shorten(text string, limit int) string {
 	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
-// Cell returns text on one line, and so that a spreadsheet does not take it for a formula,
-// whichever separator it assumes.
+// Cell is NoFormula for text that should be on one line.
 func Cell(text string) string {
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-	return formula.ReplaceAllString(text, "$1'$2")
+	return NoFormula(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
 }
 
-var formula = regexp.MustCompile(`(^|[;,] ?)("*[=+@-])`)
+// NoFormula puts an apostrophe wherever a spreadsheet could see a formula begin, whichever separator it assumes.
+func NoFormula(text string) string { return formula.ReplaceAllString(text, "$1'$2") }
+
+var formula = regexp.MustCompile(`((?:^|[;,\t\r\n]) *)("*[=+@-])`)
 
 // Choices lists names for an error message.
 func Choices(names []string) string {

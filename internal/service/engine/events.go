@@ -20,7 +20,7 @@ func (r *Runner) Send(ctx context.Context, by people.Person, event wire.Event) (
 	if err := r.checkEvent(ctx, event); err != nil {
 		return nil, err
 	}
-	event.ID = value.Hash(event.Name, event.Key, cmp.Or(event.ID, rand.Text()))
+	event.ID = storedID(event)
 	waiters, err := r.store.AddEvent(ctx, event)
 	if err != nil {
 		return nil, err
@@ -31,6 +31,35 @@ func (r *Runner) Send(ctx context.Context, by people.Person, event wire.Event) (
 		r.log.WarnContext(ctx, "an event's runs were not woken, and the sweep will do it", "event", event.Name, "error", err)
 	}
 	return runs, nil
+}
+
+func storedID(event wire.Event) string {
+	return value.Hash(event.Name, event.Key, cmp.Or(event.ID, rand.Text()))
+}
+
+// Fate is what has become of an event.
+type Fate int
+
+// The fates.
+const (
+	// Unwanted is an event that no workflow would take.
+	Unwanted Fate = iota
+	Kept
+	Taken
+)
+
+// Offer is Send for an event with an id, whose sender has another use for it if no run takes it. It may be repeated until one has.
+func (r *Runner) Offer(ctx context.Context, by people.Person, event wire.Event) (Fate, error) {
+	if taken, err := r.store.EventTaken(ctx, storedID(event)); err != nil {
+		return Kept, err
+	} else if taken {
+		return Taken, nil
+	}
+	_, err := r.Send(ctx, by, event)
+	if failure, ok := errors.AsType[*wire.Failure](err); ok && (failure.Kind == wire.NotFound || failure.Kind == wire.Invalid) {
+		return Unwanted, nil
+	}
+	return Kept, err
 }
 
 // checkEvent refuses what no run would take, or what would fail the one that did.

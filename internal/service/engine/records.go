@@ -14,6 +14,7 @@ import (
 	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/storage/datadir"
 	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/internal/tools"
 )
 
 // Records is what the store knows.
@@ -60,6 +61,9 @@ func (r *Records) Upload(ctx context.Context, by people.Person, name string, con
 	}
 	return value.File{Name: name, Size: len(content), SHA256: hash}, nil
 }
+
+// Files is for the worker's own use. People go by Upload and Download.
+func (r *Records) Files() tools.Files { return tools.Files{Store: r.store} }
 
 // Download returns a stored file as it was given.
 func (r *Records) Download(ctx context.Context, hash string) ([]byte, error) {

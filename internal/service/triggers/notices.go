@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"net"
+	"log/slog"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/wneessen/go-mail"
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
@@ -20,6 +17,7 @@ import (
 	"github.com/bridle/bridle/internal/service/engine"
 	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/tools/mailtool"
 	"github.com/bridle/bridle/internal/tools/secrets"
 )
 
@@ -32,6 +30,8 @@ const (
 type notifier struct {
 	engine  engine.Services
 	address string
+	log     *slog.Logger
+	tokens  tokenSources
 }
 
 func (n notifier) tell(ctx context.Context, project *plan.Project) (err error) {
@@ -102,55 +102,19 @@ func (n notifier) mail(ctx context.Context, channel *plan.Channel, notice notice
 			recipients = append(recipients, user.Email)
 		}
 	}
-	if len(recipients) == 0 {
-		return nil
-	}
-	client, err := mailClient(channel.SMTP, keeper)
-	if err != nil {
-		return err
-	}
-
+	account := mailtool.Account{Owner: owner, Server: channel.SMTP.Server, Login: channel.SMTP.MailLogin, Tokens: n.tokens.of(channel.SMTP.OAuth2)}
 	// A mail each, so that an address that is refused holds up no other.
-	var messages []*mail.Msg
 	for _, recipient := range recipients {
-		m := mail.NewMsg()
+		m := mailtool.NewMessage(notice.subject, notice.letter)
 		if err := errors.Join(m.From(keeper.Text(channel.SMTP.From, owner)), m.To(recipient)); err != nil {
-			return err
+			return cmp.Or(keeper.Failure(), wire.Fail(wire.Invalid, "notice_address", "an address is wrong: {cause}", err))
 		}
-		m.Subject(notice.subject)
-		m.SetBodyString(mail.TypeTextPlain, notice.letter)
-		messages = append(messages, m)
+		_, failure := keeper.Hide(nil, account.Send(ctx, m, keeper))
+		if failure != nil && failure.Kind != wire.Rejected {
+			return failure
+		} else if failure != nil {
+			n.log.WarnContext(ctx, "a notice was refused, and is not sent again", "to", recipient, "link", notice.event.URL, "error", failure)
+		}
 	}
-	err = client.DialAndSendWithContext(ctx, messages...)
-	if err != nil && !slices.ContainsFunc(messages, func(m *mail.Msg) bool { return !m.IsDelivered() && !isUnknownAddress(m.SendError()) }) {
-		return nil
-	}
-	return err
-}
-
-func isUnknownAddress(err error) bool {
-	refused, ok := errors.AsType[*mail.SendError](err)
-	return ok && refused.Reason == mail.ErrSMTPRcptTo && !refused.IsTemp()
-}
-
-func mailClient(settings *plan.SMTP, keeper *secrets.Keeper) (*mail.Client, error) {
-	const implicitTLS = 465
-	host, portText, err := net.SplitHostPort(keeper.Text(settings.Server, owner))
-	user, password := keeper.Text(settings.User, owner), keeper.Credential(settings.Password, owner)
-	if failure := keeper.Failure(); failure != nil {
-		return nil, failure
-	} else if err != nil {
-		return nil, fmt.Errorf("the server must be HOST:PORT: %w", err)
-	}
-	port, _ := strconv.Atoi(portText) // the client objects to 0
-	options := []mail.Option{mail.WithPort(port)}
-	if port == implicitTLS {
-		options = append(options, mail.WithSSL())
-	} else if host == "localhost" || net.ParseIP(host).IsLoopback() {
-		options = append(options, mail.WithTLSPolicy(mail.NoTLS))
-	}
-	if user != "" {
-		options = append(options, mail.WithSMTPAuth(mail.SMTPAuthAutoDiscover), mail.WithUsername(user), mail.WithPassword(password))
-	}
-	return mail.NewClient(host, options...)
+	return nil
 }

@@ -1,8 +1,9 @@
-// Package triggers is what a worker does by itself: it takes in files and webhooks,
+// Package triggers is what a worker does by itself: it takes in files, mails and webhooks,
 // keeps the schedules, and tells people of tasks and failed runs.
 package triggers
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/service/engine"
+	"github.com/bridle/bridle/internal/tools/oauth"
 )
 
 // Start works until its result is called. Links in notices begin with the address.
@@ -22,7 +24,8 @@ func Start(ctx context.Context, e engine.Services, address string, log *slog.Log
 		jobs.Go(func() { repeat(ctx, e, log.With("job", what), job) })
 	}
 	keep("folders", (&folders{engine: e, log: log}).sweep)
-	keep("notices", notifier{e, address}.tell)
+	keep("notices", notifier{e, address, log, tokenSources{}}.tell)
+	keep("mailboxes", newMailboxes(e, log).sweep)
 	var scheduled *plan.Project
 	keep("schedules", func(ctx context.Context, project *plan.Project) (err error) {
 		if project != scheduled {
@@ -58,4 +61,13 @@ func repeat(ctx context.Context, e engine.Services, log *slog.Logger, job func(c
 
 func envOf(project *plan.Project) expr.Env {
 	return expr.Env{Vars: value.Object{"vars": project.Vars}, Calendar: project.Calendar()}
+}
+
+// tokenSources keep the tokens of one job from one use to the next.
+type tokenSources map[string]*oauth.Source
+
+func (t tokenSources) of(settings *plan.OAuth2) *oauth.Source {
+	key := value.JSON(settings)
+	t[key] = cmp.Or(t[key], new(oauth.Source))
+	return t[key]
 }

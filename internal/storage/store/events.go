@@ -37,6 +37,14 @@ func (s *Store) TakeEvent(ctx context.Context, w wire.Wait) (arrival wire.Arriva
 	return arrival, err
 }
 
+// EventTaken reports whether a step has got the event.
+func (s *Store) EventTaken(ctx context.Context, id string) (taken bool, err error) {
+	err = s.read(ctx, func(t *tx) {
+		taken = len(each(t, column[string], `select step from events join deliveries on event = seq where id = $1 and step <> '' limit 1`, id)) > 0
+	})
+	return taken, err
+}
+
 // ReturnEvent frees the event that a step has taken and not used, for any step of its run.
 func (s *Store) ReturnEvent(ctx context.Context, w wire.Wait) (wire.None, error) {
 	return wire.None{}, s.write(ctx, func(t *tx) {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
@@ -167,8 +168,10 @@ func TestChaos(t *testing.T) {
 			restart: s.startWorker,
 			meddle:  m.meddle,
 			pay: func(id string) {
-				_, _, err := s.api.Start(t.Context(), api.StartRequest{Workflow: "main", ID: id})
-				assert.NoError(t, err)
+				s.until("a start", func() bool {
+					_, _, err := s.api.Start(t.Context(), api.StartRequest{Workflow: "main", ID: id})
+					return err == nil
+				})
 			},
 			await: func(id string) {
 				run := s.await(id, func(run wire.Run) bool {
@@ -196,8 +199,11 @@ func TestChaos(t *testing.T) {
 			},
 			meddle: func(int) {},
 			pay: func(id string) {
-				_, err := temporal.ExecuteWorkflow(t.Context(), client.StartWorkflowOptions{ID: id, TaskQueue: "plain"}, plainPayment, s.erp.URL, id)
-				assert.NoError(t, err)
+				once := client.StartWorkflowOptions{ID: id, TaskQueue: "plain", WorkflowIDReusePolicy: enumspb.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE}
+				s.until("a start", func() bool {
+					_, err := temporal.ExecuteWorkflow(t.Context(), once, plainPayment, s.erp.URL, id)
+					return err == nil
+				})
 			},
 			await: func(id string) { require.NoError(t, temporal.GetWorkflow(t.Context(), id, "").Get(t.Context(), nil)) },
 		})

@@ -3,10 +3,8 @@ package e2e_test
 import (
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/textproto"
 	"os"
 	"path/filepath"
 	"strings"
@@ -126,34 +124,6 @@ func TestAScheduleStartsRunsUntilItIsRemoved(t *testing.T) {
 	})
 }
 
-// mailbox takes mails over SMTP, each with the commands that came before it.
-func mailbox(t *testing.T) (address string, mails <-chan string) {
-	t.Helper()
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = listener.Close() })
-	box := make(chan string, 100)
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			talk := textproto.NewConn(conn)
-			for reply, heard := "220 ready", ""; talk.PrintfLine("%s", reply) == nil; {
-				line, err := talk.ReadLine()
-				reply, heard = "250 ok", heard+line+"\n"
-				if err != nil || line == "QUIT" {
-					reply = "221 bye"
-					_ = conn.SetDeadline(time.Now().Add(time.Second))
-				} else if line == "DATA" && talk.PrintfLine("354 go on") == nil {
-					text, _ := talk.ReadDotBytes()
-					box <- heard + string(text)
-					heard = ""
-				}
-			}
-			_ = conn.Close()
-		}
-	}()
-	return listener.Addr().String(), box
-}
-
 func TestPeopleHearOfANewAndOfAnOverdueTask(t *testing.T) {
 	posts := make(chan string, 100)
 	chat := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
@@ -163,20 +133,21 @@ func TestPeopleHearOfANewAndOfAnOverdueTask(t *testing.T) {
 		posts <- string(body)
 	}))
 	defer chat.Close()
-	server, mails := mailbox(t)
-	s := triggered(t, fmt.Sprintf(`notify: [{smtp: {server: "%s", from: bridle@example.test}}, {webhook: "%s", secret: "${env.HOOK}"}]`, server, chat.URL), `
+	smtp := testkit.NewSMTP(t)
+	s := triggered(t, fmt.Sprintf(`notify: [{smtp: {server: "%s", from: bridle@example.test, to: [unknown@example.test], user: bridle, password: %s}}, {webhook: "%s", secret: "${env.HOOK}"}]`,
+		smtp.Address, testkit.MailPassword, chat.URL), `
 steps: [{id: go, due: 2020-01-01, ask: {title: "Go on?\r\nBcc: x@example.test", by: controller, output: {approved: boolean}}}]`)
 	s.startWorker()
 	s.addUser("anna", "controller")
 	s.addUser("carl", "sales")
 	link := s.api.URL + "/tasks/" + s.task(s.start("main", "{}")).ID
 
-	s.until("the notices", func() bool { return len(posts) == 2 && len(mails) == 2 })
-	for _, occasion := range []string{"new", "overdue"} {
+	s.until("the notices", func() bool { return len(posts) == 2 && len(smtp.Mails()) == 2 })
+	for i, occasion := range []string{"new", "overdue"} {
 		assert.Regexp(t, `"task.`+occasion+`".*`+link, <-posts)
-		mail := <-mails
-		assert.Regexp(t, `(?s)RCPT TO:<anna@.*Subject: \[`+occasion+`] Go on.*`+link, mail)
-		assert.Equal(t, 1, strings.Count(mail, "RCPT TO"))
+		mail := smtp.Mails()[i]
+		assert.Regexp(t, `(?s)Subject: \[`+occasion+`] Go on.*`+link, mail.Content)
+		assert.Equal(t, []string{"anna@example.test"}, mail.To)
 	}
 }
 
@@ -187,11 +158,11 @@ func TestOperatorsHearOfEachFailureOfARun(t *testing.T) {
 		posts[r.URL.Path] <- r.Header.Get("Webhook-Id") + " " + string(body)
 	}))
 	defer chat.Close()
-	server, mails := mailbox(t)
+	smtp := testkit.NewSMTP(t)
 	s := triggered(t, fmt.Sprintf(`notify:
   - {webhook: "%[1]s/tasks", about: [tasks]}
   - {webhook: "%[1]s/all"}
-  - {smtp: {server: "%[2]s", from: bridle@example.test}, about: [failures]}`, chat.URL, server), `
+  - {smtp: {server: "%[2]s", from: bridle@example.test}, about: [failures]}`, chat.URL, smtp.Address), `
 steps: [{id: stop, fail: the salary of Anna is too low}]`)
 	s.startWorker()
 	s.addUser("olga", "operator")
@@ -200,19 +171,20 @@ steps: [{id: stop, fail: the salary of Anna is too low}]`)
 	const id = "<!here>"
 	link := s.api.URL + "/runs/%3C%21here%3E"
 	var deliveries []string
-	for _, command := range [][]string{{"run", "main", "--id", id}, {"retry", id}} {
+	for i, command := range [][]string{{"run", "main", "--id", id}, {"retry", id}} {
 		require.Equal(t, wire.RunFailed, s.starter(command...).Status)
-		s.until("the notices", func() bool { return len(posts["/all"]) > 0 && len(mails) > 0 })
+		s.until("the notices", func() bool { return len(posts["/all"]) > 0 && len(smtp.Mails()) > i })
 
 		delivery, body, _ := strings.Cut(<-posts["/all"], " ")
 		deliveries = append(deliveries, delivery)
 		assert.JSONEq(t, `{"type": "run.failed", "text": "A run of main has failed at step stop (failed): `+link+`", "url": "`+link+`",
 			"run": "<!here>", "workflow": "main", "error": {"kind": "failed", "code": "fail_step", "step": "stop"}}`, body)
-		mail := <-mails
-		assert.Regexp(t, `(?s)RCPT TO:<olga@.*Subject: \[failed] A run of main`, mail)
-		assert.NotContains(t, mail, "salary")
+		mail := smtp.Mails()[i]
+		assert.Equal(t, []string{"olga@example.test"}, mail.To)
+		assert.Contains(t, mail.Content, "Subject: [failed] A run of main")
+		assert.NotContains(t, mail.Content, "salary")
 	}
 	assert.NotEqual(t, deliveries[0], deliveries[1])
 	assert.Empty(t, posts["/tasks"])
-	assert.Empty(t, mails)
+	assert.Len(t, smtp.Mails(), 2)
 }

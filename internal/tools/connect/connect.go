@@ -11,6 +11,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/tools/httptool"
+	"github.com/bridle/bridle/internal/tools/mailtool"
 	"github.com/bridle/bridle/internal/tools/mcptool"
 	"github.com/bridle/bridle/internal/tools/sqltool"
 	"github.com/bridle/bridle/internal/tools/workspace"
@@ -33,6 +34,8 @@ func To(name string, settings *plan.Connection, folders tools.Folders, files too
 		return sqltool.New(name, settings.SQL, folders)
 	case settings.MCP != nil:
 		return mcptool.New(name, settings.MCP, folders)
+	case settings.Mail != nil:
+		return mailtool.New(name, settings.Mail, files)
 	default:
 		return workspace.New(name, settings.Workspace, folders)
 	}
