@@ -58,7 +58,7 @@ func (f frame) uncancellable() frame {
 func (f frame) now() time.Time { return workflow.Now(f.ctx).UTC() }
 
 func (f frame) envAt(now time.Time) expr.Env {
-	return expr.Env{Vars: f.vars, Calendar: f.Plan.Calendar}.With("run", f.Run.Value(now, f.Plan.Calendar))
+	return expr.Env{Vars: f.vars, Calendar: f.Plan.Calendar, Seed: f.Run.Seed(f.path)}.With("run", f.Run.Value(now, f.Plan.Calendar))
 }
 
 // stopped says why no new work may begin here.

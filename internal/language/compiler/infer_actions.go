@@ -15,7 +15,7 @@ func (in *inferrer) action(step *typedStep) *expr.Type {
 	case plan.CallStep:
 		return in.callStep(step)
 	case plan.SetStep:
-		return in.template(&step.Set, scope)
+		return in.template(&step.Set, scope.MakingIDs())
 	case plan.SwitchStep:
 		return in.cases(step.Switch, scope)
 	case plan.ForEachStep:
@@ -58,7 +58,7 @@ func (in *inferrer) action(step *typedStep) *expr.Type {
 }
 
 func (in *inferrer) callStep(step *typedStep) *expr.Type {
-	result := in.call(&step.Invocation, "", step.scope)
+	result := in.call(&step.Invocation, "", step.scope.MakingIDs())
 	if step.IfExists == plan.ReportIfExists {
 		return expr.ObjectOf(expr.Fields{"made": expr.Bool, "run": expr.Union(expr.String, expr.Null), "result": result})
 	}
@@ -108,14 +108,14 @@ func (in *inferrer) child(step *typedStep) *expr.Type {
 	in.template(&child.ID, step.scope)
 	target := in.project.Workflows[child.Name]
 	if target == nil {
-		in.template(&step.With, step.scope)
+		in.template(&step.With, step.scope.MakingIDs())
 		return expr.Any
 	}
 	input := target.Input
 	if !in.given(&target.Input) {
 		input = noFields()
 	}
-	in.arguments(&step.With, argumentSite{input: input, callee: "workflow " + child.Name, required: new(in.place(&child.Name))}, step.scope)
+	in.arguments(&step.With, argumentSite{input: input, callee: "workflow " + child.Name, required: new(in.place(&child.Name))}, step.scope.MakingIDs())
 	if child.Detach {
 		return expr.ObjectOf(expr.Fields{"id": expr.String, "started": expr.Bool})
 	}

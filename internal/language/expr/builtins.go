@@ -153,8 +153,7 @@ func count(e *evaluation, args []ref.Val) ref.Val {
 	if err != nil {
 		return types.WrapErr(err)
 	}
-	e.visited += int(max(n, 0))
-	if e.visited > maxVisits {
+	if !e.visit(int(max(n, 0))) {
 		return types.WrapErr(errTooManyVisits)
 	}
 	var numbers []ref.Val
@@ -178,11 +177,8 @@ func numberToInt(_ *evaluation, args []ref.Val) ref.Val {
 func intToNumber(_ *evaluation, args []ref.Val) ref.Val { return wholeNumber(int(args[0].(types.Int))) }
 
 func inOrder(e *evaluation, args []ref.Val) ref.Val {
-	if sized, ok := args[0].(traits.Sizer); ok {
-		e.visited += int(sized.Size().(types.Int))
-		if e.visited > maxVisits {
-			return types.WrapErr(errTooManyVisits)
-		}
+	if sized, ok := args[0].(traits.Sizer); ok && !e.visit(int(sized.Size().(types.Int))) {
+		return types.WrapErr(errTooManyVisits)
 	}
 	if m, ok := args[0].(traits.Mapper); ok {
 		return types.NewRefValList(adapter{}, sortedKeys(m))

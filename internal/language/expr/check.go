@@ -27,6 +27,7 @@ func (f *Fault) Error() string { return f.Message.Text }
 type Scope struct {
 	Vars      Fields
 	Skippable []string // steps that may be absent
+	makesIDs  bool
 }
 
 // With returns a copy of s with one more variable.

@@ -84,7 +84,20 @@ func (c *checker) call(e ast.Expr, scope Scope) *Type {
 		symbol, _ := operators.FindReverse(name)
 		return c.fault(e, 0, message.New("wrong_type", "{operator} does not work on {found}; {advice}", symbol, list(given, " and "), conversionFor(given...)))
 	}
-	return c.function(e, name, given)
+	result := c.function(e, name, given)
+	switch name {
+	case indexKeyed, groupKeyed:
+		return c.keyed(e, name, given[0])
+	case extractFirst, extractEvery, captureNamed:
+		if len(args) == 2 {
+			return c.extraction(name, args[1], result)
+		}
+	case makeID:
+		if !scope.makesIDs {
+			c.fault(e, -len(name), message.New("misplaced_id", "uuid() works only in a step's set or with, where it gives the same id each time; make the id there"))
+		}
+	}
+	return result
 }
 
 func (c *checker) function(e ast.Expr, name string, given []*Type) *Type {

@@ -77,7 +77,7 @@ func mapToJSON(m traits.Mapper) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		object[fmt.Sprint(key.Value())] = v
+		object[keyText(key)] = v
 	}
 	return object, nil
 }
@@ -92,8 +92,13 @@ func items(v traits.Iterable) []ref.Val {
 
 func sortedKeys(m traits.Mapper) []ref.Val {
 	keys := items(m)
-	slices.SortFunc(keys, func(a, b ref.Val) int {
-		return strings.Compare(fmt.Sprint(a.Value()), fmt.Sprint(b.Value()))
-	})
+	slices.SortFunc(keys, func(a, b ref.Val) int { return strings.Compare(keyText(a), keyText(b)) })
 	return keys
+}
+
+func keyText(key ref.Val) string {
+	if text, ok := key.(types.String); ok {
+		return string(text)
+	}
+	return fmt.Sprint(key.Value())
 }

@@ -20,7 +20,12 @@ const maxDaysAdded = 36500
 type Calendar struct {
 	Timezone string   `json:"timezone,omitempty"`
 	Holidays []string `json:"holidays,omitempty"`
+	// Release1 refuses the spellings of a time that release 1 did, so that its runs replay.
+	Release1 bool `json:"-"`
 }
+
+// IsZero looks only at what is stored, since the hash of a key's rule depends on it.
+func (c Calendar) IsZero() bool { return c.Timezone == "" && c.Holidays == nil }
 
 var zones, _ = lru.New[string, *time.Location](64)
 
@@ -45,6 +50,9 @@ func (c Calendar) Moment(text string) (time.Time, error) {
 		if t, err := time.ParseInLocation(layout, text, c.Location()); err == nil {
 			return t.In(c.Location()), nil
 		}
+	}
+	if t, ok := value.ParseTime(text, c.Location()); ok && !c.Release1 {
+		return t.In(c.Location()), nil
 	}
 	return time.Time{}, fmt.Errorf("%q is not a date or time; write it like 2026-03-31 or 2026-03-31T08:00", text)
 }

@@ -28,6 +28,8 @@ type Expr string
 type Env struct {
 	Vars     value.Object
 	Calendar Calendar
+	// Seed is set where uuid() may be called.
+	Seed Seed
 }
 
 // With returns a copy of e with one more variable.
@@ -43,6 +45,7 @@ var celEnv = sync.OnceValue(func() *cel.Env {
 		ext.Strings(ext.StringsVersion(3)),
 		ext.Lists(ext.ListsVersion(2)),
 		ext.Bindings(ext.BindingsVersion(0)),
+		cel.Macros(keyedMacro("indexBy", indexKeyed), keyedMacro("groupBy", groupKeyed)),
 		cel.CustomTypeAdapter(adapter{}),
 	}
 	env, err := cel.NewEnv(append(options, ownFunctions()...)...)
@@ -76,6 +79,15 @@ type evaluation struct {
 	ref.Val
 	calendar Calendar
 	visited  int
+	seed     Seed
+	ids      int             // made so far
+	searched []*searchedList // the last one was used last
+}
+
+// visit counts work, and reports whether it is still within the limit.
+func (e *evaluation) visit(items int) bool {
+	e.visited += items
+	return e.visited <= maxVisits
 }
 
 // Eval returns the value of x as JSON. It depends on x and env alone.
@@ -94,7 +106,7 @@ func (x Expr) eval(env Env) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	state := &evaluation{Val: types.NullValue, calendar: env.Calendar}
+	state := &evaluation{Val: types.NullValue, calendar: env.Calendar, seed: env.Seed}
 	result, _, err := program.Eval(env.With(evaluationVar, state).Vars)
 	if state.visited > maxVisits {
 		return nil, errTooManyVisits

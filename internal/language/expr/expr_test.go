@@ -1,6 +1,8 @@
 package expr_test
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -94,7 +96,9 @@ func TestErrorsAtRunTime(t *testing.T) {
 		`dyn([1, 'a']).sort()`:    "no such overload",
 		`number('1e999999999')`:   "more than 400 digits",
 		`'31.12.2026'.addDays(1)`: "is not a date",
-		`range(1000).map(a, range(1000).map(b, 1)).size() > 0 || true`: "more than 500000 list items",
+		`uuid()`:                  "only in a step's set or with",
+		`cel.bind(long, range(100000).map(n, 'ten bytes.').join(), range(200).map(n, md5(long)))`: "more than 500000",
+		`range(1000).map(a, range(1000).map(b, 1)).size() > 0 || true`:                            "more than 500000 list items",
 	} {
 		_, err := source.Eval(env)
 		assert.ErrorContains(t, err, want, source)
@@ -120,6 +124,17 @@ func TestFaults(t *testing.T) {
 		`input.lines.^sum()`:                       `sum does not take (a list of objects)`,
 		`^length(input.name)`:                      `unknown function "length"`,
 		`^trim(input.name)`:                        `write trim after its value`,
+		`input.lines.^indexBy(l, l.qty)`:           `the key of indexBy must be a string, but this is a number`,
+		`input.lines.^groupBy(l, input.?name)`:     `use orValue`,
+		`input.lines.indexBy(l, 'k')['k'].^prize`:  `has no field "prize"`,
+		`input.lines.groupBy(l, 'k').k[0].^prize`:  `has no field "prize"`,
+		`input.lines.indexBy(^1, 'k')`:             `not an identifier`,
+		`input.name.captures('(?<year>.)').^yaer`:  `has no field "yaer"; it has "year"`,
+		`input.name.captures(^'(.)')`:              `with named groups`,
+		`input.name.extract(^'(?!a)')`:             `not a pattern`,
+		`input.name.extract('a') ^== 'a'`:          `use hasValue() or orValue`,
+		`^sha256(input.amount)`:                    `sha256 does not take (a number)`,
+		`^uuid()`:                                  `only in a step's set or with`,
 		`input.amount ^= 1`:                        `compare with ==`,
 		`input.amount >^`:                          `ends too early`,
 		`'ü' + input.lines.map(l, {'a': 1})[0].^b`: `has no field "b"; it has "a"`,
@@ -153,4 +168,41 @@ func TestPruneKeepsWhatIsRead(t *testing.T) {
 	source := expr.Expr(`input.amount + input.rates.a + steps.?order.total.orValue(0)`)
 	pruned := expr.Prune(env.Vars, source.Check(scope).Reads)
 	assert.Equal(t, `{"input":{"amount":12.50,"rates":{"a":2}},"steps":{"order":{"total":100}}}`, value.JSON(pruned))
+}
+
+func TestEachCallOfUUIDMakesItsOwnIDAndAnAddedFieldChangesNone(t *testing.T) {
+	env := expr.Env{Seed: "step"}
+	template := value.Object{"b": "${uuid()}", "c": []any{"${uuid()}", "${uuid()} ${uuid()}"}, "d": "${range(3).map(i, uuid())}"}
+	first, err := expr.RenderObject(template, env)
+	require.NoError(t, err)
+	ids := regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}`).FindAllString(value.JSON(first), -1)
+	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(ids))), 7)
+
+	template["a"] = "${uuid()}"
+	second, err := expr.RenderObject(template, env)
+	require.NoError(t, err)
+	assert.Subset(t, second, first)
+}
+
+func TestTheSpellingsOfATime(t *testing.T) {
+	env, _ := fixture(t)
+	for want, spellings := range map[string][]string{
+		"2026-03-31T08:00:00+02:00": {
+			"2026-03-31 08:00", "2026-03-31 08:00:00", "2026-03-31T08", "20260331T080000", "2026-03-31t06:00:00z", "2026-03-31T06:00Z", "20260331T060000Z",
+			"2026-03-31 08:00:00+02", "2026-03-31T08:00:00.000+0200", "2026-03-31 01:00:00 -05:00", "2026-03-31 06:00:00 UTC", "2026-03-31 06:00:00 +0000 UTC",
+			"2026-03-31T08:00+02:00[Europe/Berlin]", "2026-03-31 06:53:28+00:53:28",
+		},
+		"2026-03-31T08:00:00.25+02:00": {"2026-03-31 08:00:00,25", "2026-03-31T08:00:00.2500000000001+0200"},
+		"2026-03-30T00:00:00+02:00":    {"20260330", "2026-03-29T24:00", "2026-03-29T24:00:00+02:00"},
+	} {
+		for _, text := range spellings {
+			got, err := expr.Expr("timestamp(text)").Eval(env.With("text", text))
+			assert.NoError(t, err)
+			assert.Equal(t, want, got, text)
+		}
+	}
+	for _, text := range []string{"2026-02-30 08:00", "2026-03-31 25:00", "2026-03-31 24:01", "2026-03-31 08:00 CET", "2026-03-31T08:00[Asia/Tokyo]", "31.03.2026", "1774936800"} {
+		_, err := expr.Expr("timestamp(text)").Eval(env.With("text", text))
+		assert.ErrorContains(t, err, "is not a date or time", text)
+	}
 }

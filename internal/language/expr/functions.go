@@ -1,6 +1,10 @@
 package expr
 
 import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
 	"fmt"
 	"strings"
 	"time"
@@ -65,6 +69,20 @@ var functions = map[string][]function{
 	"split":      {{of(String, String), ListOf(String), nil}},
 	"join":       {{of(ListOf(String)), String, nil}, {of(ListOf(String), String), String, nil}},
 
+	extractFirst: {{of(String, String), optionalOf(String), scanning(extract)}},
+	extractEvery: {{of(String, String), ListOf(String), scanning(extractAll)}},
+	captureNamed: {{of(String, String), optionalOf(MapOf(String)), scanning(captures)}},
+
+	"parseJson":  {{of(String), Any, scanning(parseJSON)}},
+	"toJson":     {{of(Any), String, writeJSON}},
+	"toBase64":   {{of(String), String, scanning(toBase64)}},
+	"fromBase64": {{of(String), String, scanning(fromBase64)}},
+	"md5":        {{of(String), String, digest(md5.New)}},
+	"sha1":       {{of(String), String, digest(sha1.New)}},
+	"sha256":     {{of(String), String, digest(sha256.New)}},
+	"sha512":     {{of(String), String, digest(sha512.New)}},
+	makeID:       {{nil, String, newID}},
+
 	"sum":                   {{of(ListOf(Number)), Number, sum}},
 	"min":                   {{of(anyList), itemType, extreme(types.IntNegOne)}},
 	"max":                   {{of(anyList), itemType, extreme(types.IntOne)}},
@@ -75,6 +93,8 @@ var functions = map[string][]function{
 	"reverse":               {{of(anyList), sameType, nil}},
 	"sort":                  {{of(anyList), sameType, sorted}},
 	"@sortByAssociatedKeys": {{of(anyList, anyList), sameType, sorted}},
+	indexKeyed:              {{of(anyList), anyObject, indexBy}},
+	groupKeyed:              {{of(anyList), anyObject, groupBy}},
 
 	"hasValue": {{of(anyOptional), Bool, nil}},
 	"value":    {{of(anyOptional), itemType, nil}},
@@ -95,10 +115,11 @@ var functions = map[string][]function{
 	fromInt: {{of(Any), Number, intToNumber}},
 	present: {{of(Any), Any, withoutNull}},
 	iterate: {{of(Any), Any, inOrder}},
+	search:  {{of(Any), Any, searchable}},
 }
 
 func functionNames() []string {
-	names := []string{"all", "exists", "exists_one", "filter", "has", "map", "sortBy"} // macros
+	names := []string{"all", "exists", "exists_one", "filter", "groupBy", "has", "indexBy", "map", "sortBy"} // macros
 	for _, name := range value.Keys(functions) {
 		if !strings.HasPrefix(name, "@") {
 			names = append(names, name)

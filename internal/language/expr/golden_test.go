@@ -23,12 +23,14 @@ func goldenEnv(t testing.TB) expr.Env {
 	return expr.Env{
 		Vars:     value.Object{"input": input, "now": time.Date(2026, 12, 23, 23, 30, 0, 0, time.UTC), "elapsed": 90 * time.Second, "attempt": 2},
 		Calendar: expr.Calendar{Timezone: "Europe/Berlin", Holidays: []string{"2026-12-25", "2027-01-01"}},
+		Seed:     "run",
 	}
 }
 
 // The texts of errors count too, since a workflow can read them as error.message.
 func TestExpressionsGiveWhatTheyDidInRelease1(t *testing.T) {
 	env := goldenEnv(t)
+	env.Calendar.Release1 = true
 	for _, row := range golden.Rows(t, "testdata/expressions.tsv") {
 		assert.Equal(t, row[1], golden.Cell(expr.Expr(row[0]).Eval(env)), row[0])
 	}

@@ -17,6 +17,7 @@ const (
 	fromInt       = "@number"
 	iterate       = "@iterate"
 	present       = "@present"
+	search        = "@search"
 )
 
 // A rewriter changes a parsed expression so that users never meet CEL's own numbers, its
@@ -69,6 +70,9 @@ func (r *rewriter) call(e ast.Expr) {
 	name, args := callee(e.AsCall())
 	if name == operators.Index || name == operators.OptIndex {
 		r.wrap(args[1], toInt)
+	}
+	if name == operators.In {
+		r.wrap(args[1], search)
 	}
 	if name == operators.OptSelect || name == operators.OptIndex {
 		r.wrap(e, present)

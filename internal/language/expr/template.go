@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -91,12 +92,12 @@ func (t Text) EvalEscaped(env Env, escape func(string) (string, error)) (string,
 		return "", fault
 	}
 	var out strings.Builder
-	for _, piece := range pieces {
+	for i, piece := range pieces {
 		out.WriteString(piece.Plain)
 		if piece.Expr == "" {
 			continue
 		}
-		v, err := piece.Expr.Eval(env)
+		v, err := piece.Expr.Eval(env.at(strconv.Itoa(i)))
 		if err != nil {
 			return "", err
 		}
@@ -114,14 +115,32 @@ func (t Text) EvalEscaped(env Env, escape func(string) (string, error)) (string,
 
 // Render fills in a template. What the expressions give is not looked at again.
 func Render(template Template, env Env) (any, error) {
-	var failure error
-	rendered := value.MapLeaves(template, func(leaf any) any {
-		if text, ok := leaf.(string); ok && failure == nil {
-			leaf, failure = Text(text).render(env)
+	switch template := template.(type) {
+	case string:
+		return Text(template).render(env)
+	case []any:
+		list := make([]any, len(template))
+		for i, item := range template {
+			rendered, err := Render(item, env.at(strconv.Itoa(i)))
+			if err != nil {
+				return nil, err
+			}
+			list[i] = rendered
 		}
-		return leaf
-	})
-	return rendered, failure
+		return list, nil
+	case value.Object:
+		object := make(value.Object, len(template))
+		for _, name := range value.Keys(template) {
+			rendered, err := Render(template[name], env.at(name))
+			if err != nil {
+				return nil, err
+			}
+			object[name] = rendered
+		}
+		return object, nil
+	default:
+		return template, nil
+	}
 }
 
 // RenderObject fills in a template that must give an object, or nothing.

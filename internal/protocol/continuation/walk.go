@@ -92,7 +92,7 @@ func (w *walk) checkpoint(path string) (wire.Checkpoint, bool) {
 }
 
 func (w *walk) env(p place, c wire.Checkpoint) expr.Env {
-	return expr.Env{Vars: p.vars, Calendar: w.Plan.Calendar}.With("run", w.Run.Value(c.Began, w.Plan.Calendar))
+	return expr.Env{Vars: p.vars, Calendar: w.Plan.Calendar, Seed: w.Run.Seed(p.path)}.With("run", w.Run.Value(c.Began, w.Plan.Calendar))
 }
 
 func (w *walk) workflow(path string, definition *plan.Workflow, input value.Object) {

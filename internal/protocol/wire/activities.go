@@ -8,6 +8,7 @@ package wire
 
 import (
 	"context"
+	"strconv"
 	"strings"
 	"time"
 
@@ -147,6 +148,11 @@ func (r RunFacts) Value(now time.Time, calendar expr.Calendar) value.Object {
 		"now":        now,
 		"today":      now.Format(time.DateOnly),
 	}
+}
+
+// Seed is what the ids of a step follow from. A resume, a migration and a retry all keep it.
+func (r RunFacts) Seed(path string) expr.Seed {
+	return expr.Seed(strconv.FormatInt(r.StartedAt.UnixMicro(), 10)).At(r.ID).At(path)
 }
 
 // Verdict is the policy's answer. With nothing set, the call is allowed.
