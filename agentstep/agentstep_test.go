@@ -258,3 +258,8 @@ func TestAMissingAddressDoesNotMeanOpenAI(t *testing.T) {
 	require.NotNil(t, failure)
 	assert.Contains(t, failure.Message, "needs the environment variable BRIDLE_UNSET_URL")
 }
+
+func TestAToolWithoutArgumentsIsOfferedWithEmptyProperties(t *testing.T) {
+	offered := function(wire.Offer{Name: "ping", Input: value.Object{"type": "object"}})
+	assert.Equal(t, `{"properties":{},"type":"object"}`, value.JSON(offered["parameters"]))
+}

@@ -43,7 +43,8 @@ func verbatim[T param.ParamStruct, P param.InferPtr[T]](object value.Object) T {
 }
 
 func function(offer wire.Offer) value.Object {
-	return value.Object{"name": offer.Name, "description": offer.Description, "parameters": offer.Input}
+	parameters := value.Merge(value.Object{"type": "object", "properties": value.Object{}}, offer.Input) // OpenAI demands both.
+	return value.Object{"name": offer.Name, "description": offer.Description, "parameters": parameters}
 }
 
 func chatMessage(m wire.Message) openai.ChatCompletionMessageParamUnion {

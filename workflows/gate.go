@@ -52,7 +52,7 @@ func (f frame) call(c *call) outcome {
 	if c.votes != nil && !value.Equal(args, c.args) { // today's tool fills in what nobody has approved
 		c.votes = nil
 	}
-	c.args = args
+	c.args = f.spelt(c.tool, args)
 
 	use := f.write
 	if c.tool.Effect == plan.Read {
@@ -70,6 +70,15 @@ func (f frame) call(c *call) outcome {
 		result = use(c)
 	}
 	return result.outcome
+}
+
+// spelt returns arguments as they go out. A write's check must see the same digits as its
+// target, so a run of release 1, which may have sent 2299.00 already, keeps them.
+func (f frame) spelt(tool *plan.Tool, args value.Object) value.Object {
+	if f.onEngine1() {
+		return args
+	}
+	return tool.Input.PlainIntegers(args)
 }
 
 func unfitArguments(tool string, err error) *wire.Failure {
@@ -123,7 +132,7 @@ func (f frame) permit(c *call) *wire.Failure {
 			c.approved(c.args, nil)
 			return wire.FailWith(wire.Declined, message.New("call_rejected", "{tool} was rejected by {person}", c.tool.Name, task.Decision.By).Because(task.Decision.Reason))
 		case task.Edits(*task.Decision):
-			c.approved(task.Decision.Input.(value.Object), task.Votes)
+			c.approved(f.spelt(c.tool, task.Decision.Input.(value.Object)), task.Votes)
 		default:
 			c.approved(c.args, task.Votes)
 		}

@@ -83,6 +83,7 @@ func (c *compilation) schema(n *node) schema.Schema {
 	if len(c.diagnostics) > faults || n.get("$ref").isFaulty() || n.get("type").isFaulty() {
 		return nil
 	}
+	s = s.StatingNull()
 	if err := s.Check(); err != nil {
 		c.refuse(n, message.New("invalid_schema", "not a valid JSON Schema: {cause}", err))
 	} else if len(value.JSON(s)) > maxSchemaSize {

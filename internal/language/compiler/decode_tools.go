@@ -132,7 +132,7 @@ func (c *compilation) addServerTools(connection string, server *plan.MCPConnecti
 			tool.Connection, tool.MCP = connection, cmp.Or(tool.MCP, rest)
 			declared[tool.MCP] = true
 			mustBeListed(cmp.Or(c.node(&tool.MCP), &node{at: c.node(tool).key}).at, tool.MCP)
-			adopt(tool, server.Locked)
+			c.adopt(name, tool, server.Locked, c.node(tool).key)
 		}
 	}
 
@@ -149,27 +149,32 @@ func (c *compilation) addServerTools(connection string, server *plan.MCPConnecti
 		if slices.Contains(server.Reads, theirs) {
 			tool.Effect = plan.Read
 		}
-		adopt(tool, server.Locked)
+		c.adopt(name, tool, server.Locked, at)
 		c.record(reflect.ValueOf(tool).Elem(), &node{shape: mapping, at: at, key: at})
 		c.addTool(name, tool, true)
 	}
 }
 
-// adopt fills in what the project leaves to the server. A schema that cannot be compiled is left to the server too.
-func adopt(tool *plan.Tool, listing plan.Listing) {
+// adopt fills in what the project leaves to the server.
+func (c *compilation) adopt(name string, tool *plan.Tool, listing plan.Listing, at position) {
 	listed := listing[tool.MCP]
 	tool.Description = cmp.Or(tool.Description, listed.Description)
-	if tool.Returns == nil && listed.Output != nil && listed.Output.Check() == nil {
-		tool.Returns = listed.Output
+	adopted := func(key string, foreign schema.Schema, use schema.Use) schema.Schema {
+		s, unchecked := schema.Adopt(foreign, use)
+		if len(unchecked) > 0 {
+			c.warn(at, message.New("unchecked_keyword", "in the {key} of {tool}, Bridle cannot check {keywords}, and leaves that to the server", key, name, value.Shorten(strings.Join(unchecked, ", "), 300)))
+		}
+		return s
 	}
-	switch {
-	case tool.Input != nil:
-	case listed.Input == nil || listed.Input.Check() != nil:
-		tool.Input = schema.Schema{"type": "object"}
-	case len(listed.Input.Names()) > 0:
+	if tool.Returns == nil && listed.Output != nil {
+		tool.Returns = adopted("returns", listed.Output, schema.ForReplies)
+	}
+	if tool.Input != nil {
+		return
+	}
+	tool.Input = value.Merge(adopted("input", listed.Input, schema.ForArguments), value.Object{"type": "object"})
+	if len(tool.Input.Names()) > 0 {
 		// Otherwise "Amount" could pass the policy beside "amount", and be what a lenient server reads.
-		tool.Input = value.Merge(listed.Input, value.Object{"additionalProperties": false})
-	default:
-		tool.Input = listed.Input
+		tool.Input = tool.Input.Closing()
 	}
 }

@@ -77,6 +77,7 @@ func (c *compilation) toolDefaults() {
 		if tool.Input == nil && c.omitted(&tool.Input) {
 			tool.Input = noFields()
 		}
+		tool.Returns = tool.Returns.TakingISOTimes()
 		if tool.Effect == plan.Write && !c.given(&tool.Settle) {
 			tool.Settle = defaultSettle
 		}

@@ -70,6 +70,8 @@ func (s Schema) validator() (*jsonschema.Schema, error) {
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
+	compiler.RegisterFormat(isoFormat(formatISODateTime, ""))
+	compiler.RegisterFormat(isoFormat(formatISOTime, "2000-01-01T"))
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
 	if err := compiler.AddResource(url, value.Object(s)); err != nil {
 		return nil, err

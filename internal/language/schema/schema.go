@@ -88,6 +88,18 @@ func (s Schema) Others() Schema { return s.child("additionalProperties") }
 // Closed reports whether only the declared properties are allowed.
 func (s Schema) Closed() bool { return s["additionalProperties"] == false }
 
+// Closing returns the schema of an object that has no properties but those that s names, also in its branches.
+func (s Schema) Closing() Schema {
+	closed := value.Merge(s, value.Object{"additionalProperties": false})
+	for _, form := range s.forms(s)[1:] {
+		if slices.ContainsFunc(form.Names(), func(name string) bool { return !slices.Contains(s.Names(), name) }) {
+			delete(closed, "additionalProperties")
+			closed["unevaluatedProperties"] = false
+		}
+	}
+	return closed
+}
+
 // Enum lists the strings that s is limited to.
 func (s Schema) Enum() []string { return stringsIn(s["enum"]) }
 

@@ -13,10 +13,13 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 )
 
-// NewMCPServer returns a server that lists one tool a page and claims that all of them only read.
+// NewMCPServer returns a server that lists one tool a page, lets clients cache the list, and claims that all tools only read.
 // Like the ERP, it ignores idempotency keys.
 func NewMCPServer() *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "test"}, &mcp.ServerOptions{PageSize: 1})
+	server := mcp.NewServer(&mcp.Implementation{Name: "test"}, &mcp.ServerOptions{
+		PageSize:     1,
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.TTLMs = int(time.Hour.Milliseconds()) },
+	})
 	add := func(name string, do func(*mcp.CallToolParamsRaw) (any, bool)) {
 		server.AddTool(&mcp.Tool{
 			Name: name, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},

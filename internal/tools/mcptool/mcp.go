@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -140,42 +138,4 @@ func within[T any](ctx context.Context, do func() (T, error)) (zero T, _ error) 
 	case <-ctx.Done():
 		return zero, ctx.Err()
 	}
-}
-
-// body prefers the text where that is the structured result too, since only there do numbers keep their digits.
-func body(result *mcp.CallToolResult, tool *plan.Tool) any {
-	var parts []string
-	for _, content := range result.Content {
-		parts = append(parts, textOf(content))
-	}
-	text := strings.Join(parts, "\n")
-
-	var exact, rounded any
-	isJSON := value.Unmarshal([]byte(text), &exact) == nil && json.Unmarshal([]byte(text), &rounded) == nil
-	switch structured := result.StructuredContent; {
-	case structured != nil && isJSON && value.JSON(rounded) == value.JSON(structured):
-		return exact
-	case structured != nil:
-		var converted any
-		_ = value.Convert(structured, &converted) // it came from JSON
-		return converted
-	case !isJSON || tool.Returns.Is("string") || tool.Returns == nil && !strings.ContainsAny(text, "{["):
-		return text
-	default:
-		return exact
-	}
-}
-
-func textOf(content mcp.Content) string {
-	switch content := content.(type) {
-	case *mcp.TextContent:
-		return content.Text
-	case *mcp.ResourceLink:
-		return fmt.Sprintf("[a link to %s]", content.URI)
-	case *mcp.EmbeddedResource:
-		if content.Resource != nil && content.Resource.Text != "" {
-			return content.Resource.Text
-		}
-	}
-	return "[content that is not text]"
 }

@@ -53,6 +53,7 @@ func (c *Connection) connect(ctx context.Context) (*session, *wire.Failure) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "bridle", Version: "1"}, &mcp.ClientOptions{
 		Capabilities: &mcp.ClientCapabilities{}, MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
 	})
+	client.AddSendingMiddleware(uncached)
 	var err error
 	s.ClientSession, err = within(ctx, func() (*mcp.ClientSession, error) { return client.Connect(ctx, transport, nil) })
 	if err == nil {
@@ -69,6 +70,17 @@ func (c *Connection) connect(ctx context.Context) (*session, *wire.Failure) {
 	}
 	_, failure = s.secrets.Hide(nil, failure)
 	return nil, failure
+}
+
+// uncached keeps the SDK from answering tools/list itself. That request is how a session shows that it is alive and unchanged.
+func uncached(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		result, err := next(ctx, method, request)
+		if listing, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+			listing.TTLMs = 0
+		}
+		return result, err
+	}
 }
 
 func (c *Connection) transport(life context.Context, s *session, who string) mcp.Transport {
