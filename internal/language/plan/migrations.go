@@ -134,6 +134,6 @@ func (r *sqlReader) checkText(file SQLFile) {
 		column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
 		r.faults = append(r.faults, SQLFault{Message: m, File: file, Line: strings.Count(before, "\n") + 1, Column: column})
 	}
-	report(transactionControl.FindStringSubmatchIndex(sqlCode(file.Text)), message.New("invalid_migration", "the file already runs in a transaction; remove its begin, commit and rollback"))
+	report(transactionControl.FindStringSubmatchIndex(SQLCode(file.Text)), message.New("invalid_migration", "the file already runs in a transaction; remove its begin, commit and rollback"))
 	report(downSection.FindStringSubmatchIndex(file.Text), message.New("invalid_migration", "the whole file is run, so what follows would take the migration back at once; remove it"))
 }

@@ -21,8 +21,8 @@ var (
 	castOrParameter = regexp.MustCompile(`::+\w*|:([A-Za-z_]\w*)`)
 )
 
-// sqlCode blanks out strings, quoted names and comments. What is left keeps its offsets.
-func sqlCode(text string) string {
+// SQLCode blanks out strings, quoted names and comments. What is left keeps its offsets.
+func SQLCode(text string) string {
 	var code strings.Builder
 	for {
 		match := quotedOrComment.FindStringSubmatchIndex(text)
@@ -40,12 +40,12 @@ func sqlCode(text string) string {
 }
 
 // Commits reports whether SQL may end the transaction that it runs in.
-func Commits(query string) bool { return commit.MatchString(sqlCode(query)) }
+func Commits(query string) bool { return commit.MatchString(SQLCode(query)) }
 
 // Parameters lists the parameters of a statement in order.
 func Parameters(query string) []Parameter {
 	var parameters []Parameter
-	for _, match := range castOrParameter.FindAllStringSubmatchIndex(sqlCode(query), -1) {
+	for _, match := range castOrParameter.FindAllStringSubmatchIndex(SQLCode(query), -1) {
 		if match[2] >= 0 {
 			parameters = append(parameters, Parameter{query[match[2]:match[3]], match[0]})
 		}

@@ -42,6 +42,6 @@ func FuzzParameters(f *testing.F) {
 			require.Equal(t, ":"+p.Name, query[p.Offset:end])
 		}
 		assert.Equal(t, query, ReplaceParameters(query, func(p Parameter) string { return ":" + p.Name }))
-		assert.Len(t, sqlCode(query), len(query))
+		assert.Len(t, SQLCode(query), len(query))
 	})
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/bridle/bridle/internal/language/plan"
-	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -25,7 +24,7 @@ const (
 )
 
 var postgresDialect = dialect{
-	name: plan.Postgres, bind: bindForPostgres, explain: explainPostgres, snapshot: sql.LevelRepeatableRead,
+	name: plan.Postgres, prepare: prepareForPostgres, explain: explainPostgres, snapshot: sql.LevelRepeatableRead,
 	lockMigrations: "select pg_advisory_xact_lock(hashtext('bridle_migrations'))",
 	listTables:     "select tablename from pg_tables where schemaname = current_schema()",
 }
@@ -38,6 +37,7 @@ func (c *Connection) openPostgres(ctx context.Context, address string) (*databas
 	// Nothing is prepared under a name, so a pooler in between or a changed table does no harm.
 	config.DefaultQueryExecMode = pgx.QueryExecModeDescribeExec
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresPatience)
+	config.RuntimeParams["client_encoding"] = cmp.Or(config.RuntimeParams["client_encoding"], "UTF8") // The default is the database's own.
 
 	db := &database{dialect: postgresDialect}
 	if c.scratch {
@@ -64,20 +64,6 @@ func administer(ctx context.Context, server *pgx.ConnConfig, statement string) e
 	}
 	_, err = conn.Exec(ctx, statement)
 	return errors.Join(err, conn.Close(ctx))
-}
-
-// bindForPostgres sends each value as text, which the server reads as the type that the statement needs.
-func bindForPostgres(query string, args value.Object) (string, []any) {
-	var parameters []any
-	statement := plan.ReplaceParameters(query, func(p plan.Parameter) string {
-		var text any
-		if args[p.Name] != nil {
-			text = value.Text(args[p.Name])
-		}
-		parameters = append(parameters, text)
-		return fmt.Sprintf("$%d", len(parameters))
-	})
-	return statement, parameters
 }
 
 // postgresKinds is by SQLSTATE, or else by its class. Only what the server holds against the

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/bridle/bridle/internal/language/plan"
-	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
 )
@@ -46,8 +45,8 @@ type database struct {
 // A dialect is what differs between the kinds of database.
 type dialect struct {
 	name plan.Dialect
-	// bind returns the statement and its parameters as the driver wants them.
-	bind func(query string, args value.Object) (string, []any)
+	// prepare binds a request's arguments to one of its queries. It may ask the database about the query, and does not run it.
+	prepare func(ctx context.Context, conn *sql.Conn, query string, request wire.Request) (statement, error)
 	// explain sorts an error by what can be done about it. It returns nil unless the database itself has raised the error.
 	explain func(err error) *wire.Failure
 	// snapshot is the level at which all statements of a read see the same data.

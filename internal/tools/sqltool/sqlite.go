@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,12 +18,11 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/bridle/bridle/internal/language/plan"
-	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 var sqliteDialect = dialect{
-	name: plan.SQLite, bind: bindForSQLite, explain: explainSQLite,
+	name: plan.SQLite, prepare: prepareForSQLite, explain: explainSQLite,
 	lockMigrations: "select 1", // Every transaction that may write begins by taking the file's lock.
 	listTables:     "select name from sqlite_schema where type = 'table'",
 }
@@ -75,29 +73,6 @@ func create(ctx context.Context, path, script string) error {
 		return err
 	}
 	return nil
-}
-
-var (
-	orderingBefore = regexp.MustCompile(`(^|[^-<>])[<>]=?\s*$`)
-	orderingAfter  = regexp.MustCompile(`^\s*(>|<[^>])`)
-)
-
-// bindForSQLite casts a number that is compared by size. As text, which keeps its digits, 9.5 would be more than 10.
-func bindForSQLite(query string, args value.Object) (string, []any) {
-	var parameters []any
-	bound := map[string]bool{}
-	statement := plan.ReplaceParameters(query, func(p plan.Parameter) string {
-		if !bound[p.Name] {
-			bound[p.Name] = true
-			parameters = append(parameters, sql.Named(p.Name, parameter(args[p.Name])))
-		}
-		_, isNumber := args[p.Name].(json.Number)
-		if isNumber && (orderingBefore.MatchString(query[:p.Offset]) || orderingAfter.MatchString(query[p.End():])) {
-			return "cast(:" + p.Name + " as numeric)"
-		}
-		return ":" + p.Name
-	})
-	return statement, parameters
 }
 
 // sqliteKinds is by extended code, or else by primary code. Only what SQLite holds against the

@@ -13,13 +13,14 @@ import (
 // Call implements tools.Connection, for a tool that is written in SQL.
 func (c *Connection) Call(ctx context.Context, request wire.Request, _ string) (any, *wire.Failure) {
 	mayHaveCommitted := false
-	result, failure := c.transact(ctx, request.Tool, func(db *database, tx *sql.Tx) (any, error) {
+	result, failure := c.transact(ctx, request.Tool, func(db *database, conn *sql.Conn, tx *sql.Tx) (any, error) {
 		var rows []any
 		for _, query := range request.Tool.SQL.Query {
 			mayHaveCommitted = mayHaveCommitted || plan.Commits(query)
-			statement, parameters := db.bind(query, request.Args)
-			var err error
-			rows, err = collect(ctx, tx, request.Tool, statement, parameters)
+			prepared, err := db.prepare(ctx, conn, query, request)
+			if err == nil {
+				rows, err = collect(ctx, tx, request.Tool, prepared)
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -36,7 +37,7 @@ type transactionKey struct{}
 
 // CallGo runs a tool that is written in Go, which finds its transaction with Transaction.
 func (c *Connection) CallGo(ctx context.Context, tool *plan.Tool, do func(context.Context) (any, error)) (any, *wire.Failure) {
-	return c.transact(ctx, tool, func(_ *database, tx *sql.Tx) (any, error) {
+	return c.transact(ctx, tool, func(_ *database, _ *sql.Conn, tx *sql.Tx) (any, error) {
 		made, err := do(context.WithValue(ctx, transactionKey{}, tx))
 		if err != nil {
 			return nil, err
@@ -54,7 +55,7 @@ func Transaction(ctx context.Context) (*sql.Tx, bool) {
 }
 
 // A body is what a tool does in its transaction, which is committed if there is no error.
-type body func(db *database, tx *sql.Tx) (any, error)
+type body func(db *database, conn *sql.Conn, tx *sql.Tx) (any, error)
 
 func (c *Connection) transact(ctx context.Context, tool *plan.Tool, do body) (any, *wire.Failure) {
 	keeper := c.folders.Keeper()
@@ -81,13 +82,18 @@ func (d *database) transact(ctx context.Context, tool *plan.Tool, do body) (any,
 	if tool.Effect == plan.Read {
 		pool, options = d.reader, sql.TxOptions{ReadOnly: true, Isolation: d.snapshot}
 	}
-	tx, err := pool.BeginTx(ctx, &options)
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return nil, fail(err)
+	}
+	defer conn.Close()
+	tx, err := conn.BeginTx(ctx, &options)
 	if err != nil {
 		return nil, fail(err)
 	}
 	defer tx.Rollback()
 
-	result, err := do(d, tx)
+	result, err := do(d, conn, tx)
 	if err == nil {
 		if err := tx.Commit(); err != nil {
 			return nil, fail(err).Maybe()

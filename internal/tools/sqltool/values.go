@@ -1,115 +1,108 @@
 package sqltool
 
 import (
-	"context"
-	"database/sql"
+	"encoding/hex"
 	"encoding/json"
-	"fmt"
 	"math"
 	"strconv"
-	"strings"
 	"time"
 	"unicode/utf8"
 
-	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/jackc/pgx/v5/pgtype"
+
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/wire"
-	"github.com/bridle/bridle/internal/tools"
 )
 
-// parameter converts an argument. A fraction goes as text, which keeps its digits.
-func parameter(v any) any {
-	switch v := v.(type) {
-	case json.Number:
-		if whole, err := v.Int64(); err == nil {
-			return whole
-		}
-		return string(v)
-	case []any, value.Object:
-		return value.JSON(v)
-	default:
-		return v
-	}
+// hexPrefix is how PostgreSQL marks bytes, and so it takes them back as they came.
+const hexPrefix = `\x`
+
+// A cellReader turns what the driver gives into users' JSON.
+type cellReader struct {
+	arrays *pgtype.Map // made when the first is met
 }
 
-func rowSchema(tool *plan.Tool) schema.Schema {
-	if tool.SQL.Rows == plan.OneRow {
-		return tool.Returns
-	}
-	return tool.Returns.Items()
-}
-
-func collect(ctx context.Context, tx *sql.Tx, tool *plan.Tool, statement string, parameters []any) ([]any, error) {
-	rows, err := tx.QueryContext(ctx, statement, parameters...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	columns, err := rows.ColumnTypes()
-	if err != nil {
-		return nil, err
-	}
-	cells, named := make([]any, len(columns)), map[string]bool{}
-	for i, column := range columns {
-		if named[column.Name()] {
-			return nil, wire.Fail(wire.Invalid, "duplicate_column", "{tool}: two columns are named {column:q}; rename one with as", tool.Name, column.Name())
+func (r *cellReader) read(cell any, t sqlType, want schema.Schema) (_ any, err error) {
+	if literal, ok := cell.(string); ok && t.isArray && (want.Is("array") || !want.Is("string")) {
+		if r.arrays == nil {
+			r.arrays = pgtype.NewMap()
 		}
-		cells[i], named[column.Name()] = new(any), true
-	}
-	row, all, size := rowSchema(tool), []any{}, 0
-	for rows.Next() {
-		if err := rows.Scan(cells...); err != nil {
+		cell, err = parseArray(r.arrays, literal, t)
+		if err != nil {
 			return nil, err
 		}
-		object := value.Object{}
-		for i, column := range columns {
-			v := fromDriver(*cells[i].(*any), column.DatabaseTypeName())
-			object[column.Name()] = coerce(v, row.Property(column.Name()))
-			size += len(column.Name()) + len(value.Text(v))
-		}
-		if size > tools.MaxReply {
-			return nil, wire.Fail(wire.Limit, "rows_too_large", "{tool}: its rows are over 32 MB; select fewer", tool.Name)
-		}
-		all = append(all, object)
 	}
-	return all, rows.Err()
+	items, isList := cell.([]any)
+	if !isList {
+		return coerce(fromDriver(cell, t, want), want), nil
+	}
+	for i := 0; i < len(items) && err == nil; i++ {
+		items[i], err = r.read(items[i], sqlType{name: t.name}, want.Items())
+	}
+	return items, err
 }
 
-func fromDriver(cell any, sqlType string) any {
+func fromDriver(cell any, t sqlType, want schema.Schema) any {
 	switch v := cell.(type) {
 	case int64:
 		return json.Number(strconv.FormatInt(v, 10))
 	case float64:
-		if math.IsInf(v, 0) || math.IsNaN(v) {
-			return nil
-		}
-		if sqlType == "FLOAT4" {
-			return json.Number(strconv.FormatFloat(v, 'f', -1, 32))
-		}
-		return json.Number(strconv.FormatFloat(v, 'f', -1, 64))
+		return fromFloat(v, t)
 	case string:
-		if _, err := value.ParseNumber(v); sqlType == "NUMERIC" && err == nil {
+		if _, err := value.ParseNumber(v); t.name == "NUMERIC" && err == nil {
 			return json.Number(v)
 		}
-		return v
+		return textOrHex([]byte(v))
 	case []byte:
 		var parsed any
-		if strings.HasPrefix(sqlType, "JSON") && value.Unmarshal(v, &parsed) == nil {
+		switch {
+		case t.isJSON() && value.Unmarshal(v, &parsed) == nil:
 			return parsed
+		case t.name == "XML" || len(want.Types()) > 0:
+			return textOrHex(v)
+		default:
+			return hexPrefix + hex.EncodeToString(v)
 		}
-		if !utf8.Valid(v) {
-			return fmt.Sprintf(`\x%x`, v)
-		}
-		return string(v)
 	case time.Time:
-		if sqlType == "DATE" {
-			return v.Format(time.DateOnly)
-		}
-		return v.UTC().Format(time.RFC3339Nano)
+		return fromTime(v, t)
 	default:
 		return v
 	}
+}
+
+// fromFloat spells what JSON has no number for as PostgreSQL does.
+func fromFloat(f float64, t sqlType) any {
+	switch {
+	case math.IsNaN(f):
+		return "NaN"
+	case math.IsInf(f, 1):
+		return "Infinity"
+	case math.IsInf(f, -1):
+		return "-Infinity"
+	case t.name == "FLOAT4":
+		return json.Number(strconv.FormatFloat(f, 'f', -1, 32))
+	default:
+		return json.Number(strconv.FormatFloat(f, 'f', -1, 64))
+	}
+}
+
+func fromTime(moment time.Time, t sqlType) string {
+	const withoutZone = "2006-01-02T15:04:05.999999999"
+	switch t.name {
+	case "DATE":
+		return moment.Format(time.DateOnly)
+	case "TIMESTAMP":
+		return moment.UTC().Format(withoutZone)
+	default:
+		return moment.UTC().Format(time.RFC3339Nano)
+	}
+}
+
+func textOrHex(data []byte) string {
+	if utf8.Valid(data) {
+		return string(data)
+	}
+	return hexPrefix + hex.EncodeToString(data)
 }
 
 // coerce gives a cell the type that the tool promises, where SQL has no such type.

@@ -82,7 +82,7 @@ func (c *Connection) command(ctx context.Context, dir string, request wire.Reque
 		return notRun(err)
 	case !began:
 		return tools.Response{Failure: wire.Fail(wire.Forbidden, "sandbox_failed",
-			"cannot run {tool}: {cause}; the sandbox needs user namespaces, and sees programs only in the system's folders and in mounts", name, strings.TrimSpace(stderr.String()))}
+			"cannot run {tool}: {cause}; the sandbox needs bubblewrap 0.7.0 or newer and user namespaces, and sees programs only in the system's folders and in mounts", name, strings.TrimSpace(stderr.String()))}
 	}
 	code := cmd.ProcessState.ExitCode()
 	return tools.Response{Status: code, Body: value.Object{"exit_code": value.Whole(code), "stdout": stdout.String(), "stderr": stderr.String()}}
