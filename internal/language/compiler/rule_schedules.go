@@ -1,12 +1,9 @@
 package compiler
 
 import (
-	"errors"
-	"strings"
 	"time"
 
-	"github.com/robfig/cron/v3"
-
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/protocol/message"
 )
 
@@ -17,26 +14,13 @@ func checkSchedules(c *compilation) {
 			continue
 		}
 		at := c.place(&trigger.Schedule)
-		switch times, err := parseSchedule(trigger.Schedule); {
+		switch times, err := plan.ParseSchedule(trigger.Schedule, time.UTC); {
 		case err != nil:
 			c.fault(at, message.New("invalid_schedule", `this is not a schedule like "0 7 * * 1-5": {cause}`, err))
-		case times.Next(time.Now()).IsZero():
+		case times.NeverFires() && len(times.Weekdays) == 7: // With a weekday, release 1 only warned.
 			c.fault(at, message.New("invalid_schedule", "this schedule never fires; check its day and month"))
-		case namesDayAndWeekday(trigger.Schedule):
+		case times.Every == 0 && len(times.Days) < 31 && len(times.Weekdays) < 7:
 			c.warn(at, message.New("day_and_weekday", "it fires only where both the day and the weekday fit, unlike cron"))
 		}
 	}
-}
-
-func parseSchedule(text string) (cron.Schedule, error) {
-	hasZone := strings.HasPrefix(text, "TZ=") || strings.HasPrefix(text, "CRON_TZ=")
-	if hasZone && !strings.Contains(text, " ") { // The library panics on this.
-		return nil, errors.New("nothing follows the time zone")
-	}
-	return cron.ParseStandard(text)
-}
-
-func namesDayAndWeekday(schedule string) bool {
-	fields := strings.Fields(schedule)
-	return len(fields) == 5 && fields[2] != "*" && fields[4] != "*"
 }

@@ -41,12 +41,15 @@ func schedules(project *plan.Project) map[string]*plan.Trigger {
 func (r *Runner) Schedule(ctx context.Context, project *plan.Project) error {
 	wanted, schedules := schedules(project), r.temporal.ScheduleClient()
 	for id, trigger := range wanted {
+		spec := specOf(timesOf(project, trigger))
 		_, err := schedules.Create(ctx, client.ScheduleOptions{
-			ID: id, CatchupWindow: catchUp, Note: trigger.Workflow,
-			Spec:   client.ScheduleSpec{CronExpressions: []string{trigger.Schedule}, TimeZoneName: project.Timezone},
+			ID: id, CatchupWindow: catchUp, Note: trigger.Workflow, Spec: spec,
 			Action: &client.ScheduleWorkflowAction{ID: id, Workflow: wire.TickWorkflow, Args: []any{id}, TaskQueue: wire.TaskQueue},
 		})
-		if err != nil && !errors.Is(err, temporal.ErrScheduleAlreadyRunning) {
+		if errors.Is(err, temporal.ErrScheduleAlreadyRunning) {
+			err = addJumps(ctx, schedules.GetHandle(ctx, id), spec)
+		}
+		if err != nil {
 			return fmt.Errorf("the schedule %q: %w", trigger.Schedule, err)
 		}
 	}
@@ -76,6 +79,9 @@ func (r *Runner) fire(ctx context.Context, tick wire.Tick) (fired wire.Fired, _ 
 		return fired, err
 	}
 	request := api.StartRequest{Workflow: trigger.Workflow, Input: input, ID: trigger.Workflow + "-" + strings.TrimPrefix(tick.ID, schedulePrefix)}
+	if had, err := r.ranBeforeClocksWentBack(ctx, timesOf(project, trigger), tick, request); had || err != nil {
+		return fired, err
+	}
 	if trigger.Overlap == plan.SkipOverlap || trigger.Overlap == plan.WaitOverlap {
 		switch earlier, err := r.overlapped(ctx, project, tick, request); {
 		case err != nil:
@@ -90,6 +96,16 @@ func (r *Runner) fire(ctx context.Context, tick wire.Tick) (fired wire.Fired, _ 
 	// The tick stays open until the store has the run, or the next would not see it.
 	_, err = r.store.Run(ctx, request.ID)
 	return fired, err
+}
+
+// ranBeforeClocksWentBack asks the store, since Temporal gives a time that comes twice two ticks in some zones, and only the second in others.
+func (r *Runner) ranBeforeClocksWentBack(ctx context.Context, times plan.Schedule, tick wire.Tick, request api.StartRequest) (bool, error) {
+	due, err := time.Parse(time.RFC3339, tick.Time())
+	earlier, repeats := times.Repeats(due)
+	if err != nil || !repeats {
+		return false, nil
+	}
+	return r.store.RunExists(ctx, strings.TrimSuffix(request.ID, tick.Time())+earlier.UTC().Format(time.RFC3339))
 }
 
 // overlapped returns an open run that does the request's work: one of the same schedule, or with the same input.

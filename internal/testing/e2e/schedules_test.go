@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	enumspb "go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
 
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -194,4 +195,55 @@ func TestOneMissedTimeIsMadeUpFor(t *testing.T) {
 		require.Len(t, made, 1)
 		assert.WithinRange(t, made[0], from, from.Add(period))
 	})
+}
+
+// Temporal is made to go through two nights of a later year. It has one tick for the time that comes twice in Berlin, and two in New York.
+func TestANightlyTimeComesOnceWhenTheClocksChange(t *testing.T) {
+	for zone, days := range map[string][]string{"Europe/Berlin": {"03-28", "10-31"}, "America/New_York": {"03-14", "11-07"}} {
+		want := []string{days[0] + " 01:30", days[0] + " 03:00", days[1] + " 01:30", days[1] + " 02:30"}
+		t.Run(zone, func(t *testing.T) {
+			s := triggered(t, `triggers: [{schedule: "TZ=`+zone+` 30 1,2 ? * 7", workflow: main}]`, endsAtOnce)
+			s.startWorker()
+			s.replaceAndMendSchedule(client.ScheduleSpec{CronExpressions: []string{"30 1,2 * * 0"}, TimeZoneName: zone})
+
+			location, err := time.LoadLocation(zone)
+			require.NoError(t, err)
+			var nights []client.ScheduleBackfill
+			for _, day := range days {
+				midnight, _ := time.ParseInLocation(time.DateOnly, "2060-"+day, location)
+				nights = append(nights, client.ScheduleBackfill{Start: midnight, End: midnight.Add(6 * time.Hour), Overlap: enumspb.SCHEDULE_OVERLAP_POLICY_BUFFER_ALL})
+			}
+			require.NoError(t, s.schedule().Backfill(t.Context(), client.ScheduleBackfillOptions{Backfill: nights}))
+
+			var clocks []string
+			s.until("the last time", func() bool {
+				clocks = nil
+				for _, run := range s.scheduled() {
+					if at := s.timeOf(run).In(location); at.Year() == 2060 {
+						clocks = append(clocks, at.Format("01-02 15:04"))
+					}
+				}
+				return len(clocks) >= len(want)
+			})
+			assert.ElementsMatch(t, want, clocks)
+		})
+	}
+}
+
+// replaceAndMendSchedule gives the schedule the form that release 1 made, and waits for the worker to add the jumps of the clocks.
+func (s *site) replaceAndMendSchedule(old client.ScheduleSpec) {
+	ctx, handle := s.tb.Context(), s.schedule()
+	require.NoError(s.tb, handle.Update(ctx, client.ScheduleUpdateOptions{DoUpdate: func(input client.ScheduleUpdateInput) (*client.ScheduleUpdate, error) {
+		schedule := input.Description.Schedule
+		schedule.Spec = &old
+		return &client.ScheduleUpdate{Schedule: &schedule}, nil
+	}}))
+	calendars := func() int {
+		described, err := handle.Describe(ctx)
+		require.NoError(s.tb, err)
+		return len(described.Schedule.Spec.Calendars)
+	}
+	s.until("the old form", func() bool { return calendars() == 1 })
+	s.edit("bridle.yaml", "version: 1", "version: 1\nvars: {edited: true}")
+	s.until("the jumps", func() bool { return calendars() > 1 })
 }
