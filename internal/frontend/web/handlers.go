@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"path"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
-	"github.com/bridle/bridle/internal/service/triggers"
 )
 
 const (
@@ -24,19 +22,6 @@ const (
 
 func (a handlers) forget(r *http.Request) (any, error) {
 	return nothing{}, a.Records.Forget(r.Context(), personOf(r), r.FormValue("key"))
-}
-
-func (a handlers) hook(r *http.Request) (any, error) {
-	const maxHookBody = 1 << 20
-	body, err := readBody(r, maxHookBody)
-	if err != nil {
-		return nil, err
-	}
-	runs, err := triggers.Receive(r.Context(), a.Services, r.PathValue("name"), r.Header, body)
-	if failure, refused := errors.AsType[*wire.Failure](err); refused {
-		a.log.WarnContext(r.Context(), "a signed delivery was refused", "webhook", r.PathValue("name"), "error", failure)
-	}
-	return woken{runs}, err
 }
 
 func (a handlers) addUser(r *http.Request) (any, error) {

@@ -47,7 +47,7 @@ func (s Site) Serve(listener net.Listener) (stop func()) {
 	a := handlers{s.Services, log}
 	mux.Handle("/api/", s.guard(a.handler()))
 	if s.Pages != nil {
-		mux.Handle("POST /hooks/{name}", a.serve(a.hook))
+		mux.Handle("POST /hooks/{name}", a.serve(a.hooks()))
 		mux.Handle("GET /metrics", s.guard(s.Metrics))
 		mux.Handle("GET /debug/pprof/", s.guard(http.HandlerFunc(profile)))
 		mux.Handle("/", s.Pages)
@@ -117,8 +117,9 @@ func (a handlers) serve(h handler) http.HandlerFunc {
 		result, err := h(r)
 		failure, expected := errors.AsType[*wire.Failure](err)
 		made, isNew := result.(created)
+		_, isStranger := errors.AsType[*triggers.StrangerError](err)
 		switch {
-		case errors.Is(err, triggers.ErrStranger):
+		case isStranger:
 			respond(w, http.StatusUnauthorized, problem{wire.Fail(wire.Forbidden, "webhook_refused", "{cause}", err)})
 		case expected:
 			respond(w, api.HTTPStatus(failure), problem{failure})

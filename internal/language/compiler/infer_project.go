@@ -42,7 +42,9 @@ func (in *inferrer) trigger(trigger *plan.Trigger) {
 	scope := in.base
 	if in.given(&trigger.Webhook) {
 		in.template(&trigger.Secret, envScope)
-		scope = scope.With("body", expr.Any)
+		scope = scope.With("body", expr.Any).With("headers", expr.Headers)
+		in.condition(&trigger.When, scope)
+		in.template(&trigger.ID, scope)
 	}
 	if in.given(&trigger.Mailbox) {
 		scope = scope.With("mail", expr.FromSchema(schema.Mail()))

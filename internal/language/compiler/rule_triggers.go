@@ -8,10 +8,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/message"
 )
 
-var (
-	webhookName   = regexp.MustCompile(`^[\w-]{1,64}$`)
-	projectFolder = regexp.MustCompile(`^(\.|\.bridle|\.git|tools|workflows|tests|skills(/.*)?)$`)
-)
+var projectFolder = regexp.MustCompile(`^(\.|\.bridle|\.git|tools|workflows|tests|skills(/.*)?)$`)
 
 // checkTriggers gives each trigger one source of its own and one target, and each channel of notify one way.
 func checkTriggers(c *compilation) {
@@ -29,7 +26,6 @@ func checkTriggers(c *compilation) {
 			c.forbid("is for a schedule", &trigger.Overlap)
 		}
 		checkFolder(c, trigger)
-		checkWebhook(c, trigger)
 	}
 	for _, channel := range c.project.Notify {
 		c.exactlyOne(&channel.SMTP, &channel.Webhook)
@@ -46,15 +42,4 @@ func checkFolder(c *compilation, trigger *plan.Trigger) {
 	case projectFolder.MatchString(path.Clean(trigger.Folder)):
 		c.faultIn(c.node(&trigger.Folder), message.New("invalid_path", "its files are moved away, so this must be a folder of its own"))
 	}
-}
-
-func checkWebhook(c *compilation, trigger *plan.Trigger) {
-	if !c.given(&trigger.Webhook) {
-		c.forbid("is for a webhook", &trigger.Secret, &trigger.Event)
-		return
-	}
-	if !webhookName.MatchString(trigger.Webhook) {
-		c.faultIn(c.node(&trigger.Webhook), message.New("invalid_name", "a webhook's name is up to 64 letters, digits, dashes and underscores"))
-	}
-	c.needs(&trigger.Secret, "what its sender signs with")
 }

@@ -42,6 +42,7 @@ var rules = []rule{
 	checkShortcuts,
 
 	checkTriggers,
+	checkWebhooks,
 	checkSchedules,
 	checkTriggerTargets,
 	checkMail,

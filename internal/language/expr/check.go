@@ -181,6 +181,8 @@ func (c *checker) field(operand ast.Expr, name string, at ast.Expr, shift int, s
 		return wrap(Any)
 	case t.Kind != KindObject:
 		return c.fault(at, shift, message.New("unknown_field", "{value} is {type} and has no field {field:q}", describe(operand), t, name))
+	case t == Headers && name != strings.ToLower(name):
+		return c.fault(at, shift, message.New("unknown_field", "{value} has its names in small letters; write {field:q}", describe(operand), strings.ToLower(name)))
 	case t.Elem != nil:
 		return wrap(t.Elem)
 	case t.Fields[name] != nil:

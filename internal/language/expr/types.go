@@ -52,6 +52,9 @@ var (
 	Timestamp = &Type{Kind: KindTimestamp}
 )
 
+// Headers is the type of HTTP's headers, whose names are in small letters.
+var Headers = MapOf(String)
+
 // ListOf returns the type of a list.
 func ListOf(elem *Type) *Type { return &Type{Kind: KindList, Elem: elem} }
 

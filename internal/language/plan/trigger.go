@@ -13,12 +13,15 @@ type Trigger struct {
 	Overlap  Overlap        `json:"overlap,omitempty" enum:"allow,skip,wait" doc:"If an earlier run is still open at a schedule's time: start another, start none, or start when it has ended. Default: allow."`
 	Mailbox  *Mailbox       `json:"mailbox,omitempty" doc:"A run for each mail that arrives there."`
 	Webhook  string         `json:"webhook,omitempty" doc:"A name. It answers at /hooks/NAME."`
-	Secret   expr.Text      `json:"secret,omitempty" doc:"The webhook's whsec_ secret, as ${env.NAME}."`
+	Secret   expr.Text      `json:"secret,omitempty" doc:"What the webhook's sender signs with, or its token, as ${env.NAME}."`
+	Auth     *WebhookAuth   `json:"auth,omitempty" doc:"How the sender proves that it has the secret. Default: standard."`
+	ID       expr.Text      `json:"id,omitempty" doc:"What a delivery and its repeats have in common. It sees body and headers. Default: the scheme's own."`
+	When     expr.Expr      `json:"when,omitempty" doc:"CEL over body and headers. A delivery for which it does not hold is ignored."`
 
 	Workflow string        `json:"workflow,omitempty" doc:"What to start."`
 	Event    string        `json:"event,omitempty" doc:"What a webhook sends instead."`
-	Key      expr.Text     `json:"key,omitempty" doc:"The event's key. It sees body."`
-	With     expr.Template `json:"with,omitempty" doc:"The input, or the event's data. For a webhook it sees body, which is the default. For a mailbox it sees mail; the default is {mail: ${mail}}."`
+	Key      expr.Text     `json:"key,omitempty" doc:"The event's key. It sees body and headers."`
+	With     expr.Template `json:"with,omitempty" doc:"The input, or the event's data. For a webhook it sees headers, and body, which is the default. For a mailbox it sees mail; the default is {mail: ${mail}}."`
 
 	// FileField is the input of the workflow that gets a folder's file.
 	FileField string `json:"file_field,omitempty" syntax:"-"`

@@ -2,7 +2,9 @@ package e2e_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"io"
 	"log/slog"
 	"os"
 	"os/exec"
@@ -40,6 +42,8 @@ type site struct {
 	binaries string
 	// onceUp, if set, is called when the next worker has started.
 	onceUp func()
+	// log, if set, gets the workers' logs too.
+	log io.Writer
 
 	worker   *exec.Cmd
 	temporal string
@@ -139,7 +143,7 @@ func (s *site) startWorker() { s.startAs("worker", "--listen", "127.0.0.1:0") }
 func (s *site) startAs(name string, args ...string) {
 	s.tb.Helper()
 	worker := s.command(name, args...)
-	worker.Stderr = s.tb.Output()
+	worker.Stderr = io.MultiWriter(s.tb.Output(), cmp.Or(s.log, io.Discard))
 	require.NoError(s.tb, worker.Start())
 	s.tb.Cleanup(func() { _ = worker.Wait() })
 
