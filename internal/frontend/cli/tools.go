@@ -49,6 +49,7 @@ func (a *app) toolsCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&onlyCheck, "check", false, "write nothing, and exit with 1 if a server differs from "+plan.LockFile)
+	cmd.AddCommand(a.toolsImportCommand())
 	return cmd
 }
 

@@ -87,6 +87,8 @@ type compilation struct {
 	testFiles []*plan.TestFile
 	// offered has the tools that come from Go, a workspace or an MCP server, and not from the project's YAML.
 	offered map[*plan.Tool]bool
+	// imported has those of a file that was made from an API's description.
+	imported map[*plan.Tool]bool
 	// defaultReturns has the commands that declare no result, and so have the default one.
 	defaultReturns map[*plan.Tool]bool
 	// incomplete is set if a file could not be read. A name that seems unknown may be in it, and is not reported.
@@ -102,6 +104,7 @@ func newCompilation(input Input) *compilation {
 		schemas:        map[string]*namedSchema{},
 		skills:         map[string]*plan.Skill{},
 		offered:        map[*plan.Tool]bool{},
+		imported:       map[*plan.Tool]bool{},
 		defaultReturns: map[*plan.Tool]bool{},
 	}
 }

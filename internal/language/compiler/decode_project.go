@@ -56,6 +56,9 @@ func (c *compilation) decodeTools(files []*node) {
 		file := &plan.ToolFile{}
 		c.decode(n, file, "a file of tools")
 		c.addDeclaredTools(file.Tools, c.node(&file.Tools))
+		for _, tool := range file.Tools {
+			c.imported[tool] = file.Imported != ""
+		}
 	}
 	c.addConnectionTools()
 	c.addBuiltInTools()

@@ -65,7 +65,7 @@ func checkMailLogin(c *compilation, login *plan.MailLogin) {
 
 // checkMailTool lets a project add to the tool what concerns the write protocol, and nothing that would change what is sent.
 func checkMailTool(c *compilation, tool *plan.Tool, connection *plan.MailConnection) {
-	if slices.ContainsFunc(c.types.calls, func(call callSite) bool { return call.tool == tool }) {
+	if c.isCalled(tool) {
 		c.needs(&connection.SMTP, "the server that "+tool.Name+" sends by")
 	}
 	own := c.node(tool)

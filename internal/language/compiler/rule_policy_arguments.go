@@ -1,10 +1,7 @@
 package compiler
 
 import (
-	"slices"
-
 	"github.com/bridle/bridle/internal/language/expr"
-	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
 )
@@ -20,7 +17,8 @@ func checkPolicyArguments(c *compilation) {
 		}
 		reported := len(c.diagnostics)
 		for name, tool := range c.tools() {
-			if !rule.Covers(name) || c.isUnusedBuiltIn(tool) || len(c.diagnostics) > reported {
+			// A pattern such as *.write is spared the tools that a later release has built in.
+			if !rule.Covers(name) || tool.BuiltIn && !c.isCalled(tool) || len(c.diagnostics) > reported {
 				continue
 			}
 			args := expr.FromSchema(tool.Input)
@@ -32,9 +30,4 @@ func checkPolicyArguments(c *compilation) {
 			}
 		}
 	}
-}
-
-// isUnusedBuiltIn spares a pattern such as *.write the tools that a later release has added.
-func (c *compilation) isUnusedBuiltIn(tool *plan.Tool) bool {
-	return tool.BuiltIn && !slices.ContainsFunc(c.types.calls, func(call callSite) bool { return call.tool == tool })
 }

@@ -14,7 +14,7 @@ func checkUncheckedWrites(c *compilation) {
 		}
 	}
 	for _, tool := range c.tools() {
-		if !c.offered[tool] && c.omitted(&tool.Check) {
+		if !c.offered[tool] && c.omitted(&tool.Check) && (!c.imported[tool] || c.isCalled(tool)) {
 			warnIfUnchecked(tool, c.node(tool).key)
 		}
 	}

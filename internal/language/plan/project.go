@@ -40,8 +40,9 @@ type Project struct {
 
 // ToolFile is a file under tools/.
 type ToolFile struct {
-	Schemas map[string]schema.Schema `json:"schemas,omitempty" doc:"JSON Schemas that $ref can name."`
-	Tools   map[string]*Tool         `json:"tools" syntax:"required" doc:"What steps can call."`
+	Imported string                   `json:"imported,omitempty" doc:"The API that its tools were imported from. Those that no workflow uses get no warnings."`
+	Schemas  map[string]schema.Schema `json:"schemas,omitempty" doc:"JSON Schemas that $ref can name."`
+	Tools    map[string]*Tool         `json:"tools" syntax:"required" doc:"What steps can call."`
 }
 
 // Clone returns a copy that shares nothing with p. The compiler has made sure that p can be copied by way of JSON.
