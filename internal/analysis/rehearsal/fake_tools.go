@@ -182,7 +182,7 @@ func (ft *fakeTools) answer(ctx context.Context, tool *plan.Tool, call Call, giv
 	case err != nil:
 		return nil, ft.problem("a mock of %s is wrong: %v", tool.Name, err)
 	case mock != nil:
-		return ft.mock(mock, ft.env().With("args", call.Args))
+		return ft.mock(ctx, mock, ft.env().With("args", call.Args))
 	case !ft.isReal(tool):
 		return nil, ft.problem("no mock fits the call %s %s; add one under mocks", tool.Name, value.Shorten(value.JSON(call.Args), 500))
 	case tool.Connection == "" && !tool.BuiltIn:
@@ -204,14 +204,18 @@ func (ft *fakeTools) answer(ctx context.Context, tool *plan.Tool, call Call, giv
 	return result, nil
 }
 
-func (ft *fakeTools) mock(mock *plan.Mock, env expr.Env) (any, error) {
+func (ft *fakeTools) mock(ctx context.Context, mock *plan.Mock, env expr.Env) (any, error) {
 	ft.used[mock]++
 	if mock.Error != "" {
 		return nil, wire.Fail(wire.Kind(mock.Error), "mock_error", "the mock of {tool} says {kind}", mock.Tool, mock.Error)
 	}
 	result, err := expr.Render(mock.Result, env)
+	returns := ft.project.Tools[mock.Tool].Returns
 	if err == nil {
-		result, err = ft.project.Tools[mock.Tool].Returns.Fit(result)
+		result, err = ft.runner.withFiles(ctx, ft.files, returns, result)
+	}
+	if err == nil {
+		result, err = returns.Fit(result)
 	}
 	if err != nil {
 		return nil, ft.problem("a mock of %s is wrong: %v", mock.Tool, err)

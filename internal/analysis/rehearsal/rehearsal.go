@@ -175,15 +175,23 @@ func (cr *caseRun) after(d time.Duration, do func()) {
 	cr.env.RegisterDelayedCallback(do, max(d, time.Millisecond))
 }
 
-func (cr *caseRun) input(s schema.Schema) (value.Object, error) {
-	given, err := s.MapPaths(value.Merge(cr.test.Input, nil), func(name string) (any, error) {
-		content, err := fs.ReadFile(cr.Files, path.Clean(name))
+// withFiles puts the project's file in place of each path that stands where the schema wants a file.
+func (s Runner) withFiles(ctx context.Context, files tools.Files, wanted schema.Schema, v any) (any, error) {
+	return wanted.MapPaths(v, func(name string) (any, error) {
+		content, err := fs.ReadFile(s.Files, path.Clean(name))
 		if err != nil {
-			return nil, fmt.Errorf("the input names the file %s, which is not in the project", name)
+			return nil, fmt.Errorf("the case names the file %s, which is not in the project", name)
 		}
-		hash, err := cr.store.PutFile(cr.ctx, content)
-		return value.File{Name: path.Base(name), Size: len(content), SHA256: hash}.Value(), err
+		file, failure := files.Keep(ctx, name, content)
+		if failure != nil {
+			return nil, failure
+		}
+		return file.Value(), nil
 	})
+}
+
+func (cr *caseRun) input(s schema.Schema) (value.Object, error) {
+	given, err := cr.withFiles(cr.ctx, tools.Files{Store: cr.store}, s, value.Merge(cr.test.Input, nil))
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,9 @@ func checkMail(c *compilation) {
 	for name, connection := range inFileOrder(c, &c.project.Connections) {
 		if c.usable(&connection.Mail) {
 			checkMailLogin(c, &connection.Mail.MailLogin)
-			checkMailTool(c, c.project.Tools[name+plan.SendSuffix], connection.Mail)
+		}
+		if tool := c.project.Tools[name+plan.SendSuffix]; tool != nil && tool.Mail {
+			checkMailTool(c, tool, connection.Mail)
 		}
 	}
 	for _, channel := range c.project.Notify {

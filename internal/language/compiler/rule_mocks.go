@@ -22,6 +22,7 @@ func checkMock(c *compilation, mock *plan.Mock) {
 		}
 	case mock.Error != "":
 		c.forbid(`does not go with "error"; remove one`, &mock.Result)
+	case tool.Returns.IsFile() && c.node(&mock.Result).isLiteral() && c.node(&mock.Result).shape == scalar: // a path in the project
 	case c.given(&mock.Result):
 		c.fit(c.node(&mock.Result), tool.Returns, "the result of "+tool.Name)
 	case tool.Returns != nil && !c.node(mock).hasUnknownKey:

@@ -69,7 +69,7 @@ func (c *converter) convert(e element, dir direction, depth int) value.Object {
 func (c *converter) convertNamed(e element, dir direction, depth int) value.Object {
 	target, theirName, err := c.resolve(e)
 	if err != nil {
-		c.report.untyped("it cannot be found", err.Error())
+		c.report.untyped("the description lacks it; if it has several files, bundle them into one", e.text("$ref"))
 		return value.Object{}
 	}
 	name := c.nameOf(reference{e.text("$ref"), dir}, theirName)
