@@ -85,7 +85,7 @@ func TestOnboardingRunsOnImportedToolsAndGiteasOwnWebhook(t *testing.T) {
 	s.until("the webhook", func() bool { return len(s.runs("")) > 0 })
 	id := s.runs("")[0].ID
 	s.succeeds("approve", s.task(id).ID)
-	completed(t, s.end(id), `{"summary": "anna joined sales"}`)
+	completed(t, s.end(id), `{"summary":"anna joined sales"}`)
 	assert.Contains(t, gitea.Do("GET", fmt.Sprintf("/api/v1/teams/%d/members", team.ID), ""), `"login":"anna"`)
 	assert.Len(t, golden.Parse[[]any](t, gitea.Do("GET", "/api/v1/repos/acme/people/issues/1/comments", "")), 1)
 	require.Len(t, smtp.Mails(), 1)
