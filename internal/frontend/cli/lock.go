@@ -35,7 +35,7 @@ func (a *app) refreshLock(ctx context.Context, s site, onlyCheck bool) error {
 
 	for _, name := range value.Keys(project.Connections) {
 		if server := project.Connections[name].MCP; server != nil {
-			now[name], err = list(ctx, mcptool.New(name, server, tools.Folders{Project: s.dir, Data: a.dataPath(s)}))
+			now[name], err = list(ctx, mcptool.New(name, server, tools.Folders{Project: s.dir, Data: a.dataPath(s)}, tools.Files{}))
 			if err != nil {
 				return err
 			}

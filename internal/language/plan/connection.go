@@ -76,9 +76,16 @@ type MCPConnection struct {
 	Env     map[string]expr.Text `json:"env,omitempty" doc:"Its environment, besides PATH and HOME."`
 	URL     expr.Text            `json:"url,omitempty" doc:"Where it answers over streamable HTTP."`
 	Headers map[string]expr.Text `json:"headers,omitempty" doc:"Sent with every request."`
+	Auth    *MCPAuth             `json:"auth,omitempty" doc:"How to sign in at the url."`
 	Reads   []string             `json:"reads,omitempty" doc:"Its tools that change nothing. All others are writes."`
 
 	Locked Listing `json:"locked,omitempty" syntax:"-"`
+}
+
+// MCPAuth has one way to sign in.
+type MCPAuth struct {
+	Bearer expr.Text `json:"bearer,omitempty" doc:"A token, as ${env.NAME}."`
+	OAuth2 *OAuth2   `json:"oauth2,omitempty" doc:"Client credentials, which are exchanged for a token."`
 }
 
 // LockFile holds a Listing for each MCP connection.

@@ -33,7 +33,7 @@ func To(name string, settings *plan.Connection, folders tools.Folders, files too
 	case settings.SQL != nil:
 		return sqltool.New(name, settings.SQL, folders)
 	case settings.MCP != nil:
-		return mcptool.New(name, settings.MCP, folders)
+		return mcptool.New(name, settings.MCP, folders, files)
 	case settings.Mail != nil:
 		return mailtool.New(name, settings.Mail, files)
 	default:

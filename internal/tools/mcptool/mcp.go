@@ -14,6 +14,7 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/tools"
+	"github.com/bridle/bridle/internal/tools/oauth"
 )
 
 // KeyField is where a write's _meta has its idempotency key. The protocol has no field for it.
@@ -24,14 +25,16 @@ type Connection struct {
 	name     string
 	settings *plan.MCPConnection
 	folders  tools.Folders
+	files    tools.Files
+	tokens   oauth.Source
 
 	turn    chan struct{} // a lock on current that can be waited for with a timeout
 	current *session
 }
 
 // New does not connect yet.
-func New(name string, settings *plan.MCPConnection, folders tools.Folders) *Connection {
-	return &Connection{name: name, settings: settings, folders: folders, turn: make(chan struct{}, 1)}
+func New(name string, settings *plan.MCPConnection, folders tools.Folders, files tools.Files) *Connection {
+	return &Connection{name: name, settings: settings, folders: folders, files: files, turn: make(chan struct{}, 1)}
 }
 
 // Close implements tools.Connection.
@@ -104,21 +107,24 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, idempotency
 		response.Failure = wire.Fail(wire.Rejected, "call_refused", "{tool} refused the call: {text}", tool.Name, refused.Message).Maybe()
 	case err != nil: // even "rejected by transport" may come after the tool has run
 		s.inDoubt.Store(true)
-		return s.secrets.Hide(nil, s.explain(err, tool.Name).Maybe())
+		return s.hide(nil, s.explain(err, tool.Name).Maybe())
 	default:
-		response = s.response(result, tool)
+		response = c.response(ctx, s, result, tool)
 	}
 	response = response.Judged(request, s.secrets)
-	return s.secrets.Hide(response.Body, response.Failure)
+	return s.hide(response.Body, response.Failure)
 }
 
-func (s *session) response(result *mcp.CallToolResult, tool *plan.Tool) tools.Response {
-	response := tools.Response{Body: body(result, tool)}
+func (c *Connection) response(ctx context.Context, s *session, result *mcp.CallToolResult, tool *plan.Tool) tools.Response {
+	said, _ := s.hide(body(result, tool), nil)
+	response := tools.Response{Body: said}
 	switch {
 	case result.NeedsInput():
 		response.Failure = wire.Fail(wire.Rejected, "mcp_wants_input", "{tool} wants more input, which Bridle does not give a server", tool.Name).Maybe()
 	case result.IsError: // which does not say how far the tool got
 		response.Failure = wire.Fail(wire.Rejected, "error_reported", "{who} reported an error: {text}", tool.Name, tools.Excerpt(response.Body, s.secrets)).Maybe()
+	case givesFiles(result, tool):
+		response.Body, response.Failure = c.withFiles(ctx, result, tool)
 	}
 	return response
 }

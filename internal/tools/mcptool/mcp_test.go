@@ -2,8 +2,12 @@ package mcptool_test
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,6 +20,7 @@ import (
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/internal/testing/golden"
 	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/tools/mcptool"
@@ -31,14 +36,17 @@ func answering() http.Handler {
 	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
 }
 
-func connect(t *testing.T, handler http.Handler, settings plan.MCPConnection) *mcptool.Connection {
+func connect(t *testing.T, handler http.Handler, settings plan.MCPConnection) (*mcptool.Connection, tools.Files) {
 	t.Helper()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	settings.URL, settings.Locked = expr.Text(server.URL), plan.Listing{"answer": {Input: schema.Schema{"type": "object"}}}
-	connection := mcptool.New("crm", &settings, tools.Folders{})
-	t.Cleanup(func() { assert.NoError(t, connection.Close()) })
-	return connection
+	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "bridle.db"))
+	require.NoError(t, err)
+	files := tools.Files{Store: store.New(db)}
+	connection := mcptool.New("crm", &settings, tools.Folders{}, files)
+	t.Cleanup(func() { assert.NoError(t, errors.Join(connection.Close(), db.Close())) })
+	return connection, files
 }
 
 func call(t *testing.T, connection *mcptool.Connection, returns, result string) (any, *wire.Failure) {
@@ -59,7 +67,7 @@ func blocks(texts ...string) string {
 
 func TestTextBlocksBecomeWhatTheToolReturns(t *testing.T) {
 	const list, texts = `{"type": "array"}`, `{"type": "array", "items": {"type": "string"}}`
-	connection := connect(t, answering(), plan.MCPConnection{})
+	connection, _ := connect(t, answering(), plan.MCPConnection{})
 	for _, c := range []struct{ returns, result, want string }{
 		{list, blocks(`{"id": 1.10}`, `{"id": 2}`), `[{"id":1.10},{"id":2}]`},
 		{list, blocks(`{"id": 1}`), `[{"id":1}]`},
@@ -76,4 +84,44 @@ func TestTextBlocksBecomeWhatTheToolReturns(t *testing.T) {
 		require.Nil(t, failure)
 		assert.Equal(t, c.want, value.JSON(got), c.result)
 	}
+}
+
+func TestBinaryContentIsKeptAsFiles(t *testing.T) {
+	const (
+		text  = `{"type": "text", "text": "Here."}`
+		image = `{"type": "image", "mimeType": "image/png", "data": "iVBOR/8A"}`
+		audio = `{"type": "audio", "mimeType": "audio/x-unheard-of", "data": "AAE="}`
+		blob  = `{"type": "resource", "resource": {"uri": "file:///tmp/M%C3%A4rz.pdf", "blob": "/w=="}}`
+		table = `{"type": "resource", "resource": {"uri": "report://daily/open.csv", "text": "a,b"}}`
+	)
+	connection, files := connect(t, answering(), plan.MCPConnection{})
+	file := value.JSON(schema.File())
+	content := func(blocks ...string) string { return `{"content": [` + strings.Join(blocks, ",") + `]}` }
+	opened := func(v any) any {
+		return value.MapFiles(v, func(f value.File) any {
+			data, failure := files.Open(t.Context(), f)
+			require.Nil(t, failure)
+			return fmt.Sprintf("%s %x", f.Name, data)
+		})
+	}
+	for _, c := range []struct{ returns, result, want string }{
+		{`null`, content(text, image, audio, blob, table), `{"files":["answer-1.png 89504e47ff00","answer-2 0001","März.pdf ff"],"text":"Here.\na,b"}`},
+		{file, content(text, image), `"answer-1.png 89504e47ff00"`},
+		{file, content(table), `"open.csv 612c62"`},
+		{file, `{"content": [` + blob + `], "structuredContent": {"pages": 1}}`, `"März.pdf ff"`},
+		{`{"type": "array", "items": ` + file + `}`, content(text), `[]`},
+		{`{"type": "string"}`, content(text, image), `"Here.\n[content that is not text]"`},
+	} {
+		got, failure := call(t, connection, c.returns, c.result)
+		require.Nil(t, failure)
+		assert.Equal(t, c.want, value.JSON(opened(got)), c.result)
+	}
+
+	_, failure := call(t, connection, file, content(image, blob))
+	require.NotNil(t, failure)
+	assert.Contains(t, failure.Message, "gave 2 files")
+	assert.True(t, failure.Unsure)
+	_, failure = call(t, connection, file, `{"isError": true, "content": [`+text+`]}`)
+	require.NotNil(t, failure)
+	assert.Contains(t, failure.Message, "reported an error: Here.")
 }

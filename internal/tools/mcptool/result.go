@@ -59,7 +59,7 @@ func textOf(content mcp.Content) string {
 	case *mcp.ResourceLink:
 		return fmt.Sprintf("[a link to %s]", content.URI)
 	case *mcp.EmbeddedResource:
-		if content.Resource != nil && content.Resource.Text != "" {
+		if content.Resource != nil && content.Resource.Blob == nil {
 			return content.Resource.Text
 		}
 	}

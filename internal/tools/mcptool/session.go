@@ -37,6 +37,7 @@ type session struct {
 	kill    context.CancelFunc
 	stderr  tools.Capture
 	refusal atomic.Pointer[wire.Failure] // of the credentials, over HTTP
+	grant   atomic.Pointer[grant]
 }
 
 func (c *Connection) connect(ctx context.Context) (*session, *wire.Failure) {
@@ -68,7 +69,7 @@ func (c *Connection) connect(ctx context.Context) (*session, *wire.Failure) {
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		failure = wire.Fail(wire.Forbidden, "mcp_server_not_started", "cannot start the server of {who}: {cause}; install it, or correct its command", who, err)
 	}
-	_, failure = s.secrets.Hide(nil, failure)
+	_, failure = s.hide(nil, failure)
 	return nil, failure
 }
 
@@ -86,7 +87,7 @@ func uncached(next mcp.MethodHandler) mcp.MethodHandler {
 func (c *Connection) transport(life context.Context, s *session, who string) mcp.Transport {
 	if c.settings.URL != "" {
 		client := tools.SendingOnce()
-		client.Transport = signed{client.Transport, s.secrets.Named(c.settings.Headers, who), s, who}
+		client.Transport = c.signing(client.Transport, s, who)
 		return &mcp.StreamableClientTransport{
 			Endpoint: s.secrets.Text(c.settings.URL, who), HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true, MaxEventSize: tools.MaxReply,
 		}
@@ -103,30 +104,6 @@ func (c *Connection) transport(life context.Context, s *session, who string) mcp
 		cmd.Env = append(cmd.Env, name+"="+text)
 	}
 	return &mcp.CommandTransport{Command: cmd, TerminateDuration: grace}
-}
-
-// signed adds a connection's headers, bounds the replies, and notes a refusal that the SDK would blur.
-type signed struct {
-	next    http.RoundTripper
-	headers map[string]string
-	session *session
-	who     string
-}
-
-func (t signed) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	for name, text := range t.headers {
-		request.Header.Set(name, text)
-	}
-	response, err := t.next.RoundTrip(request)
-	if err != nil {
-		return nil, err
-	}
-	if refusal := tools.Refusal(response, t.who, ""); refusal.Kind == wire.Forbidden {
-		t.session.refusal.Store(refusal)
-	}
-	response.Body = http.MaxBytesReader(nil, response.Body, tools.MaxReply)
-	return response, nil
 }
 
 func (s *session) list(ctx context.Context) error {
@@ -149,6 +126,14 @@ func (s *session) list(ctx context.Context) error {
 	})
 	s.listing = listing
 	return err
+}
+
+// hide takes the settings' secrets and the access tokens out of an outcome.
+func (s *session) hide(result any, failure *wire.Failure) (any, *wire.Failure) {
+	if g := s.grant.Load(); g != nil {
+		result, failure = g.secrets.Hide(result, failure)
+	}
+	return s.secrets.Hide(result, failure)
 }
 
 func (s *session) explain(err error, who string) *wire.Failure {
