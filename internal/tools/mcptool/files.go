@@ -84,9 +84,22 @@ func (a attachment) name(tool string, number int) string {
 	if address, err := url.Parse(a.uri); err == nil && strings.Trim(address.Path, "/") != "" {
 		name = path.Base(address.Path)
 	}
-	if extensions, _ := mime.ExtensionsByType(a.mediaType); path.Ext(name) == "" && len(extensions) > 0 { // An unknown type gets none.
-		_, subtype, _ := strings.Cut(a.mediaType, "/")
-		return name + extensions[max(slices.Index(extensions, "."+subtype), 0)]
+	if path.Ext(name) == "" {
+		name += extensionOf(a.mediaType)
 	}
 	return name
+}
+
+// extensionOf gives none for a type that is not known.
+func extensionOf(mediaType string) string {
+	known, _ := mime.ExtensionsByType(mediaType)
+	for _, usual := range []string{"." + path.Base(mediaType), ".txt", ".mp3", ".bin"} {
+		if slices.Contains(known, usual) {
+			return usual
+		}
+	}
+	if len(known) == 0 {
+		return ""
+	}
+	return known[0]
 }

@@ -48,7 +48,7 @@ func (t signed) RoundTrip(request *http.Request) (*http.Response, error) {
 	if refusal := tools.Refusal(response, t.who, ""); refusal.Kind == wire.Forbidden {
 		t.session.refusal.Store(refusal)
 	}
-	response.Body = http.MaxBytesReader(nil, response.Body, tools.MaxReply)
+	response.Body = recorded(request.Context(), http.MaxBytesReader(nil, response.Body, tools.MaxReply))
 	return response, nil
 }
 

@@ -56,7 +56,7 @@ func (g *guarded) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestClientCredentials(t *testing.T) {
-	server := &guarded{tools: answering()}
+	server := &guarded{tools: answering(nil)}
 	issuer := httptest.NewServer(http.HandlerFunc(server.issue))
 	t.Cleanup(issuer.Close)
 	connection, _ := connect(t, server, plan.MCPConnection{Auth: &plan.MCPAuth{OAuth2: &plan.OAuth2{
@@ -92,7 +92,7 @@ func TestClientCredentials(t *testing.T) {
 }
 
 func TestABearerToken(t *testing.T) {
-	server := &guarded{tools: answering()}
+	server := &guarded{tools: answering(nil)}
 	server.issued.Store(1)
 	t.Setenv("CRM_TOKEN", tokenNumber(1))
 	connection, _ := connect(t, server, plan.MCPConnection{Auth: &plan.MCPAuth{Bearer: "${env.CRM_TOKEN}"}})

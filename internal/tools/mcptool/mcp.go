@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -97,7 +98,10 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, idempotency
 	if idempotencyKey != "" {
 		params.Meta = mcp.Meta{KeyField: idempotencyKey}
 	}
-	result, err := within(ctx, func() (*mcp.CallToolResult, error) { return s.CallTool(ctx, params) })
+	reply := new(recording)
+	result, err := within(ctx, func() (*mcp.CallToolResult, error) {
+		return s.CallTool(context.WithValue(ctx, recordingKey{}, reply), params)
+	})
 	var response tools.Response
 	refused, _ := errors.AsType[*jsonrpc.Error](err)
 	switch {
@@ -109,6 +113,8 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, idempotency
 		s.inDoubt.Store(true)
 		return s.hide(nil, s.explain(err, tool.Name).Maybe())
 	default:
+		// A server in JavaScript can keep the zero of 12.50 only in the text.
+		restoreDigits(result, strings.Join(textsOf(result), "\n"), reply.structured())
 		response = c.response(ctx, s, result, tool)
 	}
 	response = response.Judged(request, s.secrets)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -26,21 +27,41 @@ import (
 	"github.com/bridle/bridle/internal/tools/mcptool"
 )
 
-// answering serves one tool, which answers with the result that its arguments spell out.
-func answering() http.Handler {
+// TestMain lets the test binary be a server on stdio.
+func TestMain(m *testing.M) {
+	if os.Args[len(os.Args)-1] == "serve" {
+		_ = answerer().Run(context.Background(), &mcp.StdioTransport{})
+		return
+	}
+	m.Run()
+}
+
+// answerer has one tool, which answers with the result that its arguments spell out.
+func answerer() *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "test"}, nil)
 	server.AddTool(&mcp.Tool{Name: "answer", InputSchema: value.Object{"type": "object"}}, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var result mcp.CallToolResult
-		return &result, result.UnmarshalJSON(request.Params.Arguments)
+		var exact struct{ StructuredContent any }
+		err := errors.Join(result.UnmarshalJSON(request.Params.Arguments), value.Unmarshal(request.Params.Arguments, &exact))
+		result.StructuredContent = exact.StructuredContent
+		return &result, err
 	})
-	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
+	return server
+}
+
+func answering(options *mcp.StreamableHTTPOptions) http.Handler {
+	server := answerer()
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options)
 }
 
 func connect(t *testing.T, handler http.Handler, settings plan.MCPConnection) (*mcptool.Connection, tools.Files) {
 	t.Helper()
-	server := httptest.NewServer(handler)
-	t.Cleanup(server.Close)
-	settings.URL, settings.Locked = expr.Text(server.URL), plan.Listing{"answer": {Input: schema.Schema{"type": "object"}}}
+	if handler != nil {
+		server := httptest.NewServer(handler)
+		t.Cleanup(server.Close)
+		settings.URL = expr.Text(server.URL)
+	}
+	settings.Locked = plan.Listing{"answer": {Input: schema.Schema{"type": "object"}}}
 	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "bridle.db"))
 	require.NoError(t, err)
 	files := tools.Files{Store: store.New(db)}
@@ -67,7 +88,7 @@ func blocks(texts ...string) string {
 
 func TestTextBlocksBecomeWhatTheToolReturns(t *testing.T) {
 	const list, texts = `{"type": "array"}`, `{"type": "array", "items": {"type": "string"}}`
-	connection, _ := connect(t, answering(), plan.MCPConnection{})
+	connection, _ := connect(t, answering(nil), plan.MCPConnection{})
 	for _, c := range []struct{ returns, result, want string }{
 		{list, blocks(`{"id": 1.10}`, `{"id": 2}`), `[{"id":1.10},{"id":2}]`},
 		{list, blocks(`{"id": 1}`), `[{"id":1}]`},
@@ -94,7 +115,7 @@ func TestBinaryContentIsKeptAsFiles(t *testing.T) {
 		blob  = `{"type": "resource", "resource": {"uri": "file:///tmp/M%C3%A4rz.pdf", "blob": "/w=="}}`
 		table = `{"type": "resource", "resource": {"uri": "report://daily/open.csv", "text": "a,b"}}`
 	)
-	connection, files := connect(t, answering(), plan.MCPConnection{})
+	connection, files := connect(t, answering(nil), plan.MCPConnection{})
 	file := value.JSON(schema.File())
 	content := func(blocks ...string) string { return `{"content": [` + strings.Join(blocks, ",") + `]}` }
 	opened := func(v any) any {
@@ -124,4 +145,22 @@ func TestBinaryContentIsKeptAsFiles(t *testing.T) {
 	_, failure = call(t, connection, file, `{"isError": true, "content": [`+text+`]}`)
 	require.NotNil(t, failure)
 	assert.Contains(t, failure.Message, "reported an error: Here.")
+}
+
+func TestStructuredContentKeepsItsDigits(t *testing.T) {
+	self, err := os.Executable()
+	require.NoError(t, err)
+	stdio, _ := connect(t, nil, plan.MCPConnection{Command: []expr.Text{expr.Text(self), "serve"}})
+	events, _ := connect(t, answering(nil), plan.MCPConnection{})
+	plain, _ := connect(t, answering(&mcp.StreamableHTTPOptions{JSONResponse: true, Stateless: true}), plan.MCPConnection{})
+	for name, connection := range map[string]*mcptool.Connection{"stdio": stdio, "events": events, "plain": plain} {
+		const exact = `{"amount":12345678901234567.10,"ids":[12345678901234567891,12345678901234567892]}`
+		got, failure := call(t, connection, "null", `{"content": [{"type": "text", "text": "Done."}], "structuredContent": `+exact+`}`)
+		require.Nil(t, failure, name)
+		assert.Equal(t, exact, value.JSON(got), name)
+
+		got, failure = call(t, connection, "null", `{"content": [{"type": "text", "text": "{\"a\": 12.50}"}], "structuredContent": {"a": 12.5}}`)
+		require.Nil(t, failure, name)
+		assert.Equal(t, `{"a":12.50}`, value.JSON(got), name)
+	}
 }

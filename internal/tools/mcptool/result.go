@@ -1,7 +1,6 @@
 package mcptool
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -13,15 +12,11 @@ import (
 )
 
 func body(result *mcp.CallToolResult, tool *plan.Tool) any {
-	var blocks []string
-	for _, content := range result.Content {
-		blocks = append(blocks, textOf(content))
-	}
-	text := strings.Join(blocks, "\n")
 	if result.StructuredContent != nil {
-		return exactly(result.StructuredContent, text)
+		return result.StructuredContent
 	}
-	whole := parsed(text, tool.Returns)
+	blocks := textsOf(result)
+	whole := parsed(strings.Join(blocks, "\n"), tool.Returns)
 	if _, isList := whole.([]any); isList || result.IsError || !tool.Returns.Is("array") || whole == nil && tool.Returns.Is("null") {
 		return whole
 	}
@@ -33,16 +28,6 @@ func body(result *mcp.CallToolResult, tool *plan.Tool) any {
 	return items
 }
 
-// exactly prefers the text where that is the structured result too, since only there do numbers keep their digits.
-func exactly(structured any, text string) (exact any) {
-	var rounded any
-	if json.Unmarshal([]byte(text), &rounded) != nil || value.JSON(rounded) != value.JSON(structured) {
-		text = value.JSON(structured)
-	}
-	_ = value.Unmarshal([]byte(text), &exact) // It is JSON either way.
-	return exact
-}
-
 // parsed reads text as JSON, unless text is wanted. With no schema, only a list or an object is read.
 func parsed(text string, want schema.Schema) any {
 	var v any
@@ -50,6 +35,13 @@ func parsed(text string, want schema.Schema) any {
 		return text
 	}
 	return v
+}
+
+func textsOf(result *mcp.CallToolResult) (texts []string) {
+	for _, content := range result.Content {
+		texts = append(texts, textOf(content))
+	}
+	return texts
 }
 
 func textOf(content mcp.Content) string {

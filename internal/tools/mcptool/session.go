@@ -103,7 +103,7 @@ func (c *Connection) transport(life context.Context, s *session, who string) mcp
 	for name, text := range s.secrets.Named(c.settings.Env, who) {
 		cmd.Env = append(cmd.Env, name+"="+text)
 	}
-	return &mcp.CommandTransport{Command: cmd, TerminateDuration: grace}
+	return &recordingPipe{Transport: &mcp.CommandTransport{Command: cmd, TerminateDuration: grace}}
 }
 
 func (s *session) list(ctx context.Context) error {
