@@ -120,16 +120,18 @@ func (s Schema) forms(document Schema) []Schema {
 	if s == nil {
 		return nil
 	}
-	forms, followed := []Schema{s}, map[string]bool{}
+	var forms []Schema
+	pending, followed := []Schema{s}, map[string]bool{}
 	add := func(v any) {
 		if form, ok := v.(value.Object); ok {
-			forms = append(forms, form)
+			pending = append(pending, form)
 		} else if v == true {
-			forms = append(forms, Schema{})
+			pending = append(pending, Schema{})
 		}
 	}
-	for i := 0; i < len(forms); i++ {
-		form := forms[i]
+	for len(pending) > 0 {
+		form := pending[0]
+		forms, pending = append(forms, form), pending[1:]
 		if ref, ok := form["$ref"].(string); ok && !followed[ref] {
 			followed[ref] = true
 			add(document.pointedTo(ref))
