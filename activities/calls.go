@@ -90,6 +90,7 @@ func (a *Activities) Try(ctx context.Context, name string, args map[string]any) 
 	if err != nil {
 		return nil, wire.Fail(wire.Invalid, "arguments_unfit", "the arguments do not fit {tool}: {cause}", name, err).WithHint("they should look like " + tool.Input.Sketch())
 	}
+	args = tool.Input.PlainIntegers(args)
 	verdict, err := a.authorize(ctx, wire.Proposal{Tool: name, Effect: plan.Read, Args: args, Caller: wire.ByStep, Run: wire.RunFacts{StartedAt: time.Now()}})
 	switch {
 	case err != nil:

@@ -36,7 +36,8 @@ func (c *converter) either(s value.Object, given []any, dir direction, depth int
 			branches = append(branches, converted)
 		}
 	}
-	switch branches = distinct(branches); {
+	branches = distinct(branches)
+	switch {
 	case len(branches) == 1:
 		s = c.both(s, elementOf(branches[0]))
 	case len(branches) > 1 && dir == sent && s["properties"] == nil:
