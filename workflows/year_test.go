@@ -53,7 +53,7 @@ var foundBy = map[company.Kind][]string{
 	company.ForgottenAdvance: {"advance", "quantity_received"},
 	company.Copy:             {"duplicate"},
 	company.Respelled:        {"duplicate", "possible_duplicate"},
-	company.BilledTwice:      {"quantity_received", "possible_duplicate"},
+	company.BilledTwice:      {"quantity_received", "quantity_ordered", "possible_duplicate"},
 	company.BilledTwiceLater: {"possible_duplicate"},
 	company.CollectedTwice:   {"quantity_received"},
 }

@@ -1,6 +1,9 @@
 package company
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // A story is the course of a deal.
 type story func(*deal)
@@ -24,6 +27,7 @@ var stories = []card[story]{
 	{10, func(d *deal) { d.cancellation(Cancellation, Reissue) }},
 	{2, func(d *deal) { d.cancellation(Cancellation, ReusedNumber) }},
 	{2, func(d *deal) { d.cancellation(FullCredit, Reissue) }},
+	{4, (*deal).acrossNewYear},
 	{5, (*deal).largeOrder},
 	{5, (*deal).newBank},
 	{5, (*deal).blockedSupplier},
@@ -202,6 +206,29 @@ func (d *deal) cancellation(cancelled, reissued Kind) {
 		doc.Number = original.Number
 	}
 	d.send(doc)
+}
+
+// acrossNewYear has a supplier that begins each year with the number 1. Both invoices with that number are then revised under it.
+func (d *deal) acrossNewYear() {
+	d.supplier = d.newSupplier(d.supplier.trade)
+	d.supplier.numbering = serialOfTheYear
+	newYear := time.Date(firstDay.Year()+1, time.January, 1, 0, 0, 0, 0, time.UTC)
+	issue := func() *document { return d.issue(d.bill(Plain, d.deliver(d.placeAny().all()))) }
+	revise := func(original *document) {
+		d.later()
+		doc := oneOf(d.dice, d.correct(original), d.cancel(original, Cancellation))
+		doc.is(SameNumber).Number = original.Number
+		d.issue(doc)
+	}
+	first := issue()
+	d.yield(max(1, int(newYear.Sub(d.today).Hours()/24)))
+	if d.chance(50) {
+		revise(first)
+		revise(issue())
+		return
+	}
+	revise(issue())
+	revise(first)
 }
 
 func (d *deal) largeOrder() {

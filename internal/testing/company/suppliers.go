@@ -60,8 +60,10 @@ type terms struct {
 }
 
 var (
+	serialOfTheYear = numbering{"%[2]d", true}
+
 	numberings = []card[numbering]{
-		{3, numbering{"RE-%d-%04d", true}}, {2, numbering{"%d/%d", true}}, {3, numbering{"9001%04[2]d", false}}, {2, numbering{"%[2]d", true}},
+		{3, numbering{"RE-%d-%04d", true}}, {2, numbering{"%d/%d", true}}, {3, numbering{"9001%04[2]d", false}}, {2, serialOfTheYear},
 	}
 	sentences = []string{
 		"Ihre Bestellung %s vom Montag", "Best. %s Einkauf", "Bestell-Nr.: %s", "Best.-Nr.%s/Einkauf", "PO%s", "Your order #%s, dock 2",
