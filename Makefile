@@ -7,7 +7,7 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 # Temporal's server is too slow to build a second time for the race detector.
 WITHOUT_SERVER = $(shell go list ./... | grep -v -e /cmd/ -e /localtemporal -e /e2e)
 
-.PHONY: build test race lint simulate chaos outage bench compare dist
+.PHONY: build test race lint simulate year chaos outage bench compare dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -26,6 +26,9 @@ lint:
 
 simulate:
 	go test ./workflows -run TestRandomHistories -histories 10000 -timeout 2h
+
+year:
+	go test ./workflows -run TestAGeneratedYear -v -deals 3400 -timeout 1h
 
 chaos:
 	go test ./internal/testing/e2e -run TestChaos -chaos -v -timeout 1h | grep -v level=

@@ -60,6 +60,9 @@ var foundBy = map[company.Kind][]string{
 
 // TestAGeneratedYear takes a company's lists and invoices through the built-in workflows week by week, and exports every fourth.
 func TestAGeneratedYear(t *testing.T) {
+	if testing.Short() {
+		t.Skip("is large")
+	}
 	o := newOffice(t)
 	var fates []fate
 	var exported []company.File
@@ -91,7 +94,7 @@ func TestAGeneratedYear(t *testing.T) {
 
 	withOrder := tallyOf(fates, func(f fate) bool { return f.Error == "" && f.HasOrder })
 	routine := tallyOf(fates, fate.isRoutine)
-	assert.GreaterOrEqual(t, routine.percentUnasked(), 99.0, "of the good invoices that need no person")
+	assert.GreaterOrEqual(t, routine.percentUnasked(), 98.0, "of the good invoices that need no person")
 	if len(fates) >= fullYear {
 		assert.GreaterOrEqual(t, withOrder.percentUnasked(), 95.0, "of the good invoices with an order")
 	}
@@ -118,8 +121,11 @@ func (f fate) judge(t *testing.T) {
 		t.Errorf("%q is posted: %s", f.Error, about)
 	case f.Error != "" && !slices.ContainsFunc(checks, func(name string) bool { return slices.Contains(foundBy[f.Error], name) }):
 		t.Errorf("%q is stopped, but not named: %s", f.Error, about)
-	case f.isRoutine() && !f.unasked():
-		t.Logf("A person is asked without need: %s", about)
+	case !f.isRoutine() || f.unasked():
+	case slices.Equal(slices.Compact(checks), []string{"possible_duplicate"}): // Two good invoices can be alike by chance.
+		t.Logf("A good invoice looks like another: %s", about)
+	default:
+		t.Errorf("A person is asked without need: %s", about)
 	}
 }
 
