@@ -67,6 +67,7 @@ func TestIBANsInAText(t *testing.T) {
 func TestNumbersInASentence(t *testing.T) {
 	for text, want := range map[string]string{
 		"Best. 4500000116 Hr. Meier": "4500000116", "Bestell-Nr.4711": "4711", "your PO 1001, thanks": "PO 1001", "PO-1001/10": "PO-1001", "4711/4712": "4712",
+		"Best.-Nr.4711/Einkauf": "4711", "PO4500000116": "4500000116", "Bestellung-4500000116-Halle-2": "4500000116",
 	} {
 		assert.Contains(t, NumbersIn(text), want)
 	}

@@ -11,6 +11,8 @@ var (
 	word = regexp.MustCompile(`[\pL\d]+(?:[-/._][\pL\d]+)*`)
 	// labelled matches a number with its label grown on, as in Nr.4711.
 	labelled = regexp.MustCompile(`^(?:\pL+[-.])*\pL+\.(.+)$`)
+	// A run of so many digits is a number whatever has grown on to it, as in PO4500000116.
+	manyDigits = regexp.MustCompile(`\d{6,}`)
 )
 
 // NumbersIn lists what may be a document's number in a field that is meant for one, such as "Best. 4711 Hr. Meier". The whole text comes first.
@@ -36,15 +38,26 @@ func numbersIn(text string) (numbers []string) {
 		if at > 0 && len(words[at-1]) <= 3 && !strings.ContainsFunc(words[at-1], unicode.IsDigit) { // as in PO 4711
 			numbers = append(numbers, words[at-1]+" "+w)
 		}
+		numbers = append(numbers, partsOf(w)...)
 		if number := labelled.FindStringSubmatch(w); number != nil {
-			numbers = append(numbers, number[1])
+			numbers = append(append(numbers, number[1]), partsOf(number[1])...)
 		}
-		if last := strings.LastIndexAny(w, "/-"); last > 0 && strings.ContainsFunc(w[:last], unicode.IsDigit) { // as in 4711/10, with its line
-			numbers = append(numbers, w[:last])
-			if len(w[last+1:]) == last { // or two numbers of one kind
-				numbers = append(numbers, w[last+1:])
-			}
+		if digits := manyDigits.FindAllString(w, -1); !slices.Contains(digits, w) {
+			numbers = append(numbers, digits...)
 		}
 	}
 	return numbers
+}
+
+// partsOf finds the number in 4711/10, which has its line, and both in 4711/4712.
+func partsOf(word string) []string {
+	last := strings.LastIndexAny(word, "/-")
+	switch {
+	case last <= 0 || !strings.ContainsFunc(word[:last], unicode.IsDigit):
+		return nil
+	case len(word[last+1:]) == last:
+		return []string{word[:last], word[last+1:]}
+	default:
+		return []string{word[:last]}
+	}
 }
