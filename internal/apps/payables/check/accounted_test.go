@@ -290,3 +290,19 @@ func TestAHybridIsComparedWithItsPage(t *testing.T) {
 	keyed.SetAside = of(old, strings.Replace(same, "119", "238", 1)).Invoice.SetAside
 	assert.Equal(t, "person xml_set_aside xml_has_other_total", codes(keyed))
 }
+
+func TestADiscountOnTheTotalCountsForEachLine(t *testing.T) {
+	const total = "<b:TaxExclusiveAmount>"
+	discounted := func(gross, allowance string) Case {
+		c := facts(t, nil, total, "<b:AllowanceTotalAmount>"+allowance+"</b:AllowanceTotalAmount>"+total,
+			">100.00</b:LineExtensionAmount>", ">"+gross+"</b:LineExtensionAmount>")
+		c.Order.Lines[0].Price, c.Order.Lines[0].Discount = "1250", "20"
+		return c
+	}
+	agreed := discounted("125.00", "25.00")
+	assert.Equal(t, "post", gist(agreed))
+	assert.EqualValues(t, "100.00", Invoice(agreed).Billed[0].Amount)
+
+	agreed.Order.Lines[0].Discount = "25"
+	assert.Equal(t, "mismatch; price: 93.75 / 100.00", gist(agreed))
+}

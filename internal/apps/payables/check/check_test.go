@@ -96,7 +96,7 @@ func TestChargesHaveALimitOfTheirOwn(t *testing.T) {
 	c := facts(t, nil)
 	i := &c.Invoice
 	i.ChargeTotal, i.AllowanceTotal = "60", "60"
-	assert.Equal(t, "mismatch; charges: 50.00 / 60.00", gist(c))
+	assert.Equal(t, "mismatch; price: 100.00 / 40.00; charges: 50.00 / 60.00", gist(c))
 
 	c = facts(t, line("0", "10", ""))
 	c.Invoice.ChargeTotal, c.Invoice.AllowanceTotal = "40", "40"

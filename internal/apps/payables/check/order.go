@@ -107,6 +107,7 @@ func (c *checker) lines() {
 		if line.Informative {
 			continue
 		}
+		line.Net = c.afterAllowances(line.Net)
 		named := c.orders.lines[n]
 		orders := c.matchable(named)
 		if slots := c.candidates(line, named.line, orders); len(slots) > 0 {
@@ -126,6 +127,15 @@ func (c *checker) lines() {
 				message.New("no_invoice_lines", "The invoice has no lines to match with the order, so it will count as billed by its value alone."))
 		}
 	}
+}
+
+// afterAllowances takes a line's share of the invoice's own allowances off it, since many sellers give the order's discount on the total.
+func (c *checker) afterAllowances(net field.Number) field.Number {
+	allowances, lines := c.Invoice.AllowanceTotal.Decimal(), c.Invoice.LineTotal.Decimal()
+	if allowances.Sign()*lines.Sign() <= 0 || allowances.Abs().GreaterThan(lines.Abs()) {
+		return net
+	}
+	return field.NumberOf(net.Decimal().Mul(lines.Sub(allowances)).Div(lines).Round(2))
 }
 
 func (c *checker) billBeside(named reference, amount field.Number) {
