@@ -168,6 +168,17 @@ func TestNumbersThatRestartEachYear(t *testing.T) {
 	})
 }
 
+func TestADeliveryThatIsBilledTwiceWhileAnotherIsOpen(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, r *rig) {
+		r.posts(tubes("R-1", "200", "4.80"))
+		again := strings.Replace(tubes("R-2", "200", "4.80").UBL(), "<b:IssueDate>2026-11-03", "<b:IssueDate>2026-11-20", 1)
+		r.will(wire.Reject, "")
+		assert.Equal(t, "refused", r.check(again))
+		assert.Contains(t, value.JSON(r.tasks[0].Show), "It may be a duplicate of R-1")
+		r.posts(as("380", tubes("R-3", "200", "4.80")))
+	})
+}
+
 func TestACollectiveInvoiceBillsEachOfItsOrders(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, r *rig) {
 		r.withoutModel()

@@ -60,8 +60,8 @@ func (s *Stated) UnmarshalJSON(data []byte) error {
 // Runs of release 1 read unmatched and received, which are floats in SQLite. So both get a copy of the exact value.
 var insertDraft = query[Entry]{
 	`insert into invoices (run, supplier, number, number_key, credit, issue_date, currency, total, order_number, revision,
-		named_order, stated, file, rough_number, rough_order, plain_total, kind, unmatched_exact, unmatched)
-	values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $18) returning id`,
+		named_order, stated, file, rough_number, rough_order, plain_total, kind, unmatched_exact, unmatched, supply_date)
+	values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $18, $19) returning id`,
 	func(e *Entry) []any { return []any{&e.ID} },
 }
 
@@ -92,7 +92,8 @@ func (b Books) Draft(ctx context.Context, d NewDraft) (Entry, error) {
 	keys := searchKeysOf(lookup.Number, first.Number, lookup.Total)
 	entry, err := insertDraft.first(ctx, b, nil,
 		d.Run, d.Supplier, i.Number, numberKey, lookup.Credit, i.IssueDate, i.Currency, lookup.Total, first.inBooks, first.revisionAsFirst,
-		first.Number, i.whole, value.JSON(d.File), keys.roughNumber, keys.roughOrder, keys.plainTotal, string(cmp.Or(d.Claim.Kind, KindOf(i.Invoice))), first.Unmatched)
+		first.Number, i.whole, value.JSON(d.File), keys.roughNumber, keys.roughOrder, keys.plainTotal, string(cmp.Or(d.Claim.Kind, KindOf(i.Invoice))),
+		first.Unmatched, i.SupplyDate)
 	if err != nil {
 		return Entry{}, err
 	}

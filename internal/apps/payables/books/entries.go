@@ -61,6 +61,8 @@ type Earlier struct {
 	Total     field.Number `json:"total"` // negative for a credit
 	Status    Status       `json:"status"`
 	Run       string       `json:"run"`
+	// SupplyDate is missing if the invoice or the books do not say.
+	SupplyDate field.Text `json:"supply_date,omitempty"`
 
 	// Kind is missing if the books cannot reverse an entry, nor hold a number twice. So is all below.
 	Kind     Kind       `json:"kind,omitempty"`
@@ -95,13 +97,13 @@ func (e storedEntry) kindNow() Kind {
 }
 
 var entries = query[storedEntry]{
-	`select id, status, run, number, credit, issue_date, currency, total, order_number, named_order, kind, bookings, account, cost_centre,
+	`select id, status, run, number, credit, issue_date, supply_date, currency, total, order_number, named_order, kind, bookings, account, cost_centre,
 		case when kind is null or bookings is null and status = 'posted' then stated end,
 		(select max(s.run) from superseded s where s.target = invoices.id)
 	from invoices`,
 	func(e *storedEntry) []any {
 		return []any{
-			&e.id, &e.Status, &e.Run, &e.Number, &e.credit, &e.IssueDate, &e.Currency, &e.Total, &e.order, &e.namedOrder,
+			&e.id, &e.Status, &e.Run, &e.Number, &e.credit, &e.IssueDate, &e.SupplyDate, &e.Currency, &e.Total, &e.order, &e.namedOrder,
 			&e.kind, &e.Bookings, &e.Account, &e.CostCentre, &e.Stated, &e.SupersededBy,
 		}
 	},

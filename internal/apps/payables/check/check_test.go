@@ -136,6 +136,12 @@ func TestDuplicates(t *testing.T) {
 		{Number: "RE-2026/0042", Total: "-119"}:                         Post, // its credit note
 		{Number: "RE-2026/0043", Total: "119", IssueDate: "2026-11-03"}: Person,
 		{Number: "RE-2026/0043", Total: "119", IssueDate: "2026-10-03"}: Post,
+
+		{Number: "RE-2026/0042-1", Total: "119"}:              Person,
+		{Number: "Kopie RE-2026/0042", Total: "119"}:          Person,
+		{Number: "RE-2026/0421", Total: "119"}:                Post,
+		{Number: "7", Total: "119", SupplyDate: "2026-11-03"}: Person,
+		{Number: "7", Total: "119", SupplyDate: "2026-10-03"}: Post,
 	} {
 		c := facts(t, nil)
 		c.Earlier = []books.Earlier{*earlier}

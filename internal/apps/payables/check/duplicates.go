@@ -57,11 +57,13 @@ func (c *checker) otherNumber(earlier books.Earlier) {
 	i := c.Invoice
 	sameTotal := earlier.Total.Decimal().Equal(i.Total())
 	sameCharacters := identifier.Bare(earlier.Number) == identifier.Bare(i.Number)
+	// The quantities do not show a supply that is billed twice while its order has another open.
+	sameSupply := i.SupplyDate != "" && earlier.SupplyDate == i.SupplyDate
 	switch {
 	case sameTotal && sameCharacters && (earlier.Kind == "" || earlier.IssueDate == i.IssueDate):
 		c.duplicateOf(earlier)
 	case earlier.SupersededBy != "" && !sameCharacters:
-	case sameTotal && (identifier.Stem(earlier.Number) == identifier.Stem(i.Number) || earlier.IssueDate == i.IssueDate):
+	case sameTotal && (identifier.Resemble(earlier.Number, string(i.Number)) || earlier.IssueDate == i.IssueDate || sameSupply):
 		c.sameTotal(earlier)
 	case sameCharacters && earlier.Total.Decimal().IsNegative() == i.IsCredit(): // 1-23 and 12-3 may well be two invoices.
 		c.noteEarlier(earlier, "possible_duplicate", Person, message.New("similar_number",

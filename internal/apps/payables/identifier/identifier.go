@@ -39,8 +39,12 @@ var separatorsAndZeros = strings.NewReplacer("-", "", "0", "")
 // It is also equal for some that are not, so it only finds candidates.
 func RoughKey(key string) string { return separatorsAndZeros.Replace(key) }
 
-// Stem leaves out the letters that are added to a number to get a copy past a check for duplicates.
-func Stem[S ~string](number S) string { return strings.TrimRightFunc(Bare(number), unicode.IsLetter) }
+// Resemble reports whether one number may be the other with something added, as is done to get a copy past a check for duplicates.
+func Resemble(a, b string) bool {
+	stem := func(number string) string { return strings.TrimRightFunc(Bare(number), unicode.IsLetter) }
+	partsOfA, partsOfB := "-"+Key(a)+"-", "-"+Key(b)+"-"
+	return stem(a) == stem(b) || strings.Contains(partsOfA, partsOfB) || strings.Contains(partsOfB, partsOfA)
+}
 
 // Order is equal for two spellings of one order's number, which may differ only in case.
 func Order(number string) string { return strings.ToUpper(number) }
