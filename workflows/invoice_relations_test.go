@@ -179,6 +179,32 @@ func TestADeliveryThatIsBilledTwiceWhileAnotherIsOpen(t *testing.T) {
 	})
 }
 
+func TestARevisionUnderLastYearsNumberLeavesThisYearsFree(t *testing.T) {
+	for name, revision := range map[string]struct {
+		quantity, price string
+		answers         []string
+		balance         string
+	}{
+		"a correction":   {"10", "4.70", []string{""}, "170.17"},
+		"a cancellation": {"-10", "4.80", nil, "114.24"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := builtIn(t)
+			lastYears := tubes("1", "10", "4.80")
+			lastYears.Date = "2025-12-10"
+			r.posts(lastYears)
+			r.posts(as("384", tubes("1", revision.quantity, revision.price), "1"), revision.answers...)
+
+			r.posts(tubes("1", "30", "4.80"))
+			cancellation := strings.Replace(as("384", tubes("1", "-30", "4.80"), "1").UBL(),
+				"</a:InvoiceDocumentReference>", "<b:IssueDate>2026-11-03</b:IssueDate></a:InvoiceDocumentReference>", 1)
+			assert.Equal(t, "posted", r.check(cancellation))
+			r.posts(tubes("2", "20", "4.80"))
+			assert.Equal(t, map[string]string{"3400": revision.balance}, r.balances())
+		})
+	}
+}
+
 func TestACollectiveInvoiceBillsEachOfItsOrders(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, r *rig) {
 		r.withoutModel()

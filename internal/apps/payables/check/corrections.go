@@ -24,12 +24,42 @@ func (c *checker) stands(earlier books.Earlier) bool {
 		(earlier.SupersededBy == "" || earlier.SupersededBy == c.Claim.Reverses)
 }
 
+// yearOf is the year that a number belongs to. A correction or a cancellation that bears its original's number may be written in a later one.
+func (c *checker) yearOf(e books.Earlier) int {
+	for range c.Earlier { // An ERP's entries could supersede each other in a circle.
+		original := slices.IndexFunc(c.Earlier, func(other books.Earlier) bool {
+			return string(other.SupersededBy) == e.Run && identifier.Key(other.Number) == identifier.Key(e.Number)
+		})
+		if original < 0 || e.Run == "" {
+			break
+		}
+		e = c.Earlier[original]
+	}
+	return e.IssueDate.Day().Year()
+}
+
+// ownYear is yearOf for the invoice that is checked.
+func (c *checker) ownYear() int {
+	for _, e := range c.Earlier {
+		if e.Run != "" && e.Run == string(c.Claim.Reverses) && identifier.Key(e.Number) == identifier.Key(c.Invoice.Number) {
+			return c.yearOf(e)
+		}
+	}
+	return c.Invoice.IssueDate.Day().Year()
+}
+
 // cited finds the invoice that a citation means. Of several with its number it prefers one that stands, and then the newest.
 func (c *checker) cited(citation invoice.Citation) (books.Earlier, bool) {
 	named := slices.DeleteFunc(slices.Clone(c.Earlier), func(e books.Earlier) bool {
-		otherYear := citation.IssueDate != "" && citation.IssueDate.Day().Year() != e.IssueDate.Day().Year() && e.Kind != books.Correction
-		return identifier.Key(e.Number) != identifier.Key(citation.Number) || e.Total.Decimal().IsNegative() || otherYear
+		return identifier.Key(e.Number) != identifier.Key(citation.Number) || e.Total.Decimal().IsNegative()
 	})
+	if citation.IssueDate != "" {
+		year := citation.IssueDate.Day().Year()
+		if exact := slices.IndexFunc(named, func(e books.Earlier) bool { return e.IssueDate == citation.IssueDate }); exact >= 0 {
+			year = c.yearOf(named[exact])
+		}
+		named = slices.DeleteFunc(named, func(e books.Earlier) bool { return c.yearOf(e) != year })
+	}
 	if len(named) == 0 {
 		return books.Earlier{}, false
 	}

@@ -38,7 +38,7 @@ func (c *checker) sameNumber(earlier books.Earlier) {
 	i := c.Invoice
 	sameTotal, corrects := earlier.Total.Decimal().Equal(i.Total()), books.KindOf(i.Invoice) == books.Correction
 	sameDocument := sameTotal && earlier.IssueDate == i.IssueDate && (!corrects || earlier.Kind == books.Correction)
-	otherYear := earlier.IssueDate.Day().Year() != i.IssueDate.Day().Year()
+	otherYear := c.yearOf(earlier) != c.ownYear()
 	switch {
 	case earlier.Kind == "" || sameDocument || !corrects && !otherYear && earlier.SupersededBy == "":
 		c.duplicateOf(earlier)
