@@ -158,3 +158,16 @@ func TestABadRowIsNamed(t *testing.T) {
 		assert.Contains(t, texts(read(content, Options{}).Faults), message)
 	}
 }
+
+func TestACodeThatASpreadsheetHasGroupedIsWarnedOf(t *testing.T) {
+	for content, warned := range map[string]bool{
+		"Kreditor;Name;Aufwandskonto;USt-IdNr\n70.006;Lackwerk;3400;DE1":        true,
+		"Kreditor;Name;Aufwandskonto;USt-IdNr\n70006;Lackwerk;3 400;DE1":        true,
+		"Kreditor;Name;Aufwandskonto;USt-IdNr\n70006;Lackwerk;3400.100;DE1":     false,
+		"order;line;supplier;quantity;price;account\nPO-1;1;70006;5;2,50;3.400": true,
+	} {
+		reading := read(content, Options{})
+		require.Empty(t, texts(reading.Faults), content)
+		assert.Equal(t, warned, strings.HasPrefix(texts(reading.Warnings), "grouped_code: row 2"), content)
+	}
+}

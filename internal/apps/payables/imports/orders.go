@@ -33,6 +33,7 @@ var codeAndName = regexp.MustCompile(`^\[([^\]]+)\]\s*(.*)$`)
 
 func (i *importer) order(row sheet.Row) {
 	f := row.Fields
+	i.doubtCodes(row, f["account"])
 	if i.header.Dialect() == businessCentral && sheet.IsOneOf(f["document_type"], otherDocuments) {
 		i.note(otherDocumentsLeftOut, row)
 		return

@@ -26,6 +26,7 @@ func (i *importer) supplier(row sheet.Row) {
 		i.note(customersLeftOut, row)
 		return
 	}
+	i.doubtCodes(row, f["id"], f["account"])
 	if s.Name == "" && i.Kind == suppliers {
 		i.faults.Add("cell_empty", "row {row}: {column} is empty", s.Row, i.header.Of("name"))
 	}

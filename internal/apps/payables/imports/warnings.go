@@ -3,6 +3,7 @@ package imports
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,7 @@ type rowWarning int
 const (
 	amountDiffers rowWarning = iota
 	takenForPercent
+	groupedCode
 	accountsRunOut
 	receiptsNotDone
 	customersLeftOut
@@ -27,6 +29,15 @@ const (
 func (i *importer) note(warning rowWarning, row sheet.Row) {
 	if rows := i.noted[warning]; len(rows) == 0 || rows[len(rows)-1] != row.Number {
 		i.noted[warning] = append(rows, row.Number)
+	}
+}
+
+var groupedDigits = regexp.MustCompile(`^[1-9]\d{0,2}([.,' ]\d{3})+$`)
+
+// doubtCodes changes none, since 440.100 may well be an account.
+func (i *importer) doubtCodes(row sheet.Row, codes ...string) {
+	if slices.ContainsFunc(codes, groupedDigits.MatchString) {
+		i.note(groupedCode, row)
 	}
 }
 
@@ -44,6 +55,8 @@ func (i *importer) word(warning rowWarning, rows string) message.Message {
 		return message.New("amount_differs", "{rows}: {column} is not the quantity times the price, less the discount; the file may lack a discount or a price unit", rows, i.header.Of("amount"))
 	case takenForPercent:
 		return message.New("taken_for_percent", "{rows}: {column} was taken for a percentage; if it is an amount, map it to discount_amount", rows, i.header.Of("discount"))
+	case groupedCode:
+		return message.New("grouped_code", "{rows}: an id or an account is written like an amount, and was kept so; if a spreadsheet has grouped its digits, export the column as text", rows)
 	case accountsRunOut:
 		return message.New("account_run_out", "{rows}: a bank account that is no longer valid was left out", rows)
 	case receiptsNotDone:
