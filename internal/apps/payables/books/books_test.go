@@ -18,10 +18,12 @@ func TestReleasedMigrationsStayAsTheyAre(t *testing.T) {
 		"postgres/002_keys_and_exact_amounts.sql": "9b274a111d6f",
 		"postgres/003_master_data.sql":            "4e1050403019",
 		"postgres/004_bookings.sql":               "6a843ec0a1b3",
+		"postgres/005_supply_date.sql":            "cf0e938ae57b",
 		"sqlite/001_start.sql":                    "30dc002cbaba",
 		"sqlite/002_keys_and_exact_amounts.sql":   "94be98d8b3af",
 		"sqlite/003_master_data.sql":              "304769f98cc1",
 		"sqlite/004_bookings.sql":                 "2832aa78ca01",
+		"sqlite/005_supply_date.sql":              "cf0e938ae57b",
 	} {
 		content, err := fs.ReadFile(Migrations(), name)
 		require.NoError(t, err)
