@@ -206,7 +206,7 @@ func TestARevisionUnderLastYearsNumberLeavesThisYearsFree(t *testing.T) {
 }
 
 func TestACollectiveInvoiceBillsEachOfItsOrders(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, r *rig) {
+	onEachDatabase(t, func(_ *testing.T, r *rig) {
 		r.withoutModel()
 		frames := testkit.Line{Article: "TG-E2", Quantity: "40", Price: "142", Order: "PO-1004"}
 		both := tubes("R-1", "400", "4.80")
@@ -218,7 +218,7 @@ func TestACollectiveInvoiceBillsEachOfItsOrders(t *testing.T) {
 }
 
 func TestAnOrderInASentenceCountsThoughItIsImportedLater(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, r *rig) {
+	onEachDatabase(t, func(_ *testing.T, r *rig) {
 		early := tubes("R-1", "10", "10")
 		early.Order = "Best. 4500000116 Hr. Meier"
 		r.posts(early, "")

@@ -20,7 +20,7 @@ const (
 	asResult
 )
 
-// inputOf returns a tool's input, which is the fields of a struct. Those marked omitempty are optional.
+// inputOf returns a tool's input, which is the fields of a struct. Those marked omitempty or omitzero are optional.
 func inputOf(t reflect.Type) value.Object {
 	input := value.Object{}
 	for _, f := range jsonFields(t) {
@@ -92,7 +92,7 @@ type jsonField struct {
 func jsonFields(t reflect.Type) (fields []jsonField) {
 	for _, f := range reflect.VisibleFields(t) {
 		if name, options, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" {
-			fields = append(fields, jsonField{f, name, options == "omitempty"})
+			fields = append(fields, jsonField{f, name, options == "omitempty" || options == "omitzero"})
 		}
 	}
 	return fields

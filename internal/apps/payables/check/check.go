@@ -26,7 +26,7 @@ type Case struct {
 	// Order stands in for Orders where the books are asked for one order only.
 	Order     *books.OrderState `json:"order,omitempty"`
 	Earlier   []books.Earlier   `json:"earlier"`
-	Coding    Coding            `json:"coding,omitempty"`
+	Coding    Coding            `json:"coding,omitzero"`
 	Tolerance Tolerance         `json:"tolerance"`
 	// Accounting is missing where the bookings are left to the export. Account is for a supplier that has none.
 	Accounting *booking.Settings `json:"accounting,omitempty" schema:"open"`
@@ -68,7 +68,7 @@ type Report struct {
 }
 
 type checker struct {
-	Case
+	Case `json:"-"` // A checker is never encoded, and both have an account.
 	Report
 	orders   orderBook
 	booking  booking.Request

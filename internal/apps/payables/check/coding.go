@@ -47,7 +47,7 @@ type Coding struct {
 type Approval struct {
 	Answer   Answer    `json:"answer"`
 	Findings []Finding `json:"findings"`
-	Before   Coding    `json:"before,omitempty"`
+	Before   Coding    `json:"before,omitzero"`
 }
 
 // Coding adds the answer to the earlier ones.
