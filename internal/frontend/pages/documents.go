@@ -33,7 +33,7 @@ func (v *visit) documents(in any) (all []document) {
 	defer cancel()
 	for i, file := range value.FilesIn(in) {
 		d := document{File: file}
-		switch content, err := v.engine.Records.Download(ctx, file.SHA256); {
+		switch content, err := v.records.Download(ctx, file.SHA256); {
 		case err != nil || i >= most:
 		case pdf.Is(content):
 			_ = pdf.With(ctx, content, func(opened pdf.Document) error { // one that cannot be shown can still be saved
@@ -49,7 +49,7 @@ func (v *visit) documents(in any) (all []document) {
 }
 
 func (v *visit) download() error {
-	content, err := v.engine.Records.Download(v.r.Context(), v.id())
+	content, err := v.records.Download(v.r.Context(), v.id())
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (v *visit) download() error {
 func (v *visit) pageImage() error {
 	ctx, cancel := context.WithTimeout(v.r.Context(), renderTime)
 	defer cancel()
-	content, err := v.engine.Records.Download(ctx, v.id())
+	content, err := v.records.Download(ctx, v.id())
 	if err != nil {
 		return err
 	}

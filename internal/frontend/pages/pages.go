@@ -48,6 +48,7 @@ type visit struct {
 
 	User    people.Person
 	Faults  string // of the project's files
+	records *engine.Reader
 	project *reload.Snapshot
 	zone    *time.Location
 }
@@ -151,7 +152,7 @@ func (v *visit) readForm(limit int64) error {
 	return nil
 }
 
-func (v *visit) workflowChoices() []api.CatalogItem { return engine.CatalogOf(v.project).Workflows }
+func (v *visit) workflowChoices() []api.CatalogItem { return v.records.Catalog().Workflows }
 
 // Can reports whether the visitor has a permission, so that a page offers only what will work.
 func (v *visit) Can(permission people.Permission) bool { return v.User.Can(permission) == nil }

@@ -37,7 +37,7 @@ func (v *visit) report() error {
 	days, _ := strconv.Atoi(periods[max(slices.Index(periods, v.Query("days")), 0)])
 	now := time.Now().In(v.zone)
 	since := time.Date(now.Year(), now.Month(), now.Day()+1-days, 0, 0, 0, 0, v.zone)
-	reports, err := v.engine.Project.Report(ctx, workflow, since)
+	reports, err := v.records.Report(ctx, workflow, since)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (v *visit) report() error {
 		page.Sheets = append(page.Sheets, reportSheet{WorkflowReport: report, Chart: chartOf(report.Days, since, days)})
 	}
 	if workflow != "" && len(reports) > 0 {
-		page.Sheets[0].Advice, err = v.engine.Project.Advise(ctx, workflow, since)
+		page.Sheets[0].Advice, err = v.records.Advise(ctx, workflow, since)
 		if err != nil {
 			return err
 		}

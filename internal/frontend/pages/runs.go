@@ -19,7 +19,7 @@ type runsPage struct {
 }
 
 func (v *visit) runs() error {
-	runs, err := v.engine.Records.Runs(v.r.Context(), api.RunFilter{
+	runs, err := v.records.Runs(v.r.Context(), api.RunFilter{
 		Status: wire.Status(v.Query("status")), Workflow: v.Query("workflow"), Search: v.Query("search"), Offset: v.offset(), Limit: perPage + 1,
 	})
 	if err != nil {
@@ -43,15 +43,15 @@ type runPage struct {
 func (v *visit) run() error {
 	const linesPerPage = 500
 	ctx := v.r.Context()
-	run, err := v.engine.Records.Run(ctx, v.id())
+	run, err := v.records.Run(ctx, v.id())
 	if err != nil {
 		return v.engine.Runner.ExplainMissing(ctx, v.id(), err)
 	}
-	timeline, err := v.engine.Records.Timeline(ctx, run.ID)
+	timeline, err := v.records.Timeline(ctx, run.ID)
 	if err != nil {
 		return err
 	}
-	outline, err := v.engine.Records.Outline(ctx, run.ID)
+	outline, err := v.records.Outline(ctx, run.ID)
 	if err != nil {
 		return err
 	}
@@ -136,7 +136,7 @@ func (v *visit) retry() error {
 func (v *visit) migrate() error { return operate(v, v.engine.Runner.Migrate, api.MigrateRequest{}) }
 
 func (v *visit) transcript() error {
-	messages, err := v.engine.Records.Transcript(v.r.Context(), v.id())
+	messages, err := v.records.Transcript(v.r.Context(), v.id())
 	if err != nil {
 		return err
 	}

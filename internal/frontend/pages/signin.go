@@ -35,7 +35,7 @@ func (v *visit) signedIn(page func(*visit) error) (err error) {
 	} else if v.User.Name == "" {
 		return v.render(http.StatusUnauthorized, "sign-in", "Sign in", signInPage{Problem: "You were signed out, so nothing was done."})
 	}
-	v.project = v.engine.Project.Current()
+	v.records, v.project = v.engine.For(v.User), v.engine.Project.Current()
 	v.zone, v.Faults = v.project.Calendar().Location(), v.project.Faults
 	return page(v)
 }

@@ -69,7 +69,7 @@ func (v *visit) start() error {
 		page.Started = ids
 		return v.render(status, "start", page.Name, page)
 	case len(ids) == 1:
-		_, _ = v.engine.Records.Follow(v.r.Context(), ids[0], time.Second)
+		_, _ = v.records.Follow(v.r.Context(), ids[0], time.Second)
 		return v.redirect("/runs/" + url.PathEscape(ids[0]))
 	default:
 		return v.redirect("/runs?workflow=" + url.QueryEscape(page.Name))
@@ -111,7 +111,7 @@ func (v *visit) startRuns(page *startPage) (ids []string, _ error) {
 func (v *visit) waitFor(ids []string) error {
 	deadline := time.Now().Add(45 * time.Second)
 	for _, id := range ids {
-		run, err := v.engine.Records.Follow(v.r.Context(), id, time.Until(deadline))
+		run, err := v.records.Follow(v.r.Context(), id, time.Until(deadline))
 		if err != nil {
 			return err
 		}

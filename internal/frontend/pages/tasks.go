@@ -62,7 +62,7 @@ func (v *visit) inbox() (err error) {
 	if v.Query("whose") == "overdue" {
 		filter.DueBefore = page.Today
 	}
-	page.Tasks, page.Total, err = v.engine.Records.Tasks(v.r.Context(), filter)
+	page.Tasks, page.Total, err = v.records.Tasks(v.r.Context(), filter)
 	if err != nil {
 		return err
 	}
@@ -92,15 +92,15 @@ func (p taskPage) IsYesOrNo() bool { return p.Kind == wire.QuestionTask && p.Sch
 
 func (v *visit) taskPage() (page taskPage, err error) {
 	ctx := v.r.Context()
-	page.Task, err = v.engine.Records.Task(ctx, v.id())
+	page.Task, err = v.records.Task(ctx, v.id())
 	if err != nil {
 		return page, err
 	}
-	run, err := v.engine.Records.Run(ctx, page.Run)
+	run, err := v.records.Run(ctx, page.Run)
 	if err != nil {
 		return page, err
 	}
-	timeline, err := v.engine.Records.Timeline(ctx, run.ID)
+	timeline, err := v.records.Timeline(ctx, run.ID)
 	if err != nil {
 		return page, err
 	}
@@ -152,12 +152,12 @@ func (v *visit) decide() error {
 		_, err = v.engine.Runner.Decide(v.r.Context(), v.User, decision)
 	}
 	if err == nil {
-		_, _ = v.engine.Records.Follow(v.r.Context(), page.Run, time.Second) // so that the next page has the outcome, if that is quick
+		_, _ = v.records.Follow(v.r.Context(), page.Run, time.Second) // so that the next page has the outcome, if that is quick
 		return v.redirect("/runs/" + url.PathEscape(page.Run) + "?decided=" + page.ID)
 	}
 	var status int
 	status, page.Problem = v.explain(err)
-	if now, err := v.engine.Records.Task(v.r.Context(), page.ID); err == nil {
+	if now, err := v.records.Task(v.r.Context(), page.ID); err == nil {
 		page.Task = now
 	}
 	return v.render(status, "task", page.Title, page)

@@ -12,6 +12,7 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/engine"
 	"github.com/bridle/bridle/internal/service/people"
 )
 
@@ -42,16 +43,16 @@ func (a handlers) audit(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.Records.Audit(r.Context(), int64(after), since)
+	return a.reader(r).Audit(r.Context(), int64(after), since)
 }
 
-func studying[T any](study func(ctx context.Context, workflow string, since time.Time) (T, error)) handler {
+func studying[T any](a handlers, study func(*engine.Reader, context.Context, string, time.Time) (T, error)) handler {
 	return func(r *http.Request) (any, error) {
 		since, err := sinceOf(r)
 		if err != nil {
 			return nil, err
 		}
-		return study(r.Context(), r.FormValue("workflow"), since)
+		return study(a.reader(r), r.Context(), r.FormValue("workflow"), since)
 	}
 }
 
@@ -88,7 +89,7 @@ func (a handlers) call(r *http.Request) (any, error) {
 	if err := decode(r, &args); err != nil {
 		return nil, err
 	}
-	return a.Project.Call(r.Context(), personOf(r), id(r), args)
+	return a.reader(r).Call(r.Context(), id(r), args)
 }
 
 func (a handlers) rank(r *http.Request) (any, error) {
@@ -129,7 +130,7 @@ func (a handlers) runs(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.Records.Runs(r.Context(), filter)
+	return a.reader(r).Runs(r.Context(), filter)
 }
 
 func (a handlers) run(r *http.Request) (any, error) {
@@ -137,12 +138,12 @@ func (a handlers) run(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, wire.Fail(wire.Invalid, "bad_follow", "follow: {cause}", err)
 	}
-	run, err := a.Records.Follow(r.Context(), id(r), min(follow.Std(), maxFollow))
+	run, err := a.reader(r).Follow(r.Context(), id(r), min(follow.Std(), maxFollow))
 	if err != nil && a.Runner != nil {
 		return nil, a.Runner.ExplainMissing(r.Context(), id(r), err)
 	}
 	if err == nil && r.FormValue("timeline") == "true" {
-		run.Timeline, err = a.Records.Timeline(r.Context(), run.ID)
+		run.Timeline, err = a.reader(r).Timeline(r.Context(), run.ID)
 	}
 	return run, err
 }

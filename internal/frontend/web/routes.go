@@ -35,6 +35,8 @@ func (a handlers) routes() map[string]handler {
 
 func id(r *http.Request) string { return r.PathValue("id") }
 
+func (a handlers) reader(r *http.Request) *engine.Reader { return a.For(personOf(r)) }
+
 // nothing is the reply of a route that has nothing to say.
 type nothing struct{}
 
@@ -42,14 +44,14 @@ func (a handlers) recordRoutes() map[string]handler {
 	return map[string]handler{
 		"GET /openapi.json":     func(*http.Request) (any, error) { return openAPI, nil },
 		"POST /files":           a.upload,
-		"GET /files/{id}":       func(r *http.Request) (any, error) { return a.Records.Download(r.Context(), id(r)) },
+		"GET /files/{id}":       func(r *http.Request) (any, error) { return a.reader(r).Download(r.Context(), id(r)) },
 		"GET /runs":             a.runs,
 		"GET /runs/{id}":        a.run,
-		"GET /tasks":            func(r *http.Request) (any, error) { return a.Records.Inbox(r.Context()) },
-		"GET /tasks/{id}":       func(r *http.Request) (any, error) { return a.Records.Task(r.Context(), id(r)) },
-		"GET /notes":            func(r *http.Request) (any, error) { return a.Records.Notes(r.Context(), r.FormValue("key")) },
+		"GET /tasks":            func(r *http.Request) (any, error) { return a.reader(r).Inbox(r.Context()) },
+		"GET /tasks/{id}":       func(r *http.Request) (any, error) { return a.reader(r).Task(r.Context(), id(r)) },
+		"GET /notes":            func(r *http.Request) (any, error) { return a.reader(r).Notes(r.Context(), r.FormValue("key")) },
 		"DELETE /notes":         a.forget,
-		"GET /transcripts/{id}": func(r *http.Request) (any, error) { return a.Records.Transcript(r.Context(), id(r)) },
+		"GET /transcripts/{id}": func(r *http.Request) (any, error) { return a.reader(r).Transcript(r.Context(), id(r)) },
 		"GET /audit":            a.audit,
 	}
 }
@@ -68,11 +70,11 @@ func (a handlers) peopleRoutes() map[string]handler {
 
 func (a handlers) projectRoutes() map[string]handler {
 	return map[string]handler{
-		"GET /catalog":              func(*http.Request) (any, error) { return a.Project.Catalog(), nil },
+		"GET /catalog":              func(r *http.Request) (any, error) { return a.reader(r).Catalog(), nil },
 		"POST /tools/{id}/call":     a.call,
 		"POST /workflows/{id}/rank": a.rank,
-		"GET /report":               studying(a.Project.Report),
-		"GET /advice":               studying(a.Project.Advise),
+		"GET /report":               studying(a, (*engine.Reader).Report),
+		"GET /advice":               studying(a, (*engine.Reader).Advise),
 	}
 }
 
