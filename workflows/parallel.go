@@ -44,10 +44,14 @@ func (f frame) firstBranch(branches map[string]*plan.Block) outcome {
 	}
 	ended := func() {}
 	var first string
+	begun := 0
 	var result any
 	_, out := f.in(ctx).fanOut(len(names), len(names), func(f frame, i int) outcome {
 		f = f.at(names[i])
+		begun++
 		out := f.block(*branches[names[i]])
+		// In a new leg a branch can end without ever yielding. The others must first take up the writes that they had begun.
+		f.awaitWork(func() bool { return begun == len(names) })
 		switch {
 		case first != "":
 			f.note(wire.EntryStopped, "branch_stopped", "{branch} ended first", first)

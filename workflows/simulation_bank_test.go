@@ -3,12 +3,15 @@ package workflows_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -120,6 +123,10 @@ func (b *bank) void(request bankRequest) (any, error) {
 	return b.write("void "+made.Reference, request.idempotencyKey, func() any {
 		b.h.happened("voided", made.ID)
 		made.void = true
+		// To make it again is another write, about which people may be asked.
+		maps.DeleteFunc(b.h.site.asked, func(q question, _ string) bool {
+			return strings.Contains(q.subject, `"reference":`+value.JSON(made.Reference))
+		})
 		return nil
 	})
 }
