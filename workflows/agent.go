@@ -20,6 +20,8 @@ type brief struct {
 	Verify *plan.Verify `json:"verify,omitempty"`
 	Vars   value.Object `json:"vars"`
 
+	// Title heads the task of a person who takes over.
+	Title   wording                 `json:"title,omitzero"`
 	Model   string                  `json:"model"`
 	Goal    string                  `json:"goal"`
 	System  string                  `json:"system,omitempty"`
@@ -70,7 +72,7 @@ func (f frame) openEnded(step *plan.Step) outcome {
 	b := brief{
 		Spec: spec, Retry: step.Retry, Verify: step.Verify, Vars: expr.Prune(f.vars, step.Needs),
 		Model: e.text(spec.Use), Goal: e.text(spec.Goal), System: e.text(spec.System), Data: e.value(spec.With), Memory: e.text(spec.Memory),
-		Fixed: map[string]value.Object{}, Helpers: map[string]helper{},
+		Title: f.title, Fixed: map[string]value.Object{}, Helpers: map[string]helper{},
 	}
 	for _, tool := range spec.Tools {
 		b.Fixed[tool.Tool] = e.object(tool.Fix)
@@ -176,7 +178,12 @@ func (a agent) handOver(why message.Message) outcome {
 	if found := a.findings(); len(found) > 0 {
 		task.Show = value.Object{"data": a.Data, "found": found}
 	}
-	return a.question(task, 0, a.Verify)
+	for _, given := range a.Spec.Tools {
+		if a.Plan.Tools[given.Tool].Effect == plan.Read {
+			task.Sources = append(task.Sources, wire.Source{Tool: given.Tool, Args: a.Fixed[given.Tool]})
+		}
+	}
+	return a.question(a.Title.title(task), 0, a.Verify)
 }
 
 func (a agent) findings() value.Object {

@@ -23,6 +23,7 @@ func (f frame) adopt(task, carried wire.Task) wire.Task {
 	f.Carried.Tasks = slices.DeleteFunc(slices.Clone(f.Carried.Tasks), func(other wire.Task) bool { return other.ID == carried.ID })
 	task.ID, task.Run, task.Step, task.State = carried.ID, carried.Run, carried.Step, wire.TaskOpen
 	task.Votes, task.CreatedAt, task.ExpiresAt, task.Due = carried.Votes, carried.CreatedAt, carried.ExpiresAt, carried.Due
+	task.BestBy = f.bestBy
 	f.record(task)
 	return task
 }

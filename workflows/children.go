@@ -37,7 +37,7 @@ func (f frame) child(name string, job any, handed wire.Carried) outcome {
 	f.children++
 	p := part{
 		Run: f.Run, Round: f.Round, Leg: f.Leg, Moved: f.Moved, Plan: f.Plan, Name: fmt.Sprintf("%s/%s#%d", f.Name, f.path, f.children),
-		Step: f.path, Due: f.due, Proxy: f.proxy, Pauses: f.Pauses, Catchers: f.catchersForChild(), Carried: handed,
+		Step: f.path, Due: f.due, BestBy: f.bestBy, Proxy: f.proxy, Pauses: f.Pauses, Catchers: f.catchersForChild(), Carried: handed,
 	}
 	child, heard := f.track(handed)
 	defer heard()

@@ -22,9 +22,10 @@ type part struct {
 	// Name is unique among the run's executions, and empty for the root.
 	Name string `json:"name,omitempty"`
 	// Step is the path of the step that the execution works for.
-	Step  string `json:"step,omitempty"`
-	Due   string `json:"due,omitempty"`
-	Proxy *proxy `json:"proxy,omitempty"`
+	Step   string       `json:"step,omitempty"`
+	Due    string       `json:"due,omitempty"`
+	BestBy *wire.BestBy `json:"best_by,omitempty"`
+	Proxy  *proxy       `json:"proxy,omitempty"`
 	// Pauses is set if this workflow or one around it has on_failure: pause.
 	Pauses   bool      `json:"pauses,omitempty"`
 	Catchers []catcher `json:"catchers,omitempty"`
@@ -53,6 +54,8 @@ type execution struct {
 	sends    int // real activities scheduled
 
 	awaitedPeople time.Duration
+	// about is kept by the run's root.
+	about wire.About
 	// retelling is set while an agent goes again through what the journal already has.
 	retelling bool
 }
@@ -86,7 +89,7 @@ func begin(ctx workflow.Context, p part) frame {
 		ctx.Done().Receive(background, nil)
 		x.urgent = true
 	})
-	return frame{execution: x, ctx: ctx, path: p.Step, due: p.Due, proxy: p.Proxy, catchers: p.Catchers, checkpoint: &checkpoint{}}
+	return frame{execution: x, ctx: ctx, path: p.Step, due: p.Due, bestBy: p.BestBy, proxy: p.Proxy, catchers: p.Catchers, checkpoint: &checkpoint{}}
 }
 
 // A wait is a branch that has nothing to do until something happens.

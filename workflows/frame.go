@@ -21,10 +21,12 @@ const (
 // It is passed by value and belongs to one branch.
 type frame struct {
 	*execution
-	ctx  workflow.Context
-	path string
-	due  string // of the tasks opened here
-	vars value.Object
+	ctx    workflow.Context
+	path   string
+	due    string // of the tasks opened here
+	bestBy *wire.BestBy
+	title  wording // of the step
+	vars   value.Object
 	// checkpoint is the innermost one around the place, and catchers are the on_errors around it.
 	checkpoint *checkpoint
 	catchers   []catcher

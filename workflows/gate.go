@@ -26,6 +26,9 @@ type call struct {
 	// show is for approvers, and votes is who has approved args.
 	show  any
 	votes []wire.Vote
+	// title and verify are the step's.
+	title  wording
+	verify *plan.Verify
 	// ifExists is the step's, and origin is what the gate has learned of a write.
 	ifExists plan.IfExists
 	origin   origin
@@ -151,6 +154,7 @@ func (f frame) approval(c *call, demands []wire.Demand) (wire.Task, *wire.Failur
 		Kind: wire.ApprovalTask, Tool: c.tool.Name, Args: c.args, Show: c.show, ByModel: c.caller == wire.ByAgent,
 		Schema: c.tool.Input, Actions: []wire.Action{wire.Approve, wire.Reject}, Fixed: value.Keys(c.fixed), Demands: demands, Votes: c.votes,
 	}.Titled(message.New("approve_call", "Approve {tool}", c.tool.Title()))
+	task = c.title.title(task)
 	var reasons []string
 	var expires value.Duration
 	for _, demand := range demands {
@@ -169,6 +173,9 @@ func (f frame) approval(c *call, demands []wire.Demand) (wire.Task, *wire.Failur
 		}
 		if slices.ContainsFunc(value.Keys(c.fixed), func(name string) bool { return !value.Equal(edited[name], c.args[name]) }) {
 			return wire.Fail(wire.Invalid, "arguments_fixed", "the step fixes {names}, which an edit cannot change", value.Choices(value.Keys(c.fixed)))
+		}
+		if miss := f.missedBy(c, edited); miss != nil {
+			return miss
 		}
 		changed := *c
 		changed.args = edited

@@ -38,6 +38,7 @@ func run(ctx workflow.Context, start wire.Start) (any, error) {
 		f.pending.Checkpoints = f.allCheckpoints()
 	}
 	ended := begun
+	ended.About = f.about
 	ended.Status, ended.Result, ended.Error, ended.EndedAt = wire.StatusAfter(out.Failure), out.Value, out.Failure, f.now()
 	f.log(wire.Entry{Kind: wire.EntryEnded, Text: string(ended.Status), Result: out.Value, Error: out.Failure})
 	f.pending.State = &ended
@@ -65,7 +66,12 @@ func (f frame) workflow(definition *plan.Workflow, input value.Object) outcome {
 			f.Effects[i].HeldBy = ""
 		}
 	}
-	after, out := f.steps(definition.Steps)
+	seeing := func(frame) {}
+	if f.Name == "" && len(definition.Title)+len(definition.Labels) > 0 {
+		seeing = func(f frame) { f.describe(definition) }
+	}
+	seeing(f)
+	after, out := f.stepsWith(definition.Steps, seeing)
 	if out.Failure == nil {
 		out = after.conclude(definition, out)
 	}

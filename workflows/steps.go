@@ -21,7 +21,10 @@ func (f frame) block(block plan.Block) outcome {
 }
 
 // steps returns a frame that sees their values.
-func (f frame) steps(steps []*plan.Step) (frame, outcome) {
+func (f frame) steps(steps []*plan.Step) (frame, outcome) { return f.stepsWith(steps, func(frame) {}) }
+
+// stepsWith is steps, and shows each new value to a function.
+func (f frame) stepsWith(steps []*plan.Step, seeing func(frame)) (frame, outcome) {
 	after := ""
 	for _, step := range steps {
 		out, skipped := f.at(step.ID).step(step, after)
@@ -34,6 +37,7 @@ func (f frame) steps(steps []*plan.Step) (frame, outcome) {
 		if !skipped {
 			earlier, _ := f.vars[expr.StepsVar].(value.Object)
 			f = f.with(expr.StepsVar, value.Merge(earlier, value.Object{step.ID: out.Value}))
+			seeing(f)
 		}
 	}
 	return f, outcome{}
@@ -61,7 +65,10 @@ func (f frame) step(step *plan.Step, after string) (out outcome, skipped bool) {
 	}
 	e := f.opening()
 	if e.holds(step.If) {
-		f.due = cmp.Or(e.date(step.Due), f.due)
+		f.due, f.title = cmp.Or(e.date(step.Due), f.due), e.wording(step.Title)
+		if date := e.date(cmp.Or(step.BestBy, &plan.BestBy{}).Date); date != "" {
+			f.bestBy = &wire.BestBy{Date: date, For: step.BestBy.For}
+		}
 	} else if e.failure == nil {
 		f.log(wire.Entry{Kind: wire.EntrySkipped})
 		c.Done, c.Skipped = true, true
@@ -190,7 +197,7 @@ func (f frame) callStep(step *plan.Step) outcome {
 	e := f.opening()
 	c := &call{
 		tool: f.Plan.Tools[step.Call], args: e.object(step.With), show: e.value(step.Show), caller: wire.ByStep,
-		retry: step.Retry, guard: step.Guard, ifExists: step.IfExists, record: f.checkpoint,
+		retry: step.Retry, guard: step.Guard, ifExists: step.IfExists, record: f.checkpoint, title: f.title, verify: step.Verify,
 	}
 	if e.failure != nil {
 		return failed(e.failure)
@@ -207,6 +214,8 @@ func (f frame) callStep(step *plan.Step) outcome {
 	out, kept := f.recall(step.Call, c.args)
 	switch {
 	case kept:
+	case f.missedBy(c, c.args) != nil:
+		out = failed(f.missedBy(c, c.args))
 	case f.proxy != nil:
 		out = c.reported(f.callByProxy(c))
 	default:
@@ -217,7 +226,9 @@ func (f frame) callStep(step *plan.Step) outcome {
 
 func (f frame) ask(step *plan.Step) outcome {
 	e := f.opening()
-	task := wire.Task{Schema: step.Ask.Output, Roles: roles(step.Ask.By)}.Titled(message.New("ask_step", "{title}", e.text(step.Ask.Title)))
+	title := e.wording(step.Ask.Title)
+	task := wire.Task{Schema: step.Ask.Output, Roles: roles(step.Ask.By)}.Titled(message.New("ask_step", "{title}", title.Text))
+	task.Phrase, task.Prefill = title.Phrase, e.value(step.Ask.Prefill)
 	task.Show = e.value(step.Ask.Show)
 	if e.failure != nil {
 		return failed(e.failure)

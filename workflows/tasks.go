@@ -29,6 +29,7 @@ func (f frame) post(task wire.Task) wire.Task {
 	}
 	task.ID = wire.TaskID(identity...)
 	task.Run, task.Step, task.State, task.CreatedAt, task.Due = f.Run.ID, f.path, wire.TaskOpen, f.now(), f.due
+	task.BestBy = f.bestBy
 	f.update(task, wire.Entry{Kind: wire.EntryTask, TaskKind: task.Kind}.Saying(message.New("task_opened", "{kind}: {title}", task.Kind, task.Title)))
 	return task
 }

@@ -2,6 +2,7 @@ package workflows
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/expr"
@@ -20,7 +21,7 @@ func (f frame) verified(verify *plan.Verify, out outcome) outcome {
 	f.checkpoint.VerifyBy = deadline
 	defer func() { f.checkpoint.VerifyBy = time.Time{} }()
 	for pause := 500 * time.Millisecond; ; pause = min(2*pause, time.Hour) {
-		miss := f.checkCondition(verify.Invocation, verify.Holds, wire.VerifyFailed)
+		miss := f.checkVerify(verify)
 		left := deadline.Sub(f.now())
 		switch {
 		case miss == nil:
@@ -34,6 +35,47 @@ func (f frame) verified(verify *plan.Verify, out outcome) outcome {
 			return failed(wire.Fail(wire.VerifyFailed, wire.VerifyImpossible, "the result could not be verified: {cause}", miss.Message))
 		}
 	}
+}
+
+func (f frame) checkVerify(verify *plan.Verify) *wire.Failure {
+	if len(verify.Rules) == 0 {
+		return f.checkCondition(verify.Invocation, verify.Holds, wire.VerifyFailed)
+	}
+	if verify.Call != "" {
+		seen := f.internalRead(verify.Invocation)
+		if seen.Failure != nil {
+			return seen.Failure
+		}
+		f = f.with("result", seen.Value)
+	}
+	return f.missed(verify.Rules, false)
+}
+
+// missedBy tries the rules of a call's step that are about its arguments.
+func (f frame) missedBy(c *call, args value.Object) *wire.Failure {
+	if c.verify == nil {
+		return nil
+	}
+	return f.with("args", args).missed(c.verify.Rules, true)
+}
+
+// missed returns a failure that has every rule which does not hold, so that a person can mend all at once.
+func (f frame) missed(rules []*plan.VerifyRule, ofArgs bool) *wire.Failure {
+	e := f.evaluate()
+	var misses []wire.Miss
+	var sentences []string
+	for _, rule := range rules {
+		if rule.OfArgs == ofArgs && !e.holds(rule.Holds) {
+			said := e.wording(rule.Say)
+			misses, sentences = append(misses, wire.Miss{Field: rule.Field, Text: said.Text, Phrase: said.Phrase}), append(sentences, said.Text)
+		}
+	}
+	if e.failure != nil || misses == nil {
+		return e.failure
+	}
+	failure := wire.Fail(wire.VerifyFailed, "rules_missed", "{sentences}", strings.Join(sentences, " "))
+	failure.Misses = misses
+	return failure
 }
 
 // checkCondition returns a failure of the kind unless a condition holds. If there is a read, result is what it gives.

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -35,8 +36,16 @@ func (a *app) listCommand() *cobra.Command {
 
 func (a *app) listRuns(runs []wire.Run) {
 	emitAll(a, runs, "There are no such runs.", []string{"RUN", "WORKFLOW", "STARTED", "VERSION", "STATUS", "AT", "OUTCOME"}, func(run wire.Run) []string {
-		return []string{run.ID, run.Workflow, moment(run.StartedAt), cmp.Or(run.Version, "-"), string(run.Status), cmp.Or(run.Place(), "-"), run.Summary(time.Local)}
+		return []string{run.ID, run.Workflow, moment(run.StartedAt), cmp.Or(run.Version, "-"), string(run.Status), cmp.Or(run.Place(), "-"), headline(run)}
 	})
+}
+
+// headline says what a run is about, and where it stands.
+func headline(run wire.Run) string {
+	if run.Title == "" {
+		return run.Summary(time.Local)
+	}
+	return strings.TrimSuffix(run.Title+": "+run.Summary(time.Local), ": ")
 }
 
 func (a *app) showCommand() *cobra.Command {

@@ -32,7 +32,8 @@ func runFilterFlags(filter *api.RunFilter) *pflag.FlagSet {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.StringVar((*string)(&filter.Status), "status", "", "only running, waiting, completed, failed or cancelled")
 	flags.StringVar(&filter.Workflow, "workflow", "", "only runs of this workflow")
-	flags.StringVar(&filter.Search, "search", "", "only runs with these words in id, input or outcome")
+	flags.StringVar(&filter.Search, "search", "", "only runs with these words in id, title, labels, input or summary")
+	flags.StringVar(&filter.Outcome, "outcome", "", "only runs whose result has this outcome, such as refused")
 	flags.StringVar((*string)(&filter.Task), "task", "", "only runs with an open task of this kind")
 	return flags
 }

@@ -110,7 +110,7 @@ func (c Client) Show(ctx context.Context, id string) (wire.Run, error) {
 // Runs returns the newest runs that fit, oldest first.
 func (c Client) Runs(ctx context.Context, f api.RunFilter) ([]wire.Run, error) {
 	return get[[]wire.Run](ctx, c, "/runs", url.Values{
-		"status": {string(f.Status)}, "workflow": {f.Workflow}, "parent": {f.Parent}, "search": {f.Search},
+		"status": {string(f.Status)}, "workflow": {f.Workflow}, "parent": {f.Parent}, "search": {f.Search}, "outcome": {f.Outcome},
 		"task": {string(f.Task)}, "open": {strconv.FormatBool(f.Open)}, "limit": {strconv.Itoa(f.Limit)},
 	})
 }

@@ -112,12 +112,27 @@ func (a handlers) start(r *http.Request) (any, error) {
 	return run, err
 }
 
+// tasks gives all that are open, or on request a page of them in the inbox's order.
+func (a handlers) tasks(r *http.Request) (any, error) {
+	if r.FormValue("limit") == "" && r.FormValue("offset") == "" {
+		return a.reader(r).Inbox(r.Context())
+	}
+	limit, limitErr := number(r, "limit", defaultLimit)
+	offset, offsetErr := number(r, "offset", 0)
+	if err := cmp.Or(limitErr, offsetErr); err != nil {
+		return nil, err
+	}
+	tasks, _, err := a.reader(r).Tasks(r.Context(), api.TaskFilter{Offset: offset, Limit: limit})
+	return append([]wire.Task{}, tasks...), err
+}
+
 func (a handlers) runs(r *http.Request) (any, error) {
 	filter := api.RunFilter{Status: wire.Status(r.FormValue("status")), Workflow: r.FormValue("workflow"), Parent: r.FormValue("parent"), Search: r.FormValue("search")}
 	if filter.Status != "" && !slices.Contains(wire.Statuses, filter.Status) {
 		return nil, wire.Fail(wire.Invalid, "unknown_status", "there is no status {status:q}; there are {choices}", filter.Status, wire.Statuses)
 	}
 	filter.Task, filter.Open = wire.TaskKind(r.FormValue("task")), r.FormValue("open") == "true"
+	filter.Outcome = r.FormValue("outcome")
 	if err := api.CheckTaskKind(filter.Task); err != nil {
 		return nil, err
 	}

@@ -47,7 +47,7 @@ func (a handlers) recordRoutes() map[string]handler {
 		"GET /files/{id}":       func(r *http.Request) (any, error) { return a.reader(r).Download(r.Context(), id(r)) },
 		"GET /runs":             a.runs,
 		"GET /runs/{id}":        a.run,
-		"GET /tasks":            func(r *http.Request) (any, error) { return a.reader(r).Inbox(r.Context()) },
+		"GET /tasks":            a.tasks,
 		"GET /tasks/{id}":       func(r *http.Request) (any, error) { return a.reader(r).Task(r.Context(), id(r)) },
 		"GET /notes":            func(r *http.Request) (any, error) { return a.reader(r).Notes(r.Context(), r.FormValue("key")) },
 		"DELETE /notes":         a.forget,

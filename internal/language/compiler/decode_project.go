@@ -31,6 +31,7 @@ func (c *compilation) decodeProject() bool {
 	c.decodeTools(toolFiles)
 	c.decodeWorkflows(workflowFiles)
 	c.readSkills()
+	c.decodeTranslations()
 	if c.input.Extent == WithTests && !c.incomplete {
 		c.decodeTests(c.parseFolder("tests"))
 	}

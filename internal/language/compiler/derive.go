@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bridle/bridle/internal/language/expr"
@@ -50,6 +51,9 @@ func (c *compilation) derive() {
 
 func (c *compilation) deriveStep(step *typedStep) {
 	step.Needs = slices.CompactFunc(slices.SortedFunc(slices.Values(step.reads), slices.Compare), slices.Equal)
+	for _, rule := range cmp.Or(step.Verify, &plan.Verify{}).Rules {
+		rule.OfArgs = step.Kind == plan.CallStep && !c.typeOf(&rule.Holds).reads("result") && !c.typeOf(&rule.Say).reads("result")
+	}
 	switch step.Kind {
 	case plan.ForEachStep:
 		step.ForEach.Batch = min(max(stepsPerExecution/max(weight(step.ForEach.Steps), 1), 1), maxBatch)

@@ -64,6 +64,9 @@ func (c *compilation) infer() {
 	for trigger := range usableItems(c, c.project.Triggers) {
 		in.trigger(trigger)
 	}
+	for _, view := range inFileOrder(c, &c.project.Views) {
+		in.view(view)
+	}
 	for _, file := range c.testFiles {
 		in.testFile(file)
 	}

@@ -39,7 +39,7 @@ func (in *inferrer) action(step *typedStep) *expr.Type {
 	case plan.WorkflowStep:
 		return in.child(step)
 	case plan.AskStep:
-		in.templates(scope, &step.Ask.Title, &step.Ask.Show)
+		in.templates(scope, &step.Ask.Title, &step.Ask.Show, &step.Ask.Prefill)
 		return expr.FromSchema(step.Ask.Output)
 	case plan.ModelStep:
 		in.template(&step.Model.Prompt, scope)

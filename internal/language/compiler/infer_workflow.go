@@ -18,6 +18,10 @@ func (in *inferrer) resultOf(workflow *plan.Workflow) *expr.Type {
 	inner := &inferrer{compilation: in.compilation, base: in.base, workflow: workflow}
 	scope := in.base.With("input", expr.FromSchema(workflow.Input)).With("run", runType).With(expr.StepsVar, expr.ObjectOf(expr.Fields{}))
 	scope, ends := inner.steps(workflow.Steps, scope)
+	// These are tried after each step, so they need no guard, and a stand-in need not have what they read.
+	anyStep := scope
+	anyStep.Skippable = nil
+	(&inferrer{compilation: in.compilation, workflow: workflow}).templates(anyStep, &workflow.Title, &workflow.Labels)
 	if !ends || in.given(&workflow.Result) {
 		inner.finish(&workflow.Result, scope)
 	}
@@ -116,7 +120,13 @@ func (in *inferrer) onError(fallback *plan.Case, scope expr.Scope) *expr.Type {
 // modifiers types the keys that steps of many kinds can have.
 func (in *inferrer) modifiers(step *typedStep) {
 	scope := step.scope
-	in.templates(scope, &step.Show, &step.Due)
+	in.templates(scope, &step.Show, &step.Due, &step.Title)
+	if step.BestBy != nil {
+		in.template(&step.BestBy.Date, scope)
+	}
+	for _, choices := range inFileOrder(in.compilation, &step.Choices) {
+		(&inferrer{compilation: in.compilation}).call(&choices.Invocation, plan.Read, in.base) // The page reads them, not the run.
+	}
 	if canRetry(step.Step) {
 		in.stepRetry(step)
 	}
@@ -127,7 +137,11 @@ func (in *inferrer) modifiers(step *typedStep) {
 		in.readBack(&step.Guard.Invocation, &step.Guard.Holds, scope)
 	}
 	if step.Verify != nil {
-		in.readBack(&step.Verify.Invocation, &step.Verify.Holds, scope.With("result", step.result))
+		scope = in.readBack(&step.Verify.Invocation, &step.Verify.Holds, scope.With("result", step.result))
+		for _, rule := range step.Verify.Rules {
+			in.condition(&rule.Holds, scope)
+			in.template(&rule.Say, scope)
+		}
 	}
 }
 
@@ -137,10 +151,11 @@ func (c *compilation) mayWrite(step *plan.Step) bool {
 	return step.Kind == plan.CallStep && (tool == nil || tool.Effect != plan.Read)
 }
 
-// readBack types a guard or a verify. If it calls a tool, result is that tool's.
-func (in *inferrer) readBack(read *plan.Invocation, holds *expr.Expr, scope expr.Scope) {
+// readBack types a guard or a verify. If it calls a tool, result is that tool's in the scope that it returns.
+func (in *inferrer) readBack(read *plan.Invocation, holds *expr.Expr, scope expr.Scope) expr.Scope {
 	if in.given(&read.Call) {
 		scope = scope.With("result", in.call(read, plan.Read, scope))
 	}
 	in.condition(holds, scope)
+	return scope
 }

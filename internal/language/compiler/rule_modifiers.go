@@ -21,6 +21,10 @@ func checkModifiers(c *compilation) {
 			c.forbid(`is for a step with "call", "model" or "agent"`, &step.Retry)
 		}
 		checkEditable(c, step.Step)
+		checkForm(c, step.Step)
+		if step.BestBy != nil {
+			c.fit(c.node(&step.BestBy.Date), dateOrNull, `"date"`)
+		}
 		checkGuard(c, step.Step)
 		checkVerify(c, step.Step)
 	}
@@ -53,6 +57,12 @@ func checkGuard(c *compilation, step *plan.Step) {
 func checkVerify(c *compilation, step *plan.Step) {
 	if step.Kind == plan.FinishStep || step.Kind == plan.FailStep {
 		c.forbid("is for a step that has a value; this one ends the workflow", &step.Verify)
+	}
+	if verify := step.Verify; verify != nil && c.given(&verify.Rules) {
+		c.forbid(`does not go with "rules"; remove one`, &verify.Holds)
+	}
+	if verify := step.Verify; verify != nil && len(verify.Rules) == 0 && !c.node(verify).hasUnknownKey {
+		c.needs(&verify.Holds, "CEL over result")
 	}
 	if verify := step.Verify; verify != nil && !c.given(&verify.Call) {
 		c.forbid(`needs "call": the tool that takes it`, &verify.With)

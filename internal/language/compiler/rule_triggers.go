@@ -8,7 +8,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/message"
 )
 
-var projectFolder = regexp.MustCompile(`^(\.|\.bridle|\.git|tools|workflows|tests|skills(/.*)?)$`)
+var projectFolder = regexp.MustCompile(`^(\.|\.bridle|\.git|tools|workflows|tests|translations|skills(/.*)?)$`)
 
 // checkTriggers gives each trigger one source of its own and one target, and each channel of notify one way.
 func checkTriggers(c *compilation) {

@@ -46,6 +46,7 @@ var rules = []rule{
 	checkSchedules,
 	checkTriggerTargets,
 	checkMail,
+	checkViews,
 
 	checkUncheckedWrites,
 	checkCalls,

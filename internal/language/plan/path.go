@@ -1,8 +1,10 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -64,4 +66,25 @@ func ItemOf(path, loop string) (index int, inside bool) {
 	}
 	index, err := strconv.Atoi(rest[1:end])
 	return index, err == nil
+}
+
+// StepAt returns the step that a path in a run of the workflow names today, or nil.
+func (p *Project) StepAt(workflow, path string) (found *Step) {
+	steps := cmp.Or(p.Workflows[workflow], &Workflow{}).Steps
+	path, _, _ = strings.Cut(WithoutIndexes(path), "#")
+	for name := range strings.SplitSeq(path, ".") {
+		i := slices.IndexFunc(steps, func(step *Step) bool { return step.ID == name })
+		if i < 0 { // It names a branch.
+			found = nil
+			continue
+		}
+		found, steps = steps[i], nil
+		for _, block := range found.Blocks() {
+			steps = append(steps, block.Steps...)
+		}
+		if found.Workflow != nil {
+			steps = append(steps, p.Workflows[found.Workflow.Name].Steps...)
+		}
+	}
+	return found
 }

@@ -20,22 +20,24 @@ import (
 
 // Project is bridle.yaml, with the tools and workflows of the other files.
 type Project struct {
-	Version     int                      `json:"version" syntax:"required" doc:"The version of the language: 1."`
-	Vars        value.Object             `json:"vars,omitempty" doc:"Constants that expressions see as vars."`
-	Timezone    string                   `json:"timezone,omitempty" doc:"The time zone of dates, such as Europe/Berlin. Default: UTC."`
-	Holidays    []string                 `json:"holidays,omitempty" doc:"Dates that are not working days, besides weekends."`
-	Models      map[string]*Model        `json:"models,omitempty" doc:"Language models. Steps use the one named default."`
-	Connections map[string]*Connection   `json:"connections,omitempty" doc:"The systems that tools reach."`
-	Schemas     map[string]schema.Schema `json:"schemas,omitempty" doc:"JSON Schemas that $ref can name."`
-	Tools       map[string]*Tool         `json:"tools,omitempty" doc:"What steps can call."`
-	Policy      []*Rule                  `json:"policy,omitempty" doc:"Which calls are denied or need approval."`
-	Retry       *Retry                   `json:"retry,omitempty" doc:"The keys of retry that a step, its tool and its workflow leave out."`
-	Triggers    []*Trigger               `json:"triggers,omitempty" doc:"What starts runs by itself."`
-	Notify      []*Channel               `json:"notify,omitempty" doc:"How people hear of a new or overdue task, and of a failed run."`
-	OnFailure   OnFailure                `json:"on_failure,omitempty" enum:"fail,pause" doc:"The on_failure of workflows that have none. Default: fail."`
-	Retention   value.Duration           `json:"retention,omitempty" doc:"How long transcripts and large payloads are kept. Default: for good."`
-	Workflows   map[string]*Workflow     `json:"workflows,omitempty" syntax:"-"`
-	Cases       []*TestCase              `json:"cases,omitempty" syntax:"-"`
+	Version      int                      `json:"version" syntax:"required" doc:"The version of the language: 1."`
+	Vars         value.Object             `json:"vars,omitempty" doc:"Constants that expressions see as vars."`
+	Timezone     string                   `json:"timezone,omitempty" doc:"The time zone of dates, such as Europe/Berlin. Default: UTC."`
+	Holidays     []string                 `json:"holidays,omitempty" doc:"Dates that are not working days, besides weekends."`
+	Models       map[string]*Model        `json:"models,omitempty" doc:"Language models. Steps use the one named default."`
+	Connections  map[string]*Connection   `json:"connections,omitempty" doc:"The systems that tools reach."`
+	Schemas      map[string]schema.Schema `json:"schemas,omitempty" doc:"JSON Schemas that $ref can name."`
+	Tools        map[string]*Tool         `json:"tools,omitempty" doc:"What steps can call."`
+	Policy       []*Rule                  `json:"policy,omitempty" doc:"Which calls are denied or need approval."`
+	Retry        *Retry                   `json:"retry,omitempty" doc:"The keys of retry that a step, its tool and its workflow leave out."`
+	Triggers     []*Trigger               `json:"triggers,omitempty" doc:"What starts runs by itself."`
+	Notify       []*Channel               `json:"notify,omitempty" doc:"How people hear of a new or overdue task, and of a failed run."`
+	Views        map[string]*View         `json:"views,omitempty" doc:"Pages that show the rows of a read."`
+	OnFailure    OnFailure                `json:"on_failure,omitempty" enum:"fail,pause" doc:"The on_failure of workflows that have none. Default: fail."`
+	Retention    value.Duration           `json:"retention,omitempty" doc:"How long transcripts and large payloads are kept. Default: for good."`
+	Workflows    map[string]*Workflow     `json:"workflows,omitempty" syntax:"-"`
+	Translations map[string]Translation   `json:"translations,omitempty" syntax:"-"` // by language
+	Cases        []*TestCase              `json:"cases,omitempty" syntax:"-"`
 }
 
 // ToolFile is a file under tools/.

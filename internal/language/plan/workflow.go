@@ -8,20 +8,26 @@ import (
 
 // Workflow is a file under workflows/.
 type Workflow struct {
-	Name          string        `json:"name" syntax:"required" doc:"What starter run calls it."`
-	Description   string        `json:"description,omitempty" doc:"What it is for."`
-	Input         schema.Schema `json:"input,omitempty" syntax:"fields" doc:"What a run is started with."`
-	Output        schema.Schema `json:"output,omitempty" syntax:"fields" doc:"What its result must be."`
-	Retry         *Retry        `json:"retry,omitempty" doc:"The keys of retry that a step and its tool leave out."`
-	UndoOnFailure bool          `json:"undo_on_failure,omitempty" doc:"Undo the writes of a failed or cancelled run, last first."`
-	OnFailure     OnFailure     `json:"on_failure,omitempty" enum:"fail,pause" doc:"Whether an error that no on_error takes fails the run, or pauses it with an incident. Default: that of bridle.yaml."`
-	OrderFilesBy  string        `json:"order_files_by,omitempty" doc:"A read tool that gives a number for a run's input. Of files given together, those with a lower number go first."`
+	Name          string               `json:"name" syntax:"required" doc:"What starter run calls it."`
+	Description   string               `json:"description,omitempty" doc:"What it is for."`
+	Title         []expr.Text          `json:"title,omitempty" doc:"What a run is about. Of a list, the first that its finished steps can fill in."`
+	Labels        map[string]expr.Text `json:"labels,omitempty" doc:"What else lists show and searches find, each once its steps have finished."`
+	Outcomes      map[string]Tone      `json:"outcomes,omitempty" enum:"good,neutral,bad" doc:"How the pages colour each value of the result's field outcome. Default: neutral."`
+	Input         schema.Schema        `json:"input,omitempty" syntax:"fields" doc:"What a run is started with."`
+	Output        schema.Schema        `json:"output,omitempty" syntax:"fields" doc:"What its result must be."`
+	Retry         *Retry               `json:"retry,omitempty" doc:"The keys of retry that a step and its tool leave out."`
+	UndoOnFailure bool                 `json:"undo_on_failure,omitempty" doc:"Undo the writes of a failed or cancelled run, last first."`
+	OnFailure     OnFailure            `json:"on_failure,omitempty" enum:"fail,pause" doc:"Whether an error that no on_error takes fails the run, or pauses it with an incident. Default: that of bridle.yaml."`
+	OrderFilesBy  string               `json:"order_files_by,omitempty" doc:"A read tool that gives a number for a run's input. Of files given together, those with a lower number go first."`
 	Block
 
 	// Tools and Children name the tools that its steps can call, and the workflows that they run.
 	Tools    []string `json:"tools,omitempty" syntax:"-"`
 	Children []string `json:"children,omitempty" syntax:"-"`
 }
+
+// Tone is whether an outcome is welcome.
+type Tone string
 
 // OnFailure says what becomes of an error that no on_error takes.
 type OnFailure string
@@ -70,6 +76,7 @@ var StepKinds = []StepKind{
 type Step struct {
 	ID          string    `json:"id" syntax:"required" doc:"Later steps see its value as steps.ID."`
 	Description string    `json:"description,omitempty" doc:"What it is for."`
+	Title       expr.Text `json:"title,omitempty" doc:"What people see of its approval, its hand-over or its wait."`
 	If          expr.Expr `json:"if,omitempty" doc:"CEL; the step is skipped unless it holds."`
 
 	Invocation
@@ -88,22 +95,39 @@ type Step struct {
 	Finish   expr.Template     `json:"finish,omitempty" doc:"Completes the workflow with this result."`
 	Fail     expr.Text         `json:"fail,omitempty" doc:"Fails with this message."`
 
-	WaitFor   Branches      `json:"wait_for,omitempty" enum:"all,first" doc:"Whether a parallel ends with all its branches, or with the first and stops the others. Default: all."`
-	Due       expr.Template `json:"due,omitempty" doc:"The date by which people should decide the tasks of this step, or null."`
-	Show      expr.Template `json:"show,omitempty" doc:"What an approver of this call needs to see."`
-	Retry     *Retry        `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
-	Editable  []string      `json:"editable,omitempty" doc:"The only arguments that an approver of this call can change. Default: all."`
-	IfExists  IfExists      `json:"if_exists,omitempty" enum:"use,fail,report" doc:"If the write was there already: use its result, fail with conflict, or give made, run and result. Default: use."`
-	Guard     *Guard        `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
-	Verify    *Verify       `json:"verify,omitempty" doc:"Must hold for the step's result."`
-	OnError   *Case         `json:"on_error,omitempty" doc:"A block whose result stands in if the step fails."`
-	OnFailure OnFailure     `json:"on_failure,omitempty" enum:"fail" doc:"An error in this step does not pause the run, as when it is the input that is wrong."`
+	WaitFor   Branches            `json:"wait_for,omitempty" enum:"all,first" doc:"Whether a parallel ends with all its branches, or with the first and stops the others. Default: all."`
+	Due       expr.Template       `json:"due,omitempty" doc:"The date by which people should decide the tasks of this step, or null."`
+	BestBy    *BestBy             `json:"best_by,omitempty" doc:"An earlier date that is worth meeting, but whose passing makes no task overdue."`
+	Choices   map[string]*Choices `json:"choices,omitempty" doc:"By field of its form, a read whose rows are offered."`
+	Show      expr.Template       `json:"show,omitempty" doc:"What an approver of this call needs to see."`
+	Retry     *Retry              `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
+	Editable  []string            `json:"editable,omitempty" doc:"The only arguments that an approver of this call can change. Default: all."`
+	IfExists  IfExists            `json:"if_exists,omitempty" enum:"use,fail,report" doc:"If the write was there already: use its result, fail with conflict, or give made, run and result. Default: use."`
+	Guard     *Guard              `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
+	Verify    *Verify             `json:"verify,omitempty" doc:"Must hold for the step's result."`
+	OnError   *Case               `json:"on_error,omitempty" doc:"A block whose result stands in if the step fails."`
+	OnFailure OnFailure           `json:"on_failure,omitempty" enum:"fail" doc:"An error in this step does not pause the run, as when it is the input that is wrong."`
 
 	Kind StepKind `json:"kind" syntax:"-"`
 	// Needs is what a child execution of this step reads from the scope.
 	Needs []expr.Path `json:"needs,omitempty" syntax:"-"`
 	// Gives is what the rest of its workflow needs of the step's value. A run does not store it.
 	Gives schema.Schema `json:"-" syntax:"-"`
+	// Order has the keys in its YAML as they come, which is how the pages list fields. A run does not store it.
+	Order []string `json:"-" syntax:"-"`
+}
+
+// BestBy is a date such as the last day for a cash discount.
+type BestBy struct {
+	Date expr.Template `json:"date" syntax:"required" doc:"The date, or null."`
+	For  string        `json:"for" syntax:"required" doc:"What is gained by it, such as: the cash discount."`
+}
+
+// Choices are what a form offers for a field. They are read whenever it is shown.
+type Choices struct {
+	Invocation
+	Value string `json:"value" syntax:"required" doc:"The field of a row that goes into the form."`
+	Label string `json:"label,omitempty" doc:"The field of a row that explains it."`
 }
 
 // Branches says which of its branches a parallel step waits for.
@@ -192,6 +216,7 @@ type Ask struct {
 	By      string         `json:"by,omitempty" doc:"The role that answers."`
 	Show    expr.Template  `json:"show,omitempty" doc:"What the person needs to see."`
 	Output  schema.Schema  `json:"output" syntax:"required,fields" doc:"The answer."`
+	Prefill expr.Template  `json:"prefill,omitempty" doc:"What the form holds at first."`
 	Expires value.Duration `json:"expires,omitempty" doc:"How long the question may stay open."`
 }
 
@@ -211,6 +236,17 @@ type Guard struct {
 // Verify is a condition on a step's result, or on what a tool reads back.
 type Verify struct {
 	Invocation
-	Holds  expr.Expr      `json:"holds" syntax:"required,short" doc:"CEL over result."`
+	Holds  expr.Expr      `json:"holds" syntax:"short" doc:"CEL over result."`
+	Rules  []*VerifyRule  `json:"rules,omitempty" doc:"In place of holds: several conditions, each with a sentence for people."`
 	Within value.Duration `json:"within,omitempty" doc:"How long to keep reading back."`
+}
+
+// VerifyRule is a condition with what to say if it does not hold.
+type VerifyRule struct {
+	Holds expr.Expr `json:"holds" syntax:"required" doc:"CEL over result. In a call, one over args alone is tried before it, and on each edit."`
+	Say   expr.Text `json:"say" syntax:"required" doc:"What is wrong, in a sentence."`
+	Field string    `json:"field,omitempty" doc:"The field of the form that it stands beside."`
+
+	// OfArgs is set if it belongs to a call, and does not read its result.
+	OfArgs bool `json:"of_args,omitempty" syntax:"-"`
 }

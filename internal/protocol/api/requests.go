@@ -38,6 +38,7 @@ func MayHaveStarted(id string, cause error) *wire.Failure {
 type RunFilter struct {
 	Status                   wire.Status
 	Workflow, Parent, Search string
+	Outcome                  string
 	// Task selects the runs that have an open task of this kind.
 	Task wire.TaskKind
 	// Open selects the runs that have not ended.

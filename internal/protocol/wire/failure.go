@@ -62,6 +62,7 @@ type Failure struct {
 	Status     int            `json:"status,omitempty"`
 	Step       string         `json:"step,omitempty"`
 	RetryAfter value.Duration `json:"retry_after,omitempty"`
+	Misses     []Miss         `json:"misses,omitempty"`
 	// Unsure is set if a write, or a start, may have happened all the same.
 	Unsure bool `json:"unsure,omitempty"`
 }

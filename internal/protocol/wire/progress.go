@@ -17,6 +17,7 @@ type Progress struct {
 	Incarnation string `json:"incarnation"` // its run id in Temporal, which a reset changes
 
 	State   *Run         `json:"state,omitempty"`
+	About   *About       `json:"about,omitempty"`
 	Outline []plan.Shape `json:"outline,omitempty"`
 	Started []Run        `json:"started,omitempty"` // detached runs
 	Busy    []string     `json:"busy,omitempty"`    // parts that are being started or cancelled

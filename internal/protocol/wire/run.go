@@ -89,16 +89,19 @@ func (s Status) Ended() bool { return s == Completed || s == RunFailed || s == R
 
 // Run is a run as the API shows it.
 type Run struct {
-	ID       string       `json:"id"`
-	Workflow string       `json:"workflow"`
-	Status   Status       `json:"status"`
-	Result   any          `json:"result"`
-	Error    *Failure     `json:"error"`
-	Tasks    []Task       `json:"tasks"`
-	Waits    []Wait       `json:"waits,omitempty"`
-	Input    value.Object `json:"input"`
-	Round    int          `json:"retries,omitempty"`
-	Leg      int          `json:"leg,omitempty"`
+	ID       string `json:"id"`
+	Workflow string `json:"workflow"`
+	About
+	Status Status `json:"status"`
+	// Outcome repeats that field of the result.
+	Outcome string       `json:"outcome,omitempty"`
+	Result  any          `json:"result"`
+	Error   *Failure     `json:"error"`
+	Tasks   []Task       `json:"tasks"`
+	Waits   []Wait       `json:"waits,omitempty"`
+	Input   value.Object `json:"input"`
+	Round   int          `json:"retries,omitempty"`
+	Leg     int          `json:"leg,omitempty"`
 	// Version names the definitions that it is on. A run that release 1 began has none until it moves or ends.
 	Version string `json:"version,omitempty"`
 	// At has the steps at which it stands, while it has not ended.
@@ -150,12 +153,17 @@ type Wait struct {
 	Key   string    `json:"key,omitempty"`
 	Since time.Time `json:"since,omitzero"`
 	Until time.Time `json:"until,omitzero"`
+	// Title is the step's, and stands in place of the event and the time.
+	Title  string  `json:"title,omitempty"`
+	Phrase *Phrase `json:"phrase,omitempty"`
 }
 
 // Describe says what is waited for.
 func (w Wait) Describe(zone *time.Location) message.Message {
 	until := w.Until.In(zone).Format("2006-01-02 15:04:05 MST")
 	switch {
+	case w.Title != "":
+		return message.New("titled_wait", "{title}", w.Title)
 	case w.Event == "":
 		return message.New("sleeps", "sleeps until {until}", until)
 	case w.Until.IsZero():

@@ -59,6 +59,10 @@ type Task struct {
 	Title  string         `json:"title"`
 	Code   message.Code   `json:"code,omitempty"`
 	Params message.Params `json:"params,omitempty"`
+	Phrase *Phrase        `json:"phrase,omitempty"`
+	// About is its run's. The store fills it in.
+	About    About  `json:"about,omitzero"`
+	Workflow string `json:"workflow,omitempty"`
 	// The reason of an approval has no code of its own, since each demand has one.
 	Reason       string         `json:"reason,omitempty"`
 	ReasonCode   message.Code   `json:"reason_code,omitempty"`
@@ -75,6 +79,8 @@ type Task struct {
 	Args     value.Object `json:"args,omitempty"`
 	Fixed    []string     `json:"fixed,omitempty"` // arguments that no edit can change
 	Show     any          `json:"show,omitempty"`
+	Prefill  any          `json:"prefill,omitempty"`
+	Sources  []Source     `json:"sources,omitempty"`
 	Evidence *Evidence    `json:"evidence,omitempty"`
 	// Error is why the step of an incident has failed, and RetryAt when it is tried again by itself, if it is.
 	Error   *Failure  `json:"error,omitempty"`
@@ -83,6 +89,7 @@ type Task struct {
 	Schema schema.Schema `json:"schema,omitempty"`
 
 	Due       string    `json:"due,omitempty"` // a date; nothing happens by itself when it passes
+	BestBy    *BestBy   `json:"best_by,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 	ExpiresAt time.Time `json:"expires_at,omitzero"`
 	Decision  *Decision `json:"decision,omitempty"`

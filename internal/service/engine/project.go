@@ -65,3 +65,8 @@ func (p *Project) Call(ctx context.Context, by people.Person, tool string, args 
 func (p *Project) Today() string {
 	return time.Now().In(p.Current().Calendar().Location()).Format(time.DateOnly)
 }
+
+// Read uses a read tool for a page that the project has declared, through the same gate as any call.
+func (p *Project) Read(ctx context.Context, tool string, args value.Object) (any, error) {
+	return p.activities.Try(ctx, tool, args)
+}

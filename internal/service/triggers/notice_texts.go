@@ -1,6 +1,7 @@
 package triggers
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strings"
@@ -64,7 +65,7 @@ func taskNotice(task *wire.Task, occasion, address string) notice {
 			Task: task.ID, Run: task.Run, Kind: task.Kind, Roles: task.Roles, Due: task.Due,
 		},
 		subject:  fmt.Sprintf("[%s] %s", occasion, title),
-		letter:   fmt.Sprintf("%s\n\nRun %s waits for a decision:\n%s\n", title, task.Run, link),
+		letter:   fmt.Sprintf("%s\n\n%s waits for a decision:\n%s\n", title, cmp.Or(task.About.Title, "Run "+task.Run), link),
 		concerns: func(person people.Person) bool { return task.Admit(person.Decider(), true) == nil },
 	}
 }
@@ -83,7 +84,7 @@ func failureNotice(run *wire.Run, address string) notice {
 			Run: run.ID, Workflow: run.Workflow, Error: &cause{run.Error.Kind, run.Error.Code, run.Error.Step},
 		},
 		subject:  "[failed] " + title,
-		letter:   fmt.Sprintf("%s\n\nThe page of run %s says why, and what it has written:\n%s\n", title, run.ID, link),
+		letter:   fmt.Sprintf("%s\n\n%s\nIts page says why, and what it has written:\n%s\n", title, cmp.Or(run.Title, "Run "+run.ID), link),
 		concerns: func(person people.Person) bool { return person.Can(people.OperateRuns) == nil },
 	}
 }

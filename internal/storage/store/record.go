@@ -21,6 +21,9 @@ func (s *Store) Record(ctx context.Context, p wire.Progress) error {
 			t.exec(`update runs set outline = $2 where id = $1`, p.Run, t.putFile([]byte(value.JSON(p.Outline))))
 			t.exec(`delete from moves where run = $1 and leg < $2`, p.Run, p.Leg)
 		}
+		if p.About != nil {
+			t.describe(p.Run, *p.About)
+		}
 		t.putCheckpoints(p)
 		t.recordParts(p)
 		t.recordWaits(p)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/plan"
@@ -18,7 +19,7 @@ const busy = `(not idle or wake_at between 1 and ` + now + `)`
 
 // A run that has not ended is waiting unless one of its parts has something to do.
 const runsAsShown = `(
-	select seq, id, workflow, parent, words, doc, case
+	select seq, id, workflow, parent, outcome, doc, status as stored, case
 		when status <> 'running' then status
 		when exists (select 1 from parts where run = id and ` + busy + `) then 'running'
 		else 'waiting' end as status
@@ -33,7 +34,7 @@ func (s *Store) Begin(ctx context.Context, run wire.Run) error {
 
 func (t *tx) begin(run wire.Run) {
 	if t.exec(`insert into runs (id, workflow, parent, status, round, doc, words, started_at, leg) values ($1, $2, $3, 'running', $4, $5, $6, $7, $8)
-		on conflict (id) do update set status = 'running', round = $4, leg = $8, doc = $5, incarnation = '', cancelling = false, keeps_writes = false
+		on conflict (id) do update set status = 'running', outcome = '', round = $4, leg = $8, doc = $5, incarnation = '', cancelling = false, keeps_writes = false
 		 where runs.round < $4`,
 		run.ID, run.Workflow, run.Parent, run.Round, value.JSON(run), wordsOf(run), millis(run.StartedAt), run.Leg) {
 		t.markBusy(run.ID, "")
@@ -65,7 +66,8 @@ func (s *Store) End(ctx context.Context, run wire.Run) error {
 
 func (t *tx) end(run wire.Run) {
 	run.Tasks, run.Waits, run.At = nil, nil, nil
-	t.exec(`update runs set status = $2, doc = $3, words = $4, ended_at = `+now+` where id = $1`, run.ID, run.Status, value.JSON(run), wordsOf(run))
+	t.exec(`update runs set status = $2, doc = $3, words = $4, outcome = $5, ended_at = `+now+` where id = $1`,
+		run.ID, run.Status, value.JSON(run), wordsOf(run), wire.OutcomeOf(run.Result))
 	t.clear(run.ID, "")
 	t.endRestored(run)
 	if run.Status == wire.Completed {
@@ -74,6 +76,13 @@ func (t *tx) end(run wire.Run) {
 	if run.Status != wire.RunCancelled && len(each(t, column[int], `select 1 from runs where id = $1 and cancelling`, run.ID)) > 0 {
 		late := wire.Entry{ID: fmt.Sprintf("%s/%d/late", run.ID, run.Round), At: run.EndedAt, Kind: wire.EntryDecision}
 		t.putEntry(run.ID, late.Saying(api.CancelTooLate(run)))
+	}
+}
+
+func (t *tx) describe(id string, about wire.About) {
+	for _, run := range each(t, docColumn[wire.Run], `select doc from runs where id = $1`, id) {
+		run.About = about
+		t.exec(`update runs set doc = $2, words = $3 where id = $1`, id, value.JSON(run), wordsOf(run))
 	}
 }
 
@@ -132,13 +141,15 @@ func (s *Store) Run(ctx context.Context, id string) (run wire.Run, err error) {
 func (s *Store) Runs(ctx context.Context, filter api.RunFilter) (runs []wire.Run, err error) {
 	var q query
 	q.and(`status = ?`, string(filter.Status))
+	q.and(`stored = ?`, strings.Replace(string(filter.Status), string(wire.Waiting), string(wire.Running), 1)) // which has an index
+	q.and(`outcome = ? and outcome <> ''`, filter.Outcome)
 	q.and(`workflow = ?`, filter.Workflow)
 	q.and(`parent = ?`, filter.Parent)
 	q.and(`id in (select run from tasks where state = 'open' and kind = ?)`, string(filter.Task))
 	if filter.Open {
-		q.where += ` and status in ('running', 'waiting')`
+		q.where += ` and stored = 'running'`
 	}
-	q.search(filter.Search)
+	q.search(filter.Search, `seq in (select seq from runs where instr(words, ?) > 0)`)
 	err = s.read(ctx, func(t *tx) {
 		runs = t.runs(`where true`+q.where+` order by seq desc`+page(filter.Offset, filter.Limit), q.args...)
 	})
@@ -156,6 +167,7 @@ func (t *tx) runs(where string, args ...any) []wire.Run {
 			run.Waits = each(t, docColumn[wire.Wait], `select doc from waits where run = $1 order by step`, run.ID)
 			run.At = t.position(*run)
 		}
+		run.Outcome = wire.OutcomeOf(run.Result)
 	}
 	return runs
 }
@@ -193,5 +205,9 @@ func (t *tx) outline(run string) (outline []plan.Shape) {
 }
 
 func wordsOf(run wire.Run) string {
-	return words(run.ID, run.Workflow, run.StartedBy, run.Input, run.Summary(time.UTC))
+	var labels []any
+	for _, name := range value.Keys(run.Labels) {
+		labels = append(labels, run.Labels[name])
+	}
+	return words(run.ID, run.Workflow, run.StartedBy, run.Input, run.Summary(time.UTC), run.Title, labels)
 }

@@ -36,9 +36,10 @@ func (q *query) and(condition string, arg any) {
 	}
 }
 
-func (q *query) search(text string) {
+// search adds the condition for each word.
+func (q *query) search(text, condition string) {
 	for word := range strings.FieldsSeq(strings.ToLower(text)) {
-		q.and(`instr(words, ?) > 0`, word)
+		q.and(condition, word)
 	}
 }
 

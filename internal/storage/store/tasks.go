@@ -28,11 +28,26 @@ func (t *tx) putTask(task wire.Task, part, execution string) {
 	for _, name := range task.NotBy {
 		barred = append(barred, string(wire.PersonIDOf(name)))
 	}
-	t.exec(`insert into tasks (id, run, part, execution, state, standalone, doc, kind, roles, not_by, due, escalated, words)
-		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+	t.exec(`insert into tasks (id, run, part, execution, state, standalone, doc, kind, roles, not_by, due, escalated, words, soonest)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 		on conflict (id) do update set part = $3, execution = $4, state = $5, doc = $7, roles = $9, not_by = $10, escalated = $12 where not tasks.standalone`,
 		task.ID, task.Run, part, execution, task.State, task.Standalone, value.JSON(task),
-		task.Kind, listed(task.Roles...), listed(barred...), due, escalated, words(task.ID, task.Run, task.Title, task.Args, task.Show))
+		task.Kind, listed(task.Roles...), listed(barred...), due, escalated, words(task.ID, task.Run, task.Title, task.Args, task.Show),
+		min(due, cmp.Or(task.BestBy, &wire.BestBy{Date: due}).Date))
+}
+
+// withTheirRuns adds to each task what its run is about.
+func (t *tx) withTheirRuns(tasks []wire.Task) []wire.Task {
+	type heading struct {
+		wire.About
+		Workflow string `json:"workflow"`
+	}
+	for i := range tasks {
+		for _, run := range each(t, docColumn[heading], `select doc from runs where id = $1`, tasks[i].Run) {
+			tasks[i].About, tasks[i].Workflow = run.About, run.Workflow
+		}
+	}
+	return tasks
 }
 
 func listed(names ...string) string { return "," + strings.Join(names, ",") + "," }
@@ -41,9 +56,9 @@ func listed(names ...string) string { return "," + strings.Join(names, ",") + ",
 func (s *Store) Tasks(ctx context.Context, filter api.TaskFilter) (tasks []wire.Task, total int, err error) {
 	var q query
 	q.and(`kind = ?`, string(filter.Kind))
-	q.and(`run in (select id from runs where workflow = ?)`, filter.Workflow)
+	q.and(`exists (select 1 from runs where runs.id = tasks.run and workflow = ?)`, filter.Workflow)
 	q.and(`due < ?`, filter.DueBefore)
-	q.search(filter.Search)
+	q.search(filter.Search, `(instr(tasks.words, ?) > 0 or exists (select 1 from runs where runs.id = tasks.run and instr(runs.words, ?) > 0))`)
 	if user := filter.For; user != nil {
 		q.and(`instr(not_by, ?) = 0`, listed(string(user.ID)))
 		q.and(`instr(lower(not_by), lower(?)) = 0`, listed(user.Name)) // release 1 listed names
@@ -56,7 +71,7 @@ func (s *Store) Tasks(ctx context.Context, filter api.TaskFilter) (tasks []wire.
 	}
 	where := `where state = 'open'` + q.where
 	err = s.read(ctx, func(t *tx) {
-		tasks = each(t, taskColumns, selectTasks+where+` order by due, seq`+page(filter.Offset, filter.Limit), q.args...)
+		tasks = t.withTheirRuns(each(t, taskColumns, selectTasks+where+` order by soonest, seq`+page(filter.Offset, filter.Limit), q.args...))
 		each(t, func(*struct{}) []any { return []any{&total} }, `select count(*) from tasks `+where, q.args...)
 	})
 	return tasks, total, err
@@ -71,7 +86,7 @@ func (s *Store) Post(ctx context.Context, task wire.Task) error {
 func (s *Store) Task(ctx context.Context, id string) (task wire.Task, err error) {
 	err = s.read(ctx, func(t *tx) {
 		if found := each(t, taskColumns, selectTasks+`where id = $1`, id); len(found) > 0 {
-			task = found[0]
+			task = t.withTheirRuns(found)[0]
 		} else if t.err == nil {
 			t.err = fmt.Errorf("task %q: %w", id, ErrNotFound)
 		}
@@ -81,7 +96,9 @@ func (s *Store) Task(ctx context.Context, id string) (task wire.Task, err error)
 
 // Inbox returns the open tasks, oldest first.
 func (s *Store) Inbox(ctx context.Context) (tasks []wire.Task, err error) {
-	err = s.read(ctx, func(t *tx) { tasks = each(t, taskColumns, selectTasks+`where state = 'open' order by seq`) })
+	err = s.read(ctx, func(t *tx) {
+		tasks = t.withTheirRuns(each(t, taskColumns, selectTasks+`where state = 'open' order by seq`))
+	})
 	return tasks, err
 }
 

@@ -1,0 +1,34 @@
+package compiler
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/protocol/message"
+)
+
+// checkViews holds a view to its tool's arguments, and its actions to their workflows.
+func checkViews(c *compilation) {
+	for name, view := range inFileOrder(c, &c.project.Views) {
+		if !webhookName.MatchString(name) {
+			c.fault(c.node(view).key, message.New("invalid_name", "a view's name is up to 64 letters, digits, dashes and underscores"))
+		}
+		c.needs(&view.Call, "the read that gives the rows")
+		c.mustBeOfRows(&view.Call)
+		for i, filter := range view.Filters {
+			c.mustBeField(cmp.Or(c.project.Tools[view.Call], &plan.Tool{}).Input, filter, c.node(&view.Filters[i]).at)
+		}
+		for _, column := range view.Columns {
+			link := string(column.Link)
+			if c.usable(&column.Link) && !strings.HasPrefix(link, "https://") && (!strings.HasPrefix(link, "/") || strings.HasPrefix(link, "/$")) {
+				c.fault(c.place(&column.Link), message.New("invalid_path", "a link begins with a page of Bridle, such as /runs/, or with https://"))
+			}
+		}
+		for _, action := range view.Actions {
+			if c.project.Workflows[action.Workflow] == nil {
+				c.unknownWorkflow(&action.Workflow)
+			}
+		}
+	}
+}

@@ -1,0 +1,31 @@
+package plan
+
+import "github.com/bridle/bridle/internal/language/expr"
+
+// View is a page that shows the rows of a read.
+type View struct {
+	Title string `json:"title" syntax:"required" doc:"Its name in the menu."`
+	Invocation
+	Roles   []string  `json:"roles,omitempty" doc:"Who can open it. Default: everyone."`
+	Filters []string  `json:"filters,omitempty" doc:"Arguments of the tool that people fill in."`
+	Columns []*Column `json:"columns" syntax:"required" doc:"What the table shows of each row."`
+	Actions []*Action `json:"actions,omitempty" doc:"Workflows that can be started from a row."`
+}
+
+// Column is one column of a view.
+type Column struct {
+	Title string        `json:"title" syntax:"required" doc:"Its header."`
+	Value expr.Template `json:"value" syntax:"required" doc:"Its cell. It sees row."`
+	Link  expr.Text     `json:"link,omitempty" doc:"Where the cell leads, such as /runs/${row.run}."`
+}
+
+// Action leads from a row to the form of a workflow.
+type Action struct {
+	Title    string        `json:"title" syntax:"required" doc:"The words of its link."`
+	If       expr.Expr     `json:"if,omitempty" doc:"CEL over row: is it offered?"`
+	Workflow string        `json:"workflow" syntax:"required" doc:"What it starts."`
+	With     expr.Template `json:"with,omitempty" doc:"What the form holds at first. It sees row."`
+}
+
+// Translation has a project's texts in another language. A key is a text as the YAML has it, a name, or the code of a message.
+type Translation map[string]string

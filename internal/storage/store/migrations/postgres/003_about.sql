@@ -1,0 +1,13 @@
+-- +goose Up
+
+-- The field outcome of a completed run's result.
+alter table runs add column outcome text not null default '';
+update runs set outcome = substr(coalesce(case when json_typeof(doc::json -> 'result' -> 'outcome') = 'string' then doc::json -> 'result' ->> 'outcome' end, ''), 1, 60)
+where status = 'completed' and doc like '%"outcome":%' and strpos(doc, '\u0000') = 0;
+create index runs_by_outcome on runs (outcome, seq) where outcome <> '';
+create index runs_by_workflow on runs (workflow, seq);
+
+-- The inbox is in this order. It is before due if the task has a best_by.
+alter table tasks add column soonest text not null default '';
+update tasks set soonest = due;
+create index tasks_by_urgency on tasks (state, soonest, seq);
