@@ -25,7 +25,7 @@ func (a *app) auditCommand() *cobra.Command {
 
 func (a *app) audit(ctx context.Context, client web.Client, since time.Time) error {
 	table := csv.NewWriter(a.out)
-	rows := [][]string{{"at", "event", "by", "run", "step", "task", "tool", "what", "args", "result", "error"}}
+	rows := [][]string{{"at", "event", "by", "run", "step", "task", "tool", "what", "args", "result", "error", "started_by"}}
 	for after := int64(0); ; rows = nil {
 		records, err := client.Audit(ctx, after, since)
 		if err != nil {
@@ -57,7 +57,7 @@ func auditRow(r api.AuditRecord) []string {
 	if r.Error != nil {
 		failure = fmt.Sprintf("%s: %s", r.Error.Kind, r.Error.Message)
 	}
-	row := []string{r.At.Format(time.RFC3339), string(r.Kind), r.By, r.Run, r.Step, r.Task, r.Tool, r.Text, args, result, failure}
+	row := []string{r.At.Format(time.RFC3339), string(r.Kind), r.By, r.Run, r.Step, r.Task, r.Tool, r.Text, args, result, failure, r.StartedBy}
 	for i, cell := range row {
 		row[i] = value.Cell(printable(cell))
 	}

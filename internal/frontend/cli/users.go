@@ -82,7 +82,9 @@ func (a *app) mindRoles(roles []string) {
 	if err != nil {
 		return
 	}
-	known := append([]string{wire.Admin, wire.Operator}, project.Roles()...)
+	known := slices.Concat([]string{wire.Admin, wire.Operator}, project.Roles(), project.Readers())
+	slices.Sort(known[2:])
+	known = slices.Compact(known)
 	for _, role := range roles {
 		if !slices.Contains(known, role) {
 			a.say("No task of the project is for the role %q; there are %s.", role, value.Choices(known))

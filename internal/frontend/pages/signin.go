@@ -36,7 +36,7 @@ func (v *visit) signedIn(page func(*visit) error) (err error) {
 		return v.render(http.StatusUnauthorized, "sign-in", "Sign in", signInPage{Problem: "You were signed out, so nothing was done."})
 	}
 	v.records, v.project = v.engine.For(v.User), v.engine.Project.Current()
-	v.zone, v.Faults = v.project.Calendar().Location(), v.project.Faults
+	v.zone, v.Faults = v.project.Calendar().Location(), v.records.Faults()
 	return page(v)
 }
 

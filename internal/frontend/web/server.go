@@ -48,7 +48,7 @@ func (s Site) Serve(listener net.Listener) (stop func()) {
 	mux.Handle("/api/", s.guard(a.handler()))
 	if s.Pages != nil {
 		mux.Handle("POST /hooks/{name}", a.serve(a.hooks()))
-		mux.Handle("GET /metrics", s.guard(s.Metrics))
+		mux.Handle("GET /metrics", s.guard(http.HandlerFunc(s.metrics)))
 		mux.Handle("GET /debug/pprof/", s.guard(http.HandlerFunc(profile)))
 		mux.Handle("/", s.Pages)
 	}
@@ -89,6 +89,14 @@ func (s Site) guard(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), personKey{}, person)))
 		}
 	})
+}
+
+func (s Site) metrics(w http.ResponseWriter, r *http.Request) {
+	if denial := s.Services.For(personOf(r)).MayCountAll(); denial != nil {
+		respond(w, http.StatusForbidden, problem{denial})
+		return
+	}
+	s.Metrics.ServeHTTP(w, r)
 }
 
 func profile(w http.ResponseWriter, r *http.Request) {

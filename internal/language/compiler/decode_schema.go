@@ -14,7 +14,7 @@ var (
 		"$ref", "type", "description", "title", "default", "examples", "enum", "const", "format", "pattern",
 		"minLength", "maxLength", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
 		"items", "minItems", "maxItems", "uniqueItems", "properties", "required", "additionalProperties",
-		"minProperties", "maxProperties", "anyOf", "oneOf", "allOf", "not",
+		"minProperties", "maxProperties", "anyOf", "oneOf", "allOf", "not", schema.Sensitive,
 	}
 )
 
@@ -140,12 +140,27 @@ func (c *compilation) keyword(name string, n *node) value.Object {
 		for i, child := range n.children {
 			v.([]any)[i] = nested(child)
 		}
+	case name == schema.Sensitive:
+		v = c.sensitiveKeyword(n)
 	case name == optional:
 		c.fault(n.key, message.New("misplaced_key", `"optional" is for the fields of input and output; here, list the others under "required"`))
 	case !slices.Contains(keywords, name):
 		c.fault(n.key, unknownKey(name, "a schema", keywords))
 	}
 	return value.Object{name: v}
+}
+
+func (c *compilation) sensitiveKeyword(n *node) []any {
+	roles := []any{}
+	for _, item := range n.items() {
+		if role, ok := item.json().(string); ok && role != "" {
+			roles = append(roles, role)
+		}
+	}
+	if len(roles) == 0 || len(roles) < len(n.items()) {
+		c.refuse(n, message.New("roles_needed", `"sensitive" names the roles that may see the field, as in sensitive: [payroll]`))
+	}
+	return roles
 }
 
 func (c *compilation) typeKeyword(n *node) value.Object {

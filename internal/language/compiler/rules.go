@@ -27,6 +27,7 @@ var rules = []rule{
 	checkPolicyArguments,
 
 	checkWorkflows,
+	checkAudiences,
 	checkFileOrder,
 	checkReachability,
 	checkActions,

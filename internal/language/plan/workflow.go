@@ -15,6 +15,7 @@ type Workflow struct {
 	Outcomes      map[string]Tone      `json:"outcomes,omitempty" enum:"good,neutral,bad" doc:"How the pages colour each value of the result's field outcome. Default: neutral."`
 	Input         schema.Schema        `json:"input,omitempty" syntax:"fields" doc:"What a run is started with."`
 	Output        schema.Schema        `json:"output,omitempty" syntax:"fields" doc:"What its result must be."`
+	Roles         *Audience            `json:"roles,omitempty" doc:"Who may start it, and who sees it."`
 	Retry         *Retry               `json:"retry,omitempty" doc:"The keys of retry that a step and its tool leave out."`
 	UndoOnFailure bool                 `json:"undo_on_failure,omitempty" doc:"Undo the writes of a failed or cancelled run, last first."`
 	OnFailure     OnFailure            `json:"on_failure,omitempty" enum:"fail,pause" doc:"Whether an error that no on_error takes fails the run, or pauses it with an incident. Default: that of bridle.yaml."`

@@ -9,5 +9,7 @@ var Audited = []wire.EntryKind{wire.EntryDecision, wire.EntrySend, wire.EntryWri
 type AuditRecord struct {
 	Seq int64  `json:"seq"`
 	Run string `json:"run,omitempty"`
+	// StartedBy is who started the run, and so set off a write that a step has made.
+	StartedBy string `json:"started_by,omitempty"`
 	wire.Entry
 }

@@ -23,6 +23,8 @@ type CatalogItem struct {
 	Input       schema.Schema `json:"input"`
 	// OrdersFiles is set for a workflow whose files have ranks.
 	OrdersFiles bool `json:"orders_files,omitempty"`
+	// StartRoles are the only roles that may start a workflow, if it names any.
+	StartRoles []string `json:"start_roles,omitempty"`
 }
 
 // Find returns the item with the name, or says which there are.

@@ -42,7 +42,9 @@ type RunFilter struct {
 	// Task selects the runs that have an open task of this kind.
 	Task wire.TaskKind
 	// Open selects the runs that have not ended.
-	Open          bool
+	Open bool
+	// Hidden names workflows whose runs are left out, with the runs that those have detached.
+	Hidden        []string
 	Offset, Limit int
 }
 
@@ -52,7 +54,9 @@ type TaskFilter struct {
 	Kind             wire.TaskKind
 	Workflow, Search string
 	DueBefore        string
-	Offset, Limit    int
+	// Hidden is that of a RunFilter.
+	Hidden        []string
+	Offset, Limit int
 }
 
 // ResumeRequest asks a paused run to go on.

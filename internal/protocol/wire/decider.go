@@ -41,6 +41,9 @@ func (d Decider) Holds(role string) bool {
 	return slices.Contains(d.Roles, role) || slices.Contains(d.Roles, Admin) || role == AnyRole && len(d.Roles) > 0
 }
 
+// HoldsAny reports whether the person has one of the roles.
+func (d Decider) HoldsAny(roles []string) bool { return slices.ContainsFunc(roles, d.Holds) }
+
 // Needs is Holds, with the failure to report.
 func (d Decider) Needs(role string) *Failure {
 	switch {

@@ -13,11 +13,7 @@ import (
 	"github.com/bridle/bridle/internal/service/people"
 )
 
-// Decide returns once the task's run has taken the decision. The first decision wins.
-func (r *Runner) Decide(ctx context.Context, by people.Person, decision wire.Decision) (wire.Run, error) {
-	if err := by.Can(people.DecideTasks); err != nil {
-		return wire.Run{}, err
-	}
+func (r *Runner) decide(ctx context.Context, by people.Person, decision wire.Decision) (wire.Run, error) {
 	decision = decision.MadeBy(by.Decider())
 	r.project.Refresh() // the policy is asked again, and may have just been edited
 	task, err := r.records.Task(ctx, decision.Task)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/service/reload"
 	"github.com/bridle/bridle/internal/storage/datadir"
 )
@@ -81,14 +82,14 @@ func TestATranscriptIsMissingOnlyIfTheStoreSaysSo(t *testing.T) {
 	other, err := r.store.PutBlob(t.Context(), []byte("%PDF"))
 	require.NoError(t, err)
 	for _, hash := range []string{"nothing", other} {
-		_, err := r.records.Transcript(t.Context(), hash)
+		_, err := r.reader(people.Named("anna")).Transcript(t.Context(), hash)
 		var failure *wire.Failure
 		require.ErrorAs(t, err, &failure)
 		assert.Equal(t, wire.NotFound, failure.Kind)
 	}
 
 	r.breakTable(t, "blobs")
-	_, err = r.records.Transcript(t.Context(), "nothing")
+	_, err = r.reader(people.Named("anna")).Transcript(t.Context(), "nothing")
 	require.ErrorContains(t, err, "no such table")
 	assert.NotErrorAs(t, err, new(*wire.Failure))
 }

@@ -5,11 +5,14 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"maps"
 	"slices"
 
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
+	"github.com/bridle/bridle/internal/service/veil"
 )
 
 // Send keeps an event for the runs that wait for it, now or later, and returns the ids of those it woke.
@@ -17,7 +20,9 @@ func (r *Runner) Send(ctx context.Context, by people.Person, event wire.Event) (
 	if err := by.Can(people.SendEvents); err != nil {
 		return nil, err
 	}
-	if err := r.checkEvent(ctx, event); err != nil {
+	r.project.Refresh()
+	reader := r.reader(by)
+	if err := cmp.Or(r.checkEvent(ctx, reader, event), reader.reachFilesIn(ctx, event.Data)); err != nil {
 		return nil, err
 	}
 	event.ID = storedID(event)
@@ -30,7 +35,7 @@ func (r *Runner) Send(ctx context.Context, by people.Person, event wire.Event) (
 	if err != nil {
 		r.log.WarnContext(ctx, "an event's runs were not woken, and the sweep will do it", "event", event.Name, "error", err)
 	}
-	return runs, nil
+	return slices.DeleteFunc(runs, func(run string) bool { return reader.reach(ctx, run) != nil }), nil
 }
 
 func storedID(event wire.Event) string {
@@ -63,18 +68,25 @@ func (r *Runner) Offer(ctx context.Context, by people.Person, event wire.Event) 
 }
 
 // checkEvent refuses what no run would take, or what would fail the one that did.
-func (r *Runner) checkEvent(ctx context.Context, event wire.Event) error {
+func (r *Runner) checkEvent(ctx context.Context, reader *Reader, event wire.Event) error {
 	if event.Key == "" {
 		return wire.Fail(wire.Invalid, "event_without_key", "event {event} needs a key, which says what it is about", event.Name)
 	}
-	steps := r.project.Refresh().AwaitedEvents()
+	steps := r.project.Current().AwaitedEvents()
+	waiters := steps[event.Name]
+	maps.DeleteFunc(steps, func(_ string, waiters []plan.Waiter) bool {
+		return !slices.ContainsFunc(waiters, func(w plan.Waiter) bool { return reader.sees(w.Workflow) })
+	})
 	for _, step := range steps[event.Name] {
 		if _, err := step.Fit(event.Data); err != nil {
+			if !reader.sees(step.Workflow) {
+				step.Workflow = veil.Hidden
+			}
 			return wire.Fail(wire.Invalid, "event_unfit", "the data does not fit event {event} in workflow {workflow}: {cause}", event.Name, step.Workflow, err).Expecting(step.Data)
 		}
 	}
 	awaited, err := r.store.Awaited(ctx, event.Name) // by a run on older definitions
-	if err == nil && !awaited && steps[event.Name] == nil {
+	if err == nil && steps[event.Name] == nil && (!awaited || waiters != nil) {
 		return wire.Fail(wire.NotFound, "unknown_event", "no workflow waits for an event {event:q}; they wait for {choices}", event.Name, value.Choices(value.Keys(steps)))
 	}
 	return err

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/bridle/bridle/internal/language/value"
@@ -11,7 +12,8 @@ import (
 // Rank says when a run starts among those for files that were given together: the lowest first.
 // It is 0 if the workflow orders no files. It is also 0 if the tool fails, since the run will then tell what is wrong.
 func (p *Project) Rank(ctx context.Context, by people.Person, workflow string, input value.Object) (int, error) {
-	if err := by.Can(people.StartRuns); err != nil {
+	reader := newReader(p.records, p, by)
+	if err := cmp.Or(reader.MayStart(workflow), reader.reachFilesIn(ctx, input)); err != nil {
 		return 0, err
 	}
 	project := p.Refresh()

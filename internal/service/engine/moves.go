@@ -24,21 +24,8 @@ const (
 	moveTimeout = 45 * time.Second
 )
 
-// Resume tries the steps of a run's incidents again, or goes past one.
-func (r *Runner) Resume(ctx context.Context, by people.Person, id string, request api.ResumeRequest) (wire.Run, error) {
-	return r.move(ctx, by, wire.Move{Run: id, Resume: &request.Resumption}, request.DryRun)
-}
-
-// Migrate moves a run to today's definitions, unless it is on them.
-func (r *Runner) Migrate(ctx context.Context, by people.Person, id string, request api.MigrateRequest) (wire.Run, error) {
-	return r.move(ctx, by, wire.Move{Run: id}, request.DryRun)
-}
-
 // move ends a run's leg and begins the next. A run that is refused is not touched.
 func (r *Runner) move(ctx context.Context, by people.Person, move wire.Move, dryRun bool) (wire.Run, error) {
-	if err := by.Can(people.OperateRuns); err != nil {
-		return wire.Run{}, err
-	}
 	move.By = by.Decider()
 	run, err := r.settled(ctx, move.Run)
 	if err := cmp.Or(err, api.CheckMove(run, move.Resume)); err != nil {
@@ -89,7 +76,8 @@ func (r *Runner) definitionsFor(move wire.Move, workflow string) (*plan.Plan, er
 	if len(project.Faults) > 0 { // the worker goes on with the last good ones, which are not what the person has in mind
 		return nil, wire.Fail(wire.Conflict, "project_has_faults", "today's definitions have mistakes, so no run moves to them").WithHint("`starter check` lists them")
 	}
-	if _, err := api.Find(CatalogOf(project).Workflows, "workflow", workflow); err != nil {
+	mover := newReader(r.records, r.project, people.Named(move.By.Name, move.By.Roles...))
+	if _, err := api.Find(mover.Catalog().Workflows, "workflow", workflow); err != nil {
 		return nil, err
 	}
 	return project.Plan(workflow), nil

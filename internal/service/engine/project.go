@@ -2,14 +2,14 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/agentstep"
-	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/api"
-	"github.com/bridle/bridle/internal/service/people"
+	"github.com/bridle/bridle/definitions"
+	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/service/reload"
 	"github.com/bridle/bridle/internal/tools"
 )
@@ -39,6 +39,11 @@ func (r *Records) Load(source reload.Source, goTools []activities.GoTool, log *s
 	if err != nil {
 		return nil, err
 	}
+	keepSecrecy := func(p *definitions.Project) error { return r.keepSecrecy(context.Background(), compiler.ProjectOf(p)) }
+	if err := keepSecrecy(checked); err != nil {
+		return nil, errors.Join(err, effects.Close())
+	}
+	reloader.OnEdit(keepSecrecy)
 	reloader.OnEdit(effects.Use)
 	reloader.OnEdit(models.Use)
 	return &Project{Reloader: reloader, source: source, records: r, activities: effects, models: models, log: log}, nil
@@ -49,17 +54,6 @@ func (p *Project) Close() error { return p.activities.Close() }
 
 // Path resolves a path of the project.
 func (p *Project) Path(name string) string { return tools.Folders{Project: p.source.Dir}.Path(name) }
-
-// Call tries a read tool.
-func (p *Project) Call(ctx context.Context, by people.Person, tool string, args value.Object) (any, error) {
-	if err := by.Can(people.TryTools); err != nil {
-		return nil, err
-	}
-	if _, err := api.Find(p.Catalog().Tools, "tool", tool); err != nil {
-		return nil, err
-	}
-	return p.activities.Try(ctx, tool, args)
-}
 
 // Today is the date in the project's time zone.
 func (p *Project) Today() string {

@@ -6,10 +6,10 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"time"
+	"sync/atomic"
 
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/storage/datadir"
@@ -22,6 +22,8 @@ type Records struct {
 	dir   datadir.Dir
 	db    *sql.DB
 	store *store.Store
+	// secrecy is by workflow.
+	secrecy atomic.Pointer[map[string]plan.Secrecy]
 }
 
 // Home is where an engine keeps things.
@@ -41,7 +43,11 @@ func Open(ctx context.Context, home Home) (*Records, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Records{dir: home.Dir, db: db, store: store.New(db)}, nil
+	r := &Records{dir: home.Dir, db: db, store: store.New(db)}
+	if err := r.keepSecrecy(ctx, &plan.Project{}); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return r, nil
 }
 
 // Close closes the store. The later stages must be closed before.
@@ -55,57 +61,29 @@ func (r *Records) Upload(ctx context.Context, by people.Person, name string, con
 	if err := by.Can(people.StartRuns); err != nil {
 		return value.File{}, err
 	}
-	hash, err := r.store.PutFile(ctx, content)
+	hash, err := r.store.PutUpload(ctx, by.ID, content)
 	if err != nil {
 		return value.File{}, fmt.Errorf("store %s: %w", name, err)
 	}
 	return value.File{Name: name, Size: len(content), SHA256: hash}, nil
 }
 
-// Files is for the worker's own use. People go by Upload and Download.
+// Files is for the worker's own use. People go by Upload and a Reader.
 func (r *Records) Files() tools.Files { return tools.Files{Store: r.store} }
-
-// Download returns a stored file as it was given.
-func (r *Records) Download(ctx context.Context, hash string) ([]byte, error) {
-	content, err := r.store.Blob(ctx, hash)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, wire.Fail(wire.NotFound, "unknown_file", "there is no file with the SHA-256 {hash:q}", hash)
-	}
-	return content, err
-}
-
-// Transcript returns what a model had before it, and what it said.
-func (r *Records) Transcript(ctx context.Context, hash string) (messages []wire.Message, _ error) {
-	parts, err := r.store.TranscriptParts(ctx, hash)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, wire.Fail(wire.NotFound, "unknown_transcript", "there is no transcript {hash:q}, or the project's retention has ended for it", hash)
-	}
-	for _, part := range parts {
-		messages = append(messages, part.Messages...)
-	}
-	return messages, err
-}
-
-// Audit returns a page of the audit trail.
-func (r *Records) Audit(ctx context.Context, after int64, since time.Time) ([]api.AuditRecord, error) {
-	const page = 500
-	return r.store.Audit(ctx, after, since, page)
-}
 
 // Counts returns the numbers of runs, tasks and unsettled writes.
 func (r *Records) Counts(ctx context.Context) (store.Counts, error) { return r.store.Counts(ctx) }
-
-// Notes returns agents' notes under a key, or with none, all of them.
-func (r *Records) Notes(ctx context.Context, key string) ([]wire.Note, error) {
-	return r.store.Notes(ctx, key)
-}
 
 // Forget deletes the notes under a key.
 func (r *Records) Forget(ctx context.Context, by people.Person, key string) error {
 	if err := by.Can(people.ForgetNotes); err != nil {
 		return err
 	}
-	found, err := r.store.Forget(ctx, key)
+	notes, err := newReader(r, nil, by).Notes(ctx, key)
+	found := len(notes) > 0
+	if err == nil && found {
+		found, err = r.store.Forget(ctx, key)
+	}
 	if err == nil && !found {
 		return wire.Fail(wire.NotFound, "unknown_notes", "there are no notes under {key:q}", key)
 	}

@@ -16,17 +16,15 @@ import (
 	"github.com/bridle/bridle/internal/storage/store"
 )
 
-// Retry starts a failed or cancelled run again, on today's definitions. It keeps
-// its id, so the ledger knows the writes that it has already made.
-func (r *Runner) Retry(ctx context.Context, by people.Person, id string, request api.RetryRequest) (wire.Run, error) {
-	if err := by.Can(people.OperateRuns); err != nil {
-		return wire.Run{}, err
-	}
+func (r *Runner) retry(ctx context.Context, by people.Person, id string, request api.RetryRequest) (wire.Run, error) {
 	run, err := r.records.Run(ctx, id)
 	if err != nil {
 		return run, err
 	}
 	if err := api.CheckRetry(run); err != nil {
+		return run, err
+	}
+	if _, err := api.Find(r.reader(by).Catalog().Workflows, "workflow", run.Workflow); err != nil {
 		return run, err
 	}
 	start, err := r.prepare(wire.RunFacts{ID: id, Workflow: run.Workflow, StartedBy: run.StartedBy, StartedAt: run.StartedAt, UsedModel: run.FromModel}, run.Input)

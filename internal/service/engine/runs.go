@@ -18,13 +18,7 @@ import (
 	"github.com/bridle/bridle/internal/storage/store"
 )
 
-// Start begins a run, unless one with the id exists; then it returns that.
-// After an error nothing has started, unless it is from api.MayHaveStarted and names the run.
-func (r *Runner) Start(ctx context.Context, by people.Person, request api.StartRequest) (run wire.Run, started bool, _ error) {
-	if err := by.Can(people.StartRuns); err != nil {
-		return run, false, err
-	}
-	request = request.WithID()
+func (r *Runner) start(ctx context.Context, by people.Person, request api.StartRequest) (run wire.Run, started bool, _ error) {
 	id := request.ID
 	run, err := r.store.Run(ctx, id)
 	if err == nil && run.Workflow != request.Workflow {
@@ -80,11 +74,7 @@ func (r *Runner) execute(ctx context.Context, start wire.Start, reuse enumspb.Wo
 	return true, r.store.Begin(ctx, start.Record())
 }
 
-// Cancel asks a run to stop. It settles its writes first, and undoes them if its definition says so and the request allows.
-func (r *Runner) Cancel(ctx context.Context, by people.Person, id string, request api.CancelRequest) (wire.Run, error) {
-	if err := by.Can(people.OperateRuns); err != nil {
-		return wire.Run{}, err
-	}
+func (r *Runner) stop(ctx context.Context, by people.Person, id string, request api.CancelRequest) (wire.Run, error) {
 	run, err := r.records.Run(ctx, id)
 	if err != nil || run.Status == wire.RunCancelled {
 		return run, err

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -13,22 +14,27 @@ import (
 )
 
 // Report sums up the runs since a time. An empty workflow selects all.
-func (p *Project) Report(ctx context.Context, workflow string, since time.Time) ([]study.WorkflowReport, error) {
-	reporter := study.NewReporter(p.Refresh().Project)
-	err := p.study(ctx, workflow, since, reporter.Add)
+func (r *Reader) Report(ctx context.Context, workflow string, since time.Time) ([]study.WorkflowReport, error) {
+	reporter := study.NewReporter(r.project.Refresh().Project)
+	err := r.study(ctx, workflow, since, func(run wire.Run, _ sight) { reporter.Add(run) })
 	return reporter.Report(), err
 }
 
 // Advise says, from the runs since a time, which steps should change hands.
-func (p *Project) Advise(ctx context.Context, workflow string, since time.Time) ([]study.Advice, error) {
-	advisor := study.NewAdvisor(p.Refresh().Project)
-	if err := p.study(ctx, workflow, since, advisor.Add); err != nil {
+func (r *Reader) Advise(ctx context.Context, workflow string, since time.Time) ([]study.Advice, error) {
+	advisor := study.NewAdvisor(r.project.Refresh().Project)
+	add := func(run wire.Run, s sight) {
+		if s.isClear() { // advice quotes values
+			advisor.Add(run)
+		}
+	}
+	if err := r.study(ctx, workflow, since, add); err != nil {
 		return nil, err
 	}
 	all := advisor.Advice()
 	for i := range all {
 		if advice := &all[i]; advice.Shortcut != "" {
-			if err := p.admits(*advice.Place, advice.Shortcut); err != nil {
+			if err := r.project.admits(*advice.Place, advice.Shortcut); err != nil {
 				advice.Notes = append(advice.Notes, fmt.Sprintf("A shortcut was found, but it does not pass check: %v", err))
 				advice.Shortcut, advice.Place = "", nil
 			}
@@ -37,11 +43,19 @@ func (p *Project) Advise(ctx context.Context, workflow string, since time.Time) 
 	return all, nil
 }
 
-func (p *Project) study(ctx context.Context, workflow string, since time.Time, add func(wire.Run)) error {
-	if _, err := api.Find(CatalogOf(p.Current()).Workflows, "workflow", workflow); err != nil && workflow != "" {
+func (r *Reader) study(ctx context.Context, workflow string, since time.Time, add func(wire.Run, sight)) error {
+	if _, err := api.Find(r.Catalog().Workflows, "workflow", workflow); err != nil && workflow != "" {
 		return err
 	}
-	return p.records.store.Journals(ctx, workflow, since, add)
+	var unseen error
+	err := r.store.Journals(ctx, workflow, since, func(run wire.Run) {
+		s, err := r.sightOf(ctx, run.ID)
+		unseen = cmp.Or(unseen, err)
+		if err == nil && !s.hidden {
+			add(run, s)
+		}
+	})
+	return cmp.Or(err, unseen)
 }
 
 // admits checks the project as it would be with a shortcut.

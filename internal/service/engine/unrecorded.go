@@ -50,7 +50,8 @@ func (r *Runner) ExplainMissing(ctx context.Context, id string, err error) error
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	if open, _ := r.isOpenInTemporal(ctx, id); open {
+	open, _ := r.isOpenInTemporal(ctx, id)
+	if recorded, _ := r.store.RunExists(ctx, id); open && !recorded { // one that is recorded is hidden
 		return unrecorded(id)
 	}
 	return err

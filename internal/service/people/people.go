@@ -7,6 +7,7 @@ package people
 
 import (
 	"crypto/rand"
+	"strings"
 	"time"
 
 	"github.com/bridle/bridle/internal/protocol/message"
@@ -28,6 +29,9 @@ func Named(name string, roles ...string) Person {
 
 // Trigger returns who acts when a schedule, a folder or a webhook does. No account can have its name.
 func Trigger(what string) Person { return Named("("+what+")", wire.Operator) }
+
+// IsTrigger reports whether the project itself acts. Nothing is kept from it.
+func (p Person) IsTrigger() bool { return strings.HasPrefix(p.Name, "(") }
 
 // Decider returns the person as a task sees them.
 func (p Person) Decider() wire.Decider { return wire.Decider{ID: p.ID, Name: p.Name, Roles: p.Roles} }

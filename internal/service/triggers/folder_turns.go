@@ -16,7 +16,7 @@ const patience = 10 * time.Minute
 
 // nextTurn returns those of the ready files that may start now. The others stay in the folder, so a restart loses no order.
 func (f *folders) nextTurn(ctx context.Context, project *plan.Project, trigger *plan.Trigger, ready []string, moreAreComing bool) ([]string, error) {
-	running, err := f.engine.Records.Runs(ctx, api.RunFilter{Workflow: trigger.Workflow, Status: wire.Running, Limit: 1})
+	running, err := f.engine.For(people.Trigger("folder")).Runs(ctx, api.RunFilter{Workflow: trigger.Workflow, Status: wire.Running, Limit: 1})
 	if err != nil {
 		return nil, err
 	}

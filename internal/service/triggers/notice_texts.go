@@ -52,6 +52,20 @@ func noticeOf(alert store.Alert, address string) notice {
 	return taskNotice(alert.Task, alert.Occasion, address)
 }
 
+// confidentialNotice is for those who do not see the run. It only says that there is something to look at.
+func confidentialNotice(alert store.Alert, address string) notice {
+	e, title := event{Type: "run.failed", URL: address + "/runs?status=failed"}, "A confidential run has failed"
+	if task := alert.Task; task != nil {
+		e, title = event{Type: "task." + alert.Occasion, URL: address + "/tasks/" + task.ID, Task: task.ID, Kind: task.Kind}, "A confidential task is "+alert.Occasion
+	}
+	e.Text = title + ": " + e.URL
+	return notice{
+		id: "c-" + value.Hash(alert.Subject)[:16] + "-" + alert.Occasion, event: e,
+		subject: fmt.Sprintf("[%s] %s", alert.Occasion, title), letter: e.Text + "\n",
+		concerns: func(people.Person) bool { return false },
+	}
+}
+
 func taskNotice(task *wire.Task, occasion, address string) notice {
 	link := address + "/tasks/" + task.ID
 	title := value.Shorten(strings.Join(strings.Fields(task.Title), " "), 150)

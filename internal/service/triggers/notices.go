@@ -6,7 +6,6 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
+	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/tools/mailtool"
@@ -40,21 +40,36 @@ func (n notifier) tell(ctx context.Context, project *plan.Project) (err error) {
 		name := value.Hash(channel.Webhook, smtp.Server, smtp.To)
 		for _, topic := range channel.Topics() {
 			err = errors.Join(err, n.engine.Project.Tell(ctx, name, topic, func(alert store.Alert) error {
-				return n.send(ctx, channel, noticeOf(alert, n.address))
+				return n.send(ctx, channel, alert)
 			}))
 		}
 	}
 	return err
 }
 
-func (n notifier) send(ctx context.Context, channel *plan.Channel, notice notice) error {
+// noticeFor words an alert with no more than the person may see.
+func (n notifier) noticeFor(ctx context.Context, person people.Person, alert store.Alert) (notice, error) {
+	seen, hidden, err := n.engine.For(person).Alert(ctx, alert)
+	if hidden {
+		return confidentialNotice(seen, n.address), err
+	}
+	return noticeOf(seen, n.address), err
+}
+
+func (n notifier) send(ctx context.Context, channel *plan.Channel, alert store.Alert) error {
 	ctx, cancel := context.WithTimeout(ctx, noticeTime)
 	defer cancel()
-	send, keeper := post, new(secrets.Keeper)
-	if channel.SMTP != nil {
-		send = n.mail
+	notice, err := n.noticeFor(ctx, people.Person{}, alert) // anyone may read a channel
+	if err != nil {
+		return err
 	}
-	if err := send(ctx, channel, notice, keeper); err != nil {
+	keeper := new(secrets.Keeper)
+	if channel.SMTP != nil {
+		err = n.mail(ctx, channel, alert, notice, keeper)
+	} else {
+		err = post(ctx, channel, notice, keeper)
+	}
+	if err != nil {
 		_, hidden := keeper.Hide(nil, wire.Fail(wire.Unavailable, "notice_failed", "the notice of {link}: {cause}", notice.event.URL, err))
 		return hidden
 	}
@@ -91,20 +106,42 @@ func post(ctx context.Context, channel *plan.Channel, notice notice, keeper *sec
 	return nil
 }
 
-func (n notifier) mail(ctx context.Context, channel *plan.Channel, notice notice, keeper *secrets.Keeper) error {
+// A letter is a notice on its way to one address.
+type letter struct {
+	to string
+	notice
+}
+
+// letters has the general notice for the channel's own addresses, and for each person concerned their own.
+func (n notifier) letters(ctx context.Context, channel *plan.Channel, alert store.Alert, general notice) (letters []letter, _ error) {
+	for _, address := range channel.SMTP.To {
+		letters = append(letters, letter{address, general})
+	}
 	users, err := n.engine.People.Everyone(ctx)
+	for _, user := range users {
+		if user.Email == "" {
+			continue
+		}
+		own, err := n.noticeFor(ctx, user, alert)
+		if err != nil {
+			return nil, err
+		}
+		if own.concerns(user) {
+			letters = append(letters, letter{user.Email, own})
+		}
+	}
+	return letters, err
+}
+
+func (n notifier) mail(ctx context.Context, channel *plan.Channel, alert store.Alert, general notice, keeper *secrets.Keeper) error {
+	letters, err := n.letters(ctx, channel, alert, general)
 	if err != nil {
 		return err
 	}
-	recipients := slices.Clone(channel.SMTP.To)
-	for _, user := range users {
-		if user.Email != "" && notice.concerns(user) {
-			recipients = append(recipients, user.Email)
-		}
-	}
 	account := mailtool.Account{Owner: owner, Server: channel.SMTP.Server, Login: channel.SMTP.MailLogin, Tokens: n.tokens.of(channel.SMTP.OAuth2)}
 	// A mail each, so that an address that is refused holds up no other.
-	for _, recipient := range recipients {
+	for _, letter := range letters {
+		recipient, notice := letter.to, letter.notice
 		m := mailtool.NewMessage(notice.subject, notice.letter)
 		if err := errors.Join(m.From(keeper.Text(channel.SMTP.From, owner)), m.To(recipient)); err != nil {
 			return cmp.Or(keeper.Failure(), wire.Fail(wire.Invalid, "notice_address", "an address is wrong: {cause}", err))

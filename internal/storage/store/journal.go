@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
@@ -28,7 +27,7 @@ func (s *Store) AddEntry(ctx context.Context, run string, entry wire.Entry) erro
 
 func (t *tx) putEntry(run string, entry wire.Entry) {
 	t.exec(`insert into entries (id, run, audited, at, doc) values ($1, $2, $3, $4, $5) on conflict (id) do update set audited = $3, at = $4, doc = $5`,
-		entry.ID, run, slices.Contains(api.Audited, entry.Kind), millis(entry.At), value.JSON(entry))
+		entry.ID, run, slices.Contains(api.Audited, entry.Kind), millis(entry.At), t.document(run, entry))
 }
 
 // Audit returns, in order, up to limit records that follow the one with the number.
@@ -41,8 +40,23 @@ func (s *Store) Audit(ctx context.Context, after int64, since time.Time, limit i
 		}
 		records = each(t, func(r *api.AuditRecord) []any { return []any{&r.Seq, &r.Run, doc{&r.Entry}} },
 			`select seq, run, doc from entries where audited and seq > $1 and at >= $2 order by seq limit $3`, after, millis(since), limit)
+		starters := map[string]string{"": ""}
+		for i, record := range records {
+			if _, known := starters[record.Run]; !known {
+				starters[record.Run] = t.starter(record.Run)
+			}
+			records[i].StartedBy = starters[record.Run]
+		}
 	})
 	return records, err
+}
+
+func (t *tx) starter(run string) string {
+	var head struct {
+		StartedBy string `json:"started_by"`
+	}
+	each(t, func(*struct{}) []any { return []any{doc{&head}} }, `select doc from runs where id = $1`, run)
+	return head.StartedBy
 }
 
 // MaxStudied is the most runs that Journals yields.

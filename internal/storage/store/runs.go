@@ -36,7 +36,7 @@ func (t *tx) begin(run wire.Run) {
 	if t.exec(`insert into runs (id, workflow, parent, status, round, doc, words, started_at, leg) values ($1, $2, $3, 'running', $4, $5, $6, $7, $8)
 		on conflict (id) do update set status = 'running', outcome = '', round = $4, leg = $8, doc = $5, incarnation = '', cancelling = false, keeps_writes = false
 		 where runs.round < $4`,
-		run.ID, run.Workflow, run.Parent, run.Round, value.JSON(run), wordsOf(run), millis(run.StartedAt), run.Leg) {
+		run.ID, run.Workflow, run.Parent, run.Round, t.document(run.ID, run), wordsOf(run), millis(run.StartedAt), run.Leg) {
 		t.markBusy(run.ID, "")
 		if run.Round > 0 {
 			t.takeOverFromLastAttempt(run.ID)
@@ -67,7 +67,7 @@ func (s *Store) End(ctx context.Context, run wire.Run) error {
 func (t *tx) end(run wire.Run) {
 	run.Tasks, run.Waits, run.At = nil, nil, nil
 	t.exec(`update runs set status = $2, doc = $3, words = $4, outcome = $5, ended_at = `+now+` where id = $1`,
-		run.ID, run.Status, value.JSON(run), wordsOf(run), wire.OutcomeOf(run.Result))
+		run.ID, run.Status, t.document(run.ID, run), wordsOf(run), wire.OutcomeOf(run.Result))
 	t.clear(run.ID, "")
 	t.endRestored(run)
 	if run.Status == wire.Completed {
@@ -149,6 +149,7 @@ func (s *Store) Runs(ctx context.Context, filter api.RunFilter) (runs []wire.Run
 	if filter.Open {
 		q.where += ` and stored = 'running'`
 	}
+	q.hiding("runs.id", filter.Hidden)
 	q.search(filter.Search, `seq in (select seq from runs where instr(words, ?) > 0)`)
 	err = s.read(ctx, func(t *tx) {
 		runs = t.runs(`where true`+q.where+` order by seq desc`+page(filter.Offset, filter.Limit), q.args...)

@@ -2,9 +2,11 @@ package store
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 // words is what a search looks through: the beginning of each value's text, in small letters.
@@ -41,6 +43,16 @@ func (q *query) search(text, condition string) {
 	for word := range strings.FieldsSeq(strings.ToLower(text)) {
 		q.and(condition, word)
 	}
+}
+
+// FindsRun reports whether a search would find the run, were it stored like this.
+func FindsRun(search string, run wire.Run) bool { return finds(search, wordsOf(run)) }
+
+// FindsTask is FindsRun for a task.
+func FindsTask(search string, task wire.Task) bool { return finds(search, wordsOfTask(task)) }
+
+func finds(search, words string) bool {
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool { return !strings.Contains(words, word) })
 }
 
 func page(offset, limit int) string { return fmt.Sprintf(` limit %d offset %d`, limit, offset) }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -31,9 +30,13 @@ func (t *tx) putTask(task wire.Task, part, execution string) {
 	t.exec(`insert into tasks (id, run, part, execution, state, standalone, doc, kind, roles, not_by, due, escalated, words, soonest)
 		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
 		on conflict (id) do update set part = $3, execution = $4, state = $5, doc = $7, roles = $9, not_by = $10, escalated = $12 where not tasks.standalone`,
-		task.ID, task.Run, part, execution, task.State, task.Standalone, value.JSON(task),
-		task.Kind, listed(task.Roles...), listed(barred...), due, escalated, words(task.ID, task.Run, task.Title, task.Args, task.Show),
+		task.ID, task.Run, part, execution, task.State, task.Standalone, t.document(task.Run, task),
+		task.Kind, listed(task.Roles...), listed(barred...), due, escalated, wordsOfTask(task),
 		min(due, cmp.Or(task.BestBy, &wire.BestBy{Date: due}).Date))
+}
+
+func wordsOfTask(task wire.Task) string {
+	return words(task.ID, task.Run, task.Title, task.Args, task.Show)
 }
 
 // withTheirRuns adds to each task what its run is about.
@@ -58,6 +61,7 @@ func (s *Store) Tasks(ctx context.Context, filter api.TaskFilter) (tasks []wire.
 	q.and(`kind = ?`, string(filter.Kind))
 	q.and(`exists (select 1 from runs where runs.id = tasks.run and workflow = ?)`, filter.Workflow)
 	q.and(`due < ?`, filter.DueBefore)
+	q.hiding("tasks.run", filter.Hidden)
 	q.search(filter.Search, `(instr(tasks.words, ?) > 0 or exists (select 1 from runs where runs.id = tasks.run and instr(runs.words, ?) > 0))`)
 	if user := filter.For; user != nil {
 		q.and(`instr(not_by, ?) = 0`, listed(string(user.ID)))
@@ -133,7 +137,7 @@ func (s *Store) Decide(ctx context.Context, task wire.Task, decision wire.Decisi
 		}
 		if taken {
 			task.State, task.Decision = wire.TaskDecided, &decision
-			t.exec(`update tasks set state = $2, doc = $3 where id = $1`, task.ID, task.State, value.JSON(task))
+			t.exec(`update tasks set state = $2, doc = $3 where id = $1`, task.ID, task.State, t.document(task.Run, task))
 			t.putEntry(task.Run, entry)
 		}
 	})

@@ -1,0 +1,25 @@
+-- +goose Up
+
+-- What each workflow keeps from whom. A row outlives its workflow, as the runs do.
+create table secrecy (
+    workflow text primary key,
+    doc      text not null
+);
+
+-- The files and transcripts that a run names.
+create table mentions (
+    hash text not null,
+    run  text not null,
+    primary key (hash, run)
+);
+
+create table uploads (
+    hash   text not null,
+    person text not null,
+    primary key (hash, person)
+);
+
+insert into mentions
+select distinct part[1], run
+from (select id as run, doc from runs union all select run, doc from tasks union all select run, doc from entries) as docs,
+    regexp_matches(doc, '"(?:sha256|transcript)":"([0-9a-f]{64})"', 'g') as part;
