@@ -43,7 +43,7 @@ func verbatim[T param.ParamStruct, P param.InferPtr[T]](object value.Object) T {
 }
 
 func function(offer wire.Offer) value.Object {
-	parameters := value.Merge(value.Object{"type": "object", "properties": value.Object{}}, offer.Input) // OpenAI demands both.
+	parameters := value.Merge(value.Object{"type": "object", "properties": value.Object{}}, offer.Input.Unmarked()) // OpenAI demands both.
 	return value.Object{"name": offer.Name, "description": offer.Description, "parameters": parameters}
 }
 

@@ -76,6 +76,7 @@ func (s session) ask(ctx context.Context, p prompt) reply {
 	timeout := min(s.model.Timeout.Std(), cmp.Or(s.deadline, s.model.Timeout.Std()))
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	p.answer = p.answer.Unmarked()
 	if !s.model.Structured || len(p.offers) > 0 { // on some servers a schema suppresses tool calls
 		p.answer = nil
 	}

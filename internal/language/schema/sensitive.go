@@ -42,3 +42,13 @@ func (s Schema) eachField(name string, visit func(string, Schema)) {
 		}
 	}
 }
+
+// Unmarked returns s without the keyword, which other programs do not know.
+func (s Schema) Unmarked() Schema {
+	var unmarked Schema
+	if s.Marks() == nil || value.Convert(s, &unmarked) != nil {
+		return s
+	}
+	unmarked.EachField(func(_ string, field Schema) { delete(field, Sensitive) })
+	return unmarked
+}

@@ -110,7 +110,13 @@ func (r *Reader) veilOver(ctx context.Context, run string) (_ *veil.Veil, hidden
 func teach(v *veil.Veil, run wire.Run, secrecy plan.Secrecy) {
 	v.Learn([]any{run.Input, run.Result})
 	for _, task := range run.Tasks {
-		v.Learn([]any{task.Args, task.Show})
+		v.Learn([]any{task.Args, task.Show, task.Prefill})
+		for _, source := range task.Sources {
+			v.Learn(source.Args)
+		}
+		if task.Decision != nil {
+			v.Learn(task.Decision.Input)
+		}
 	}
 	for _, entry := range run.Timeline {
 		v.Learn([]any{entry.Args, entry.Result})

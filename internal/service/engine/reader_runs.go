@@ -107,7 +107,7 @@ func (r *Reader) Outline(ctx context.Context, id string) ([]plan.Shape, error) {
 // Runs returns the newest runs that fit, oldest first.
 func (r *Reader) Runs(ctx context.Context, filter api.RunFilter) ([]wire.Run, error) {
 	filter.Hidden = r.hidden
-	wanted, sifts := filter, r.sifts(filter.Search)
+	wanted, sifts := filter, r.sifts(filter.Search+filter.Outcome)
 	if sifts {
 		filter.Offset, filter.Limit = 0, mostSifted
 	} else {
@@ -126,7 +126,7 @@ func (r *Reader) Runs(ctx context.Context, filter api.RunFilter) ([]wire.Run, er
 		if err != nil {
 			return nil, err
 		}
-		if !sifts || !isVeiled(seen) || store.FindsRun(filter.Search, seen) {
+		if !sifts || store.FindsRun(filter, seen) {
 			runs = append(runs, seen)
 		}
 	}
@@ -163,9 +163,23 @@ func (r *Reader) Tasks(ctx context.Context, filter api.TaskFilter) ([]wire.Task,
 	if err != nil || !sifts {
 		return tasks, total, err
 	}
-	tasks = slices.DeleteFunc(tasks, func(task wire.Task) bool { return isVeiled(task) && !store.FindsTask(filter.Search, task) })
+	tasks, err = r.sift(ctx, filter.Search, tasks)
 	rest := tasks[min(wanted.Offset, len(tasks)):]
-	return rest[:min(wanted.Limit, len(rest))], len(tasks), nil
+	return rest[:min(wanted.Limit, len(rest))], len(tasks), err
+}
+
+// sift keeps the tasks that a search finds by what the person sees of them and of their runs.
+func (r *Reader) sift(ctx context.Context, search string, tasks []wire.Task) (found []wire.Task, _ error) {
+	for _, task := range tasks {
+		run, err := r.Run(ctx, task.Run)
+		if err != nil {
+			return nil, err
+		}
+		if store.FindsTask(search, task, run) {
+			found = append(found, task)
+		}
+	}
+	return found, nil
 }
 
 // Task returns a task in any state.

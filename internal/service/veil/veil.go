@@ -81,7 +81,7 @@ func Over[T any](v *Veil, record T) T {
 // identifiers are the fields of records whose text is Bridle's or the project's, and that links and forms depend on.
 var identifiers = []string{
 	"ID", "Run", "Parent", "Workflow", "Version", "Step", "At", "Task", "Tool", "Event", "Execution", "Transcript", "Model",
-	"Roles", "Fixed", "For", "By", "NotBy", "EscalateTo", "StartedBy", "Cost",
+	"Roles", "Fixed", "For", "By", "NotBy", "EscalateTo", "StartedBy", "Cost", "Template", "Field",
 }
 
 // cover changes a place, but nothing that the place shares with the original.
@@ -94,6 +94,8 @@ func (v *Veil) cover(place reflect.Value) {
 		place.Set(reflect.ValueOf(schema.Schema(v.form(known))))
 	case value.Object:
 		place.Set(reflect.ValueOf(v.object(known)))
+	case map[string]string:
+		place.Set(reflect.ValueOf(v.labels(known)))
 	default:
 		v.coverByKind(place)
 	}
@@ -177,6 +179,19 @@ func (v *Veil) object(object value.Object) value.Object {
 			covered[name] = Hidden
 		} else {
 			covered[v.secrets.blot(name)] = v.data(object[name])
+		}
+	}
+	return covered
+}
+
+// labels hides one that is named like a field, even if its text was computed.
+func (v *Veil) labels(labels map[string]string) map[string]string {
+	covered := make(map[string]string, len(labels))
+	for name, text := range labels {
+		if slices.Contains(v.fields, name) {
+			covered[name] = Hidden
+		} else {
+			covered[name] = v.text(text)
 		}
 	}
 	return covered

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -45,11 +46,15 @@ func (q *query) search(text, condition string) {
 	}
 }
 
-// FindsRun reports whether a search would find the run, were it stored like this.
-func FindsRun(search string, run wire.Run) bool { return finds(search, wordsOf(run)) }
+// FindsRun reports whether a filter's words and outcome would find the run, were it stored like this.
+func FindsRun(filter api.RunFilter, run wire.Run) bool {
+	return finds(filter.Search, wordsOf(run)) && (filter.Outcome == "" || filter.Outcome == run.Outcome)
+}
 
-// FindsTask is FindsRun for a task.
-func FindsTask(search string, task wire.Task) bool { return finds(search, wordsOfTask(task)) }
+// FindsTask reports whether a search would find a task of the run, were both stored like this.
+func FindsTask(search string, task wire.Task, run wire.Run) bool {
+	return finds(search, wordsOfTask(task)+" "+wordsOf(run))
+}
 
 func finds(search, words string) bool {
 	return !slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool { return !strings.Contains(words, word) })

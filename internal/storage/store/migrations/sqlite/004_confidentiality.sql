@@ -19,6 +19,13 @@ create table uploads (
     primary key (hash, person)
 );
 
+-- Whom a provider of single sign-on means. A row outlives the account, so that one person keeps one name.
+create table identities (
+    subject text primary key,
+    person  text not null unique,
+    name    text not null
+);
+
 insert into mentions
 select distinct part.atom, run
 from (select id as run, doc from runs union all select run, doc from tasks union all select run, doc from entries) as docs, json_tree(doc) as part
