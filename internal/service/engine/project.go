@@ -10,6 +10,7 @@ import (
 	"github.com/bridle/bridle/agentstep"
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/language/compiler"
+	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/service/reload"
 	"github.com/bridle/bridle/internal/tools"
 )
