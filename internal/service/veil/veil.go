@@ -89,6 +89,10 @@ func (v *Veil) cover(place reflect.Value) {
 	if place.IsZero() {
 		return
 	}
+	if place.Kind() == reflect.Interface {
+		place.Set(reflect.ValueOf(v.data(place.Interface())))
+		return
+	}
 	switch known := place.Interface().(type) {
 	case schema.Schema:
 		place.Set(reflect.ValueOf(schema.Schema(v.form(known))))
@@ -103,8 +107,6 @@ func (v *Veil) cover(place reflect.Value) {
 
 func (v *Veil) coverByKind(place reflect.Value) {
 	switch kind := place.Kind(); {
-	case kind == reflect.Interface:
-		place.Set(reflect.ValueOf(v.data(place.Interface())))
 	case place.Type() == reflect.TypeFor[string](): // a named type is one of a few words, such as a status
 		place.SetString(v.text(place.String()))
 	case kind == reflect.Pointer:
