@@ -22,8 +22,8 @@ func NewAdvisor(project *plan.Project) *Advisor {
 
 // Add takes a run with its timeline.
 func (a *Advisor) Add(run wire.Run) {
-	a.report.Add(run)
 	if run.Status.Ended() {
+		a.report.Add(run)
 		episodesOf(run, func(path string, e *episode) {
 			key := [2]string{run.Workflow, path}
 			a.episodes[key] = append(a.episodes[key], e)

@@ -13,16 +13,18 @@ import (
 
 // Figures count the times that a workflow or a step was done. Those of a block include the steps in it.
 type Figures struct {
-	Times  int `json:"times"`
-	Failed int `json:"failed"`
-	// Each time counts in one of these three. One with both a person and a model counts as a person's.
+	Times int `json:"times"`
+	// Each time counts in one of these five, the last three being those that were completed.
+	// One with both a person and a model counts as a person's.
+	Failed     int `json:"failed"`
+	Cancelled  int `json:"cancelled"`
 	Untouched  int `json:"untouched"`
 	WithModel  int `json:"with_model"`
 	WithPerson int `json:"with_person"`
 
-	Usage        wire.Usage `json:"usage"`
-	MedianMillis int64      `json:"median_ms"`
-	Retries      int        `json:"retries"`
+	Spending
+	MedianMillis int64 `json:"median_ms"`
+	Retries      int   `json:"retries"`
 	// Recovered counts the writes that were made once though a send had no clear answer.
 	Recovered int `json:"recovered"`
 	Decisions int `json:"decisions"`
@@ -37,19 +39,11 @@ type Figures struct {
 // Percent returns a count as a part of the times.
 func (f Figures) Percent(n int) float64 { return 100 * ratio(n, f.Times) }
 
-// Unattended counts the times that needed no person.
+// Unattended counts the times that were completed without a person.
 func (f Figures) Unattended() int { return f.Untouched + f.WithModel }
 
-// Tokens counts the tokens sent and received.
-func (f Figures) Tokens() int { return f.Usage.Input + f.Usage.Output }
-
-// Cost is empty if nothing had a price.
-func (f Figures) Cost() string {
-	if cost := wire.Amount(f.Usage.Cost); !cost.IsZero() {
-		return cost.StringFixed(4)
-	}
-	return ""
-}
+// Completed counts the times that neither failed nor were cancelled.
+func (f Figures) Completed() int { return f.Unattended() + f.WithPerson }
 
 // Median is the median time taken, waits included.
 func (f Figures) Median() value.Duration {
@@ -62,14 +56,15 @@ func (f Figures) Median() value.Duration {
 	return value.Duration(d)
 }
 
-// WorkflowReport covers the runs of a workflow that have ended.
+// WorkflowReport counts the runs of a workflow that have ended. What it has spent covers the open ones too.
 type WorkflowReport struct {
 	Workflow string `json:"workflow"`
 	Figures
-	// Open counts the runs that have not ended.
-	Open  int          `json:"open"`
-	Days  []Day        `json:"days"`
-	Steps []StepReport `json:"steps"`
+	// Open counts the runs that have not ended, and OpenSpending is their part so far.
+	Open         int          `json:"open"`
+	OpenSpending Spending     `json:"open_spending"`
+	Days         []Day        `json:"days"`
+	Steps        []StepReport `json:"steps"`
 }
 
 // Day counts the runs that began on one day.
@@ -102,12 +97,13 @@ func (s StepReport) Doer() string {
 // A tally has the figures of one time that a workflow or a step was done.
 type tally struct {
 	Figures
-	model, person, trouble, unsure, shortcut bool
+	model, person, trouble, unsure, shortcut, done bool
 }
 
 func (t *tally) take(e wire.Entry, own bool) {
 	if e.Usage != nil {
-		t.Usage, t.model = t.Usage.Plus(*e.Usage), true
+		t.spend(spendingOf(*e.Usage))
+		t.model = true
 	}
 	switch e.Kind {
 	case wire.EntryRetry:
@@ -122,10 +118,12 @@ func (t *tally) take(e wire.Entry, own bool) {
 		t.Decisions, t.Edited, t.Rejected = t.Decisions+one(e.Action != ""), t.Edited+one(edits(e)), t.Rejected+one(rejects(e))
 	case wire.EntryDone:
 		if own {
-			t.millis, t.Failed, t.shortcut = []int64{e.Millis}, 0, e.Doer == wire.ByShortcut
+			t.millis, t.done, t.shortcut = []int64{e.Millis}, true, e.Doer == wire.ByShortcut
+			t.Failed, t.Cancelled = 0, 0
 		}
-	case wire.EntryFailed:
-		t.Failed = 1 // until the step is done all the same
+	case wire.EntryFailed: // until the step is done all the same
+		cancelled := wire.StatusAfter(e.Error) == wire.RunCancelled
+		t.Failed, t.Cancelled = one(!cancelled), one(cancelled)
 	default:
 	}
 }
@@ -140,9 +138,12 @@ func one(counts bool) int {
 func (f *Figures) add(t *tally) {
 	f.Times++
 	f.Failed += t.Failed
-	f.Untouched += one(!t.person && !t.model)
-	f.WithModel += one(!t.person && t.model)
-	f.WithPerson += one(t.person)
+	f.Cancelled += t.Cancelled
+	if t.Failed+t.Cancelled == 0 {
+		f.Untouched += one(!t.person && !t.model)
+		f.WithModel += one(!t.person && t.model)
+		f.WithPerson += one(t.person)
+	}
 	f.Retries += t.Retries
 	f.Recovered += t.Recovered
 	f.Decisions += t.Decisions
@@ -150,9 +151,7 @@ func (f *Figures) add(t *tally) {
 	f.Rejected += t.Rejected
 	f.Troubled += one(t.trouble || t.Edited+t.Rejected > 0)
 	f.millis = append(f.millis, t.millis...)
-	if t.model {
-		f.Usage = f.Usage.Plus(t.Usage)
-	}
+	f.spend(t.Spending)
 }
 
 func (f *Figures) conclude() {
@@ -192,13 +191,14 @@ func entry[V any](m *map[string]*V, key string) *V {
 // Add takes a run with its timeline.
 func (r *Reporter) Add(run wire.Run) {
 	s := entry(&r.workflows, run.Workflow)
+	whole, steps := tallies(run)
+	date := run.StartedAt.In(r.project.Calendar().Location()).Format(time.DateOnly)
 	if !run.Status.Ended() {
-		s.Open++
+		s.addOpen(date, whole, steps)
 		return
 	}
-	whole, steps := tallies(run)
 	s.add(whole)
-	entry(&s.days, run.StartedAt.In(r.project.Calendar().Location()).Format(time.DateOnly)).add(whole)
+	entry(&s.days, date).add(whole)
 
 	reached := map[*StepReport]bool{}
 	for path, t := range steps {
@@ -207,6 +207,22 @@ func (r *Reporter) Add(run wire.Run) {
 		row.ByShortcut += one(t.shortcut)
 		row.Runs += one(!reached[row])
 		reached[row] = true
+	}
+}
+
+// addOpen takes only what a run has spent, since it is not yet known who will have had a hand in it.
+func (s *workflowTotals) addOpen(date string, whole *tally, steps map[string]*tally) {
+	s.Open++
+	if whole.isZero() {
+		return
+	}
+	s.spend(whole.Spending)
+	s.OpenSpending.spend(whole.Spending)
+	entry(&s.days, date).spend(whole.Spending)
+	for path, t := range steps {
+		if !t.isZero() {
+			entry(&s.steps, plan.WithoutIndexes(path)).spend(t.Spending)
+		}
 	}
 }
 
@@ -225,7 +241,13 @@ func tallies(run wire.Run) (whole *tally, steps map[string]*tally) {
 			entry(&steps, step).take(e, own)
 		}
 	}
-	whole.Failed, whole.millis = one(run.Status == wire.RunFailed), []int64{run.EndedAt.Sub(run.StartedAt).Milliseconds()}
+	for _, t := range steps {
+		if run.Status != wire.Completed && !t.done && t.Failed == 0 { // the run's end has cut it short
+			t.Cancelled = 1
+		}
+	}
+	whole.Failed, whole.Cancelled = one(run.Status == wire.RunFailed), one(run.Status == wire.RunCancelled)
+	whole.millis = []int64{run.EndedAt.Sub(run.StartedAt).Milliseconds()}
 	return whole, steps
 }
 
@@ -234,7 +256,7 @@ func (r *Reporter) Report() []WorkflowReport {
 	all := []WorkflowReport{}
 	for _, name := range value.Keys(r.workflows) {
 		s := r.workflows[name]
-		report := WorkflowReport{Workflow: name, Figures: s.Figures, Open: s.Open, Days: []Day{}, Steps: []StepReport{}}
+		report := WorkflowReport{Workflow: name, Figures: s.Figures, Open: s.Open, OpenSpending: s.OpenSpending, Days: []Day{}, Steps: []StepReport{}}
 		report.conclude()
 		for _, date := range value.Keys(s.days) {
 			s.days[date].conclude()

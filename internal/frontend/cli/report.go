@@ -37,8 +37,15 @@ func describeReport(report study.WorkflowReport) string {
 	for _, step := range report.Steps {
 		rows = append(rows, figuresRow(step.Step, step.Doer(), step.Figures))
 	}
-	header := []string{"STEP", "KIND", "TIMES", "UNTOUCHED", "MODEL", "PERSON", "FAILED", "TOKENS", "COST", "MEDIAN", "RETRIES", "RECOVERED", "EDITED", "REJECTED"}
-	return fmt.Sprintf("%s: %d ended, %d open\n%s\n", report.Workflow, report.Times, report.Open, table(header, rows))
+	header := []string{"STEP", "KIND", "TIMES", "UNTOUCHED", "MODEL", "PERSON", "FAILED", "CANCELLED", "TOKENS", "COST", "MEDIAN", "RETRIES", "RECOVERED", "EDITED", "REJECTED"}
+	text := fmt.Sprintf("%s: %d ended, %d open\n%s\n", report.Workflow, report.Times, report.Open, table(header, rows))
+	if open := report.OpenSpending; open.Tokens() > 0 {
+		text += fmt.Sprintf("This includes what the open runs have used so far: %d tokens, cost %s.\n", open.Tokens(), cmp.Or(open.Cost(), "0"))
+	}
+	if report.Unpriced > 0 {
+		text += fmt.Sprintf("Calls of a model without a price: %d. To know the cost of later ones, add its price under models in bridle.yaml.\n", report.Unpriced)
+	}
+	return text
 }
 
 func figuresRow(name, kind string, f study.Figures) []string {
@@ -50,7 +57,7 @@ func figuresRow(name, kind string, f study.Figures) []string {
 		return fmt.Sprintf("%.0f%%", f.Percent(n))
 	}
 	return []string{
-		name, kind, number(f.Times), share(f.Untouched), share(f.WithModel), share(f.WithPerson), number(f.Failed), number(f.Tokens()),
+		name, kind, number(f.Times), share(f.Untouched), share(f.WithModel), share(f.WithPerson), number(f.Failed), number(f.Cancelled), number(f.Tokens()),
 		cmp.Or(f.Cost(), "-"), f.Median().String(), number(f.Retries), number(f.Recovered), number(f.Edited), number(f.Rejected),
 	}
 }

@@ -34,3 +34,11 @@ func TestHiddenWorkflowsAreLeftOutWithAllThatTheyHaveDetached(t *testing.T) {
 		assert.Equal(t, map[string]string{"grandchild": "pay", "child": "pay", "secret": "dismissal"}, must(s.Lineage(t.Context(), "grandchild")))
 	})
 }
+
+func TestTheFilesOfOlderRunsAreFoundToo(t *testing.T) {
+	atBoth(t, func(t *testing.T, address string) {
+		hash := strings.Repeat("a", 64)
+		s := afterRelease1(t, address, `insert into entries (id, run, audited, at, doc) values ('e', 'old', false, 0, '{"args":{"file":{"sha256":"`+hash+`"}}}')`)
+		assert.Equal(t, []string{"old"}, must(s.Naming(t.Context(), hash, []string{"dismissal"}, 10)))
+	})
+}
