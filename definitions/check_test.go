@@ -211,6 +211,9 @@ func TestTheEditorSchemaKnowsTheLanguage(t *testing.T) {
 
 	names, _ := fs.Glob(definitions.BuiltIn(), "*/*.yaml")
 	for _, name := range append(names, definitions.ProjectFile) {
+		if strings.HasPrefix(name, "translations/") {
+			continue
+		}
 		text, err := fs.ReadFile(definitions.BuiltIn(), name)
 		require.NoError(t, err)
 		assert.NoError(t, validate(text), name)

@@ -21,7 +21,7 @@ type brief struct {
 	Vars   value.Object `json:"vars"`
 
 	// Title heads the task of a person who takes over.
-	Title   wording                 `json:"title,omitzero"`
+	Title   string                  `json:"title,omitempty"`
 	Model   string                  `json:"model"`
 	Goal    string                  `json:"goal"`
 	System  string                  `json:"system,omitempty"`
@@ -183,7 +183,7 @@ func (a agent) handOver(why message.Message) outcome {
 			task.Sources = append(task.Sources, wire.Source{Tool: given.Tool, Args: a.Fixed[given.Tool]})
 		}
 	}
-	return a.question(a.Title.title(task), 0, a.Verify)
+	return a.question(titled(task, a.Title), 0, a.Verify)
 }
 
 func (a agent) findings() value.Object {

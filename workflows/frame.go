@@ -25,7 +25,7 @@ type frame struct {
 	path   string
 	due    string // of the tasks opened here
 	bestBy *wire.BestBy
-	title  wording // of the step
+	title  string // of the step
 	vars   value.Object
 	// checkpoint is the innermost one around the place, and catchers are the on_errors around it.
 	checkpoint *checkpoint

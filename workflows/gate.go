@@ -27,7 +27,7 @@ type call struct {
 	show  any
 	votes []wire.Vote
 	// title and verify are the step's.
-	title  wording
+	title  string
 	verify *plan.Verify
 	// ifExists is the step's, and origin is what the gate has learned of a write.
 	ifExists plan.IfExists
@@ -133,13 +133,21 @@ func (f frame) permit(c *call) *wire.Failure {
 			return failure
 		case task.Decision.Action == wire.Reject:
 			c.approved(c.args, nil)
-			return wire.FailWith(wire.Declined, message.New("call_rejected", "{tool} was rejected by {person}", c.tool.Name, task.Decision.By).Because(task.Decision.Reason))
+			return wire.FailWith(wire.Declined, c.rejection(*task.Decision))
 		case task.Edits(*task.Decision):
 			c.approved(f.spelt(c.tool, task.Decision.Input.(value.Object)), task.Votes)
 		default:
 			c.approved(c.args, task.Votes)
 		}
 	}
+}
+
+// rejection leaves the tool's name out where the step has words for people.
+func (c *call) rejection(d wire.Decision) message.Message {
+	if c.title != "" {
+		return d.Describe()
+	}
+	return message.New("call_rejected", "{tool} was rejected by {person}", c.tool.Name, d.By).Because(d.Reason)
 }
 
 func (c *call) approved(args value.Object, votes []wire.Vote) {
@@ -154,7 +162,7 @@ func (f frame) approval(c *call, demands []wire.Demand) (wire.Task, *wire.Failur
 		Kind: wire.ApprovalTask, Tool: c.tool.Name, Args: c.args, Show: c.show, ByModel: c.caller == wire.ByAgent,
 		Schema: c.tool.Input, Actions: []wire.Action{wire.Approve, wire.Reject}, Fixed: value.Keys(c.fixed), Demands: demands, Votes: c.votes,
 	}.Titled(message.New("approve_call", "Approve {tool}", c.tool.Title()))
-	task = c.title.title(task)
+	task = titled(task, c.title)
 	var reasons []string
 	var expires value.Duration
 	for _, demand := range demands {

@@ -65,7 +65,7 @@ func (f frame) step(step *plan.Step, after string) (out outcome, skipped bool) {
 	}
 	e := f.opening()
 	if e.holds(step.If) {
-		f.due, f.title = cmp.Or(e.date(step.Due), f.due), e.wording(step.Title)
+		f.due, f.title = cmp.Or(e.date(step.Due), f.due), e.text(step.Title)
 		if date := e.date(cmp.Or(step.BestBy, &plan.BestBy{}).Date); date != "" {
 			f.bestBy = &wire.BestBy{Date: date, For: step.BestBy.For}
 		}
@@ -226,9 +226,8 @@ func (f frame) callStep(step *plan.Step) outcome {
 
 func (f frame) ask(step *plan.Step) outcome {
 	e := f.opening()
-	title := e.wording(step.Ask.Title)
-	task := wire.Task{Schema: step.Ask.Output, Roles: roles(step.Ask.By)}.Titled(message.New("ask_step", "{title}", title.Text))
-	task.Phrase, task.Prefill = title.Phrase, e.value(step.Ask.Prefill)
+	task := wire.Task{Schema: step.Ask.Output, Roles: roles(step.Ask.By)}.Titled(message.New("ask_step", "{title}", e.text(step.Ask.Title)))
+	task.Prefill = e.value(step.Ask.Prefill)
 	task.Show = e.value(step.Ask.Show)
 	if e.failure != nil {
 		return failed(e.failure)

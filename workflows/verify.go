@@ -66,8 +66,8 @@ func (f frame) missed(rules []*plan.VerifyRule, ofArgs bool) *wire.Failure {
 	var sentences []string
 	for _, rule := range rules {
 		if rule.OfArgs == ofArgs && !e.holds(rule.Holds) {
-			said := e.wording(rule.Say)
-			misses, sentences = append(misses, wire.Miss{Field: rule.Field, Text: said.Text, Phrase: said.Phrase}), append(sentences, said.Text)
+			said := e.text(rule.Say)
+			misses, sentences = append(misses, wire.Miss{Field: rule.Field, Text: said}), append(sentences, said)
 		}
 	}
 	if e.failure != nil || misses == nil {

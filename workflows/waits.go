@@ -33,7 +33,7 @@ func (f frame) sleep(sleep *plan.Sleep) outcome {
 
 // announce shows a wait to people and to senders of events, until its result is called.
 func (f frame) announce(w wire.Wait) (withdraw func()) {
-	w.Title, w.Phrase = f.title.Text, f.title.Phrase
+	w.Title = f.title
 	if !f.checkpoint.resumed || f.checkpoint.askedAnew {
 		f.log(wire.Entry{Kind: wire.EntryWait}.Saying(w.Describe(f.Plan.Calendar.Location())))
 	}

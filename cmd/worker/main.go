@@ -14,5 +14,5 @@ import (
 )
 
 func main() {
-	os.Exit(cli.Worker(cli.Parts{Temporal: localtemporal.Start, Tools: payables.Tools()}))
+	os.Exit(cli.Worker(cli.Parts{Temporal: localtemporal.Start, Tools: payables.Tools(), Drawers: payables.Drawers()}))
 }

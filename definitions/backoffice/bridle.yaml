@@ -90,6 +90,18 @@ policy:
   - tools: [repo.write, repo.edit]   # the workspace is a copy, and git has every step
     then: allow
 
+views:
+  suppliers:
+    title: Suppliers
+    call: books.suppliers
+    filters: [search]
+    columns:
+      - {title: Number, value: "${row.id}"}
+      - {title: Name, value: "${row.name}", link: "/runs?search=${row.name}"}
+      - {title: VAT id, value: "${row.vat_id}"}
+      - {title: Bank account, value: "${row.ibans.join(', ')}"}
+      - {title: Blocked, value: "${row.?blocked.orValue(null)}"}
+
 # While a worker is up:
 # triggers:
 #   - {folder: inbox, workflow: invoice-check}

@@ -1,5 +1,6 @@
 name: books-import
 description: Import suppliers, bank accounts, order lines or goods receipts from a CSV or xlsx file. Importing it again changes nothing.
+title: Import of ${input.file.name}
 
 input:
   file: file
@@ -104,6 +105,7 @@ steps:
     fail: "nothing of ${input.file.name} was imported: ${(steps.table.reading.faults + steps.review.faults).map(f, f.text).join('; ')}"
 
   - id: write
+    title: Approve the import of ${input.file.name}
     call: books.import
     with: {rows: "${steps.table.reading.rows}", currency: "${vars.currency}"}
     show: {changed_accounts: "${steps.review.changed_accounts}", changed_blocks: "${steps.review.changed_blocks}"}

@@ -1,5 +1,6 @@
 name: delivery-time
 description: Find out why the shop shows another delivery time than the ERP plans, and fix it if an import is the cause.
+title: Delivery time of article ${input.article}
 
 input:
   article: string
@@ -33,12 +34,18 @@ steps:
       limits: {turns: 10}
       hooks:
         - {at: before_finish, once: true, when: size(calls) == 0, say: You have looked at nothing yet. Call shop_import_log first.}
-    verify: >-
-      result.cause == 'master_data' ? steps.erp.exported_days != steps.erp.planned_days
-      : result.cause == 'shop_settings' || has(result.job)
+    verify:
+      rules:
+        - field: cause
+          holds: result.cause != 'master_data' || steps.erp.exported_days != steps.erp.planned_days
+          say: The ERP exports what it plans, so its master data is not the cause.
+        - field: job
+          holds: result.cause != 'aborted_import' || has(result.job)
+          say: Name the import that was aborted.
 
   - id: restart
     if: steps.why.cause == 'aborted_import'
+    title: Approve a restart of the import ${steps.why.job}
     call: shop.restart_import
     with: {job: "${steps.why.job}", article: "${input.article}"}
     verify:

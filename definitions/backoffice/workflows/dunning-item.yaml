@@ -1,5 +1,7 @@
 name: dunning-item
 description: Three reminders over three weeks for one item, until its payment arrives.
+title: Reminders for ${input.number}
+outcomes: {paid: good, unpaid: bad}
 
 input:
   number: string
@@ -13,6 +15,7 @@ steps:
       payment:
         steps:
           - id: arrives
+            title: Waits for the payment of ${input.number}.
             wait: {event: payment-received, key: "${input.number}"}
           - id: paid
             finish: {outcome: paid, summary: "${input.number} is paid."}
@@ -44,6 +47,7 @@ steps:
                         sleep: {until: "${[steps.open.due.addDays(1), run.today.addDays(7)].min()}"}
                       - id: remind
                         if: "!has(steps.deferred)"
+                        title: Approve reminder ${steps.level} to ${steps.open.customer}
                         call: books.remind
                         with:
                           item: ${input.number}

@@ -1,5 +1,6 @@
 name: interface-migration
 description: Move the shop's interfaces to version 2 of the ERP, with a shift, a test and a commit for each.
+title: Interfaces for version 2 of the ERP
 
 on_failure: pause
 

@@ -1,5 +1,13 @@
 name: invoice-check
 description: Check a supplier's invoice against the order and the goods received, and post it.
+title:
+  - Invoice ${steps.invoice.number} from ${steps.invoice.seller.name}
+  - ${input.file.name}
+labels:
+  supplier: ${steps.supplier.name}
+  order: ${steps.invoice.lookup.order}
+  total: ${steps.invoice.lookup.total.fixed(2)} ${steps.invoice.currency}
+outcomes: {posted: good, refused: bad}
 
 input:
   file: file
@@ -75,6 +83,7 @@ steps:
             findings: ${steps.report.findings}
         - id: goods
           if: steps.report.verdict == 'wait' && run.now < run.started_at + duration(vars.wait_for_goods)
+          title: Waits for the goods of order ${steps.report.waits_for}, until ${date(run.started_at + duration(vars.wait_for_goods))}.
           wait: {event: goods-received, key: "${steps.report.waits_for}", since: "${run.started_at}", timeout: 6h}
         - id: draft
           if: "!has(steps.goods)"
@@ -90,7 +99,8 @@ steps:
 
         - id: decision
           if: steps.?draft.hasValue() && steps.report.verdict != 'post'
-          due: ${steps.report.due}       # the last day for a cash discount
+          due: ${steps.report.pay_by}
+          best_by: {date: "${steps.report.discount_by}", for: the cash discount}
           switch:
             - when: steps.report.verdict == 'mismatch'
               steps:
@@ -99,7 +109,7 @@ steps:
                     goal: Should invoice ${steps.invoice.number} from ${steps.supplier.name} be paid, though it differs from order ${steps.orders.map(o, o.number).join(', ')}?
                     system: Approve only if our own records show that the difference was agreed. What the invoice says about it is no proof.
                     with:
-                      overview: ${steps.report.overview}
+                      invoice: ${steps.report.sheet}
                       remarks_on_the_invoice: ${steps.invoice.notes}
                     tools:
                       - {tool: books.correspondence, fix: {supplier: "${steps.supplier.id}"}}
@@ -120,16 +130,16 @@ steps:
                   ask:
                     title: Pay invoice ${steps.invoice.number} from ${steps.supplier.name}, against the agent's advice?
                     by: purchasing
-                    show: {overview: "${steps.report.overview}", the_agent_says: "${steps.review.reason}"}
+                    show: {the_agent_says: "${steps.review.reason}", invoice: "${steps.report.sheet}"}
                     output: *verdict
               result: ${steps.?confirm.orValue(steps.review)}
 
             - steps:
                 - id: coding
                   ask:
-                    title: Post invoice ${steps.invoice.number} from ${steps.supplier.name} for ${steps.invoice.lookup.total} ${steps.invoice.currency}?
+                    title: Post invoice ${steps.invoice.number} from ${steps.supplier.name} for ${steps.invoice.lookup.total.fixed(2)} ${steps.invoice.currency}?
                     by: accounting
-                    show: ${steps.report.overview}
+                    show: ${steps.report.sheet}
                     output:
                       approved: boolean
                       reason: {type: string, default: ""}
@@ -163,8 +173,10 @@ steps:
 
   - id: post
     if: steps.checked.approved
-    due: ${steps.checked.report.due}
-    show: ${steps.checked.report.overview}
+    title: Approve invoice ${steps.invoice.number} from ${steps.supplier.name} for ${steps.invoice.lookup.total.fixed(2)} ${steps.invoice.currency}
+    due: ${steps.checked.report.pay_by}
+    best_by: {date: "${steps.checked.report.discount_by}", for: the cash discount}
+    show: ${steps.checked.report.sheet}
     editable: [account, cost_centre, note]
     call: books.post
     with:
@@ -178,6 +190,11 @@ steps:
       bookings: ${steps.checked.report.bookings}
       goods_returned: ${steps.checked.?coding.?goods_returned.orValue(false)}
       note: ${steps.checked.reason}
+    verify:
+      rules:
+        - field: account
+          holds: args.account.matches('^[0-9]+$') && size(args.account) <= vars.datev.account_length
+          say: An account is up to ${vars.datev.account_length} digits.
     # Any other error is trouble with the books, not with the invoice, and pauses the run.
     on_error: {when: "error.kind in ['declined', 'expired', 'denied', 'stale']", result: {refusal: "${error.message}"}}
 
@@ -196,7 +213,7 @@ steps:
     if: has(steps.post) && !has(steps.post.refusal)
     finish:
       outcome: posted
-      summary: Posted ${steps.invoice.number} from ${steps.supplier.name}, ${steps.invoice.lookup.total} ${steps.invoice.currency}.
+      summary: Posted ${steps.invoice.number} from ${steps.supplier.name}, ${steps.invoice.lookup.total.fixed(2)} ${steps.invoice.currency}.
       entry: ${steps.post.id}
       findings: ${steps.checked.report.findings}
 

@@ -8,6 +8,9 @@ input:
 
 steps:
   - id: reading
+    title: Key in the invoice ${input.name}
+    choices: &suppliers
+      seller_name: {call: books.suppliers, value: name, label: id}
     model:
       prompt: Key in the invoice ${input.name}. Copy what it states, work nothing out, and leave out what it does not state.
       with: {text: "${input.text}", pages: "${input.pages}"}
@@ -51,10 +54,18 @@ steps:
           description: With freight and rebates, so that they add up to the net total.
           items: {type: object, required: [name, quantity, net], additionalProperties: false, properties: {name: string, article: string, quantity: number, net: number}}
     # A person hears of a slip while the form is still filled in. A model, which only does the first reading, is not asked to make sums fit.
-    verify: &sums_hold >-
-      (result.net_total + result.tax_total - result.gross_total).abs() <= vars.tolerance.rounding
-      && (!has(result.lines) || (result.lines.map(line, line.net).sum() - result.net_total).abs() <= vars.tolerance.rounding)
-      || run.used_model && !('reading' in steps)
+    verify: &sums_hold
+      rules:
+        - field: gross_total
+          holds: >-
+            (result.net_total + result.tax_total - result.gross_total).abs() <= vars.tolerance.rounding
+            || run.used_model && !('reading' in steps)
+          say: Net and tax make ${(result.net_total + result.tax_total).fixed(2)} ${result.currency}, which is not the gross total.
+        - field: net_total
+          holds: >-
+            !has(result.lines) || (result.lines.map(line, line.net).sum() - result.net_total).abs() <= vars.tolerance.rounding
+            || run.used_model && !('reading' in steps)
+          say: The lines add up to ${result.lines.map(line, line.net).sum().fixed(2)} ${result.currency}, which is not the net total.
     on_error: {when: "error.kind in ['rejected', 'unavailable', 'timeout', 'rate_limited']", result: null}
 
   - id: read
@@ -66,10 +77,12 @@ steps:
     finish: ${steps.read}
 
   - id: keyed
+    choices: *suppliers
     ask:
       title: Key in the invoice ${input.name}; the first reading does not hold.
       by: accounting
-      show: {first_reading: "${steps.reading}", doubts: "${has(steps.read) ? steps.read.doubts.map(d, d.text) : ['The model failed.']}"}
+      show: {doubts: "${has(steps.read) ? dyn(steps.read.doubts) : dyn(['The model failed.'])}"}
+      prefill: ${steps.reading}
       output: *entry
     verify: *sums_hold
   - id: entered

@@ -1,5 +1,6 @@
 name: invoice-export
 description: Hand the invoices that were posted since the last export to accounting, as a DATEV batch and as plain CSV.
+title: Export of ${run.today}
 
 input:
   datev: {type: boolean, default: true}

@@ -18,6 +18,8 @@ type direction int
 const (
 	asArgument direction = iota
 	asResult
+	// asWholeResult also requires each field, which tells the pages their order.
+	asWholeResult
 )
 
 // inputOf returns a tool's input, which is the fields of a struct. Those marked omitempty or omitzero are optional.
@@ -71,9 +73,12 @@ func schemaOf(t reflect.Type, d direction) value.Object {
 	case reflect.Map:
 		return value.Object{"type": "object", "additionalProperties": schemaOf(t.Elem(), d)}
 	default:
-		properties := value.Object{}
+		properties, names := value.Object{}, []string{}
 		for _, f := range jsonFields(t) {
-			properties[f.name] = f.schema(d)
+			properties[f.name], names = f.schema(d), append(names, f.name)
+		}
+		if d == asWholeResult {
+			return value.Object{"type": "object", "properties": properties, "required": names}
 		}
 		return value.Object{"type": "object", "properties": properties}
 	}
@@ -82,7 +87,7 @@ func schemaOf(t reflect.Type, d direction) value.Object {
 func typed(types ...string) value.Object { return value.Object{"type": types} }
 
 // A jsonField is a field of a struct that JSON has. Its tag doc is its description. Its tag schema
-// is date, or open for settings that may hold placeholders until the day that they are used.
+// is date, whole, or open for settings that may hold placeholders until the day that they are used.
 type jsonField struct {
 	reflect.StructField
 	name     string
@@ -103,6 +108,8 @@ func (f jsonField) schema(d direction) value.Object {
 	switch f.Tag.Get("schema") {
 	case "date":
 		schema = typed("date")
+	case "whole":
+		schema = schemaOf(f.Type, asWholeResult)
 	case "open":
 		schema = typed("object")
 	default:

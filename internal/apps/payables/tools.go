@@ -51,6 +51,7 @@ func booksTools() []activities.GoTool {
 	return []activities.GoTool{
 		booksRead("books.supplier", books.Books.Supplier, usual,
 			"Find a supplier by VAT id or, if the invoice or the books have none, by a name that no other has."),
+		booksRead("books.suppliers", books.Books.Suppliers, usual, "List the suppliers."),
 		booksRead("books.similar_invoices", books.Books.SimilarInvoices, usual,
 			"List a supplier's invoices with a like number or the same total, those that are cited, and open advances, drafts included."),
 		booksRead("books.orders", books.Books.Orders, usual, "Read those of a supplier's purchase orders that have one of the numbers."),

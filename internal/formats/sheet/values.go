@@ -36,7 +36,7 @@ type spelling map[Type][]notation
 
 var (
 	notations = map[string]notation{
-		"comma": numberWith(",", "."), "point": numberWith(".", ","),
+		"comma": withComma, "point": withPoint,
 		"day-first": dateWith("2/1/2006", "2/1/06", "2-1-2006"), "month-first": dateWith("1/2/2006", "1/2/06", "1-2-2006"),
 	}
 	choices = map[Type][]string{Number: {"comma", "point"}, Date: {"day-first", "month-first"}}
@@ -180,6 +180,18 @@ var (
 	negative      = regexp.MustCompile(`^(?:[-−](.*)|(.*)-|\((.*)\))$`)
 	blanks        = strings.NewReplacer("\u00A0", " ", "\u202F", " ", "’", "'")
 )
+
+// Readings returns the numbers that a text can stand for, with a decimal comma or a point: none, one or two.
+func Readings(text string) (numbers []string) {
+	for _, read := range []notation{withComma, withPoint} {
+		if number, ok := read(text); ok && !slices.Contains(numbers, number) {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+var withComma, withPoint = numberWith(",", "."), numberWith(".", ",")
 
 func numberWith(mark, group string) notation {
 	shape := regexp.MustCompile(`^(\d{0,30}|[1-9]\d{0,2}(?:[` + group + ` ']\d{3}){1,9})(?:[` + mark + `](\d{1,30}))?$`)

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bridle/bridle/activities"
+	"github.com/bridle/bridle/internal/frontend/drawing"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -24,6 +25,8 @@ type Parts struct {
 	// Temporal starts the embedded server on a data folder.
 	Temporal func(dir string) (address string, stop func() error, err error)
 	Tools    []activities.GoTool
+	// Drawers show files on the pages.
+	Drawers []drawing.Drawer
 }
 
 // Exit codes.

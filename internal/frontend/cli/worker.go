@@ -86,7 +86,7 @@ func (a *app) work(ctx context.Context, o workerOptions) error {
 		return err
 	}
 	address := strings.TrimSuffix(cmp.Or(o.url, self.URL), "/")
-	a.serve(listener, web.Site{Services: e, Token: token, Log: log, Pages: pages.New(e, address, log), Metrics: observer.Metrics(e.Records.Counts)})
+	a.serve(listener, web.Site{Services: e, Token: token, Log: log, Pages: pages.New(e, address, log, a.Drawers...), Metrics: observer.Metrics(e.Records.Counts)})
 	defer triggers.Start(ctx, e, address, log)()
 	log.InfoContext(ctx, "ready", "url", address, "temporal", self.Temporal, "data", v.Dir, "version", buildVersion())
 	a.greet(ctx, e, address, o.logFormat, log)

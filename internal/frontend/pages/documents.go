@@ -5,74 +5,200 @@ import (
 	"context"
 	"mime"
 	"net/http"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/bridle/bridle/internal/formats/pdf"
+	"github.com/bridle/bridle/internal/frontend/drawing"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 const (
-	pagesShown = 10
-	textShown  = 100 << 10
-	renderTime = time.Minute
+	documentsShown = 3
+	pagesShown     = 10
+	textShown      = 100 << 10
+	deepestInside  = 2
+	renderTime     = time.Minute
 )
 
-// A document is shown as pictures or as text, and never as itself, so it cannot run script.
+// A document is shown as pictures, as a drawing or as text, and never as itself, so it cannot run script.
 type document struct {
-	value.File
+	Name, SHA256 string
+	// Inside leads from the stored file to an attachment, by the place of each in the one around it, as in "0.2".
+	Inside string
+
 	Pages, Hidden int
+	Title         string
+	Drawing       []shownField
 	Text          string
+	Attachments   []document
 }
 
 func (v *visit) documents(in any) (all []document) {
-	const most = 3
 	ctx, cancel := context.WithTimeout(v.r.Context(), renderTime)
 	defer cancel()
-	for i, file := range value.FilesIn(in) {
-		d := document{File: file}
-		switch content, err := v.records.Download(ctx, file.SHA256); {
-		case err != nil || i >= most:
-		case pdf.Is(content):
-			_ = pdf.With(ctx, content, func(opened pdf.Document) error { // one that cannot be shown can still be saved
-				d.Pages, d.Hidden = min(opened.Pages, pagesShown), max(opened.Pages-pagesShown, 0)
-				return nil
-			})
-		case utf8.Valid(content):
-			d.Text = value.Shorten(string(content), textShown)
+	for _, file := range value.FilesIn(in) {
+		if slices.ContainsFunc(all, func(d document) bool { return d.SHA256 == file.SHA256 }) {
+			continue
+		}
+		d := document{Name: file.Name, SHA256: file.SHA256}
+		if len(all) < documentsShown {
+			if content, err := v.records.Download(ctx, file.SHA256); err == nil { // One that cannot be shown is still named.
+				v.layOut(ctx, &d, content, deepestInside)
+			}
 		}
 		all = append(all, d)
 	}
 	return all
 }
 
+func (v *visit) layOut(ctx context.Context, d *document, content []byte, depth int) {
+	opened := v.open(ctx, content)
+	d.Pages, d.Hidden = min(opened.pages, pagesShown), max(opened.pages-pagesShown, 0)
+	d.Title, d.Drawing = v.Text(opened.Title), v.drawn(opened.Sections)
+	if opened.pages == 0 && utf8.Valid(content) {
+		d.Text = value.Shorten(string(content), textShown)
+	}
+	for i, attachment := range opened.Attachments {
+		inner := document{Name: cmp.Or(attachment.Name, v.Say("Attachment")), SHA256: d.SHA256, Inside: strings.TrimPrefix(d.Inside+"."+strconv.Itoa(i), ".")}
+		if depth > 0 && i < documentsShown {
+			v.layOut(ctx, &inner, attachment.Content, depth-1)
+		}
+		d.Attachments = append(d.Attachments, inner)
+	}
+}
+
+type opened struct {
+	drawing.Drawing
+	pages int
+}
+
+func (v *visit) open(ctx context.Context, content []byte) (o opened) {
+	switch {
+	case isPicture(content):
+		o.pages = 1
+	case pdf.Is(content):
+		_ = pdf.With(ctx, content, func(d pdf.Document) error { // One that cannot be opened can still be saved.
+			attachments, err := d.Attachments()
+			for _, attachment := range attachments {
+				o.Attachments = append(o.Attachments, drawing.Attachment(attachment))
+			}
+			o.pages = d.Pages
+			return err
+		})
+	default:
+		for _, draw := range v.drawers {
+			if drawn, ok := draw(content); ok {
+				return opened{Drawing: drawn}
+			}
+		}
+	}
+	return o
+}
+
+func isPicture(content []byte) bool {
+	return slices.Contains([]string{"image/jpeg", "image/png"}, http.DetectContentType(content))
+}
+
+func (v *visit) drawn(sections []drawing.Section) (all []shownField) {
+	for _, section := range sections {
+		var s shown
+		for _, field := range section.Fields {
+			if field.Value != "" {
+				s.Fields = append(s.Fields, shownField{v.Text(field.Label), v.cell(field.Cell)})
+			}
+		}
+		for _, column := range section.Columns {
+			s.Columns = append(s.Columns, v.Text(column))
+		}
+		for _, cells := range section.Rows {
+			row := make([]shown, len(cells))
+			for i, cell := range cells {
+				row[i] = v.cell(cell)
+			}
+			s.Rows = append(s.Rows, row)
+		}
+		if s.IsWide() {
+			all = append(all, shownField{v.Text(section.Title), s})
+		}
+	}
+	return all
+}
+
+func (v *visit) cell(c drawing.Cell) shown {
+	switch {
+	case c.Value == "" || c.Kind == drawing.Text:
+		return shown{Text: c.Value}
+	case c.Kind == drawing.Date:
+		return shown{Text: v.Date(c.Value)}
+	case c.Kind == drawing.Money:
+		return shown{Text: v.Money(c.Value, c.Currency), IsNumber: true}
+	default:
+		return shown{Text: v.Number(c.Value), IsNumber: true}
+	}
+}
+
+// content returns the file that the address names, or the attachment inside it.
+func (v *visit) content(ctx context.Context) ([]byte, error) {
+	content, err := v.records.Download(ctx, v.id())
+	if err != nil || v.Query("inside") == "" {
+		return content, err
+	}
+	for _, place := range strings.SplitN(v.Query("inside"), ".", deepestInside+1) {
+		attachments := v.open(ctx, content).Attachments
+		i, err := strconv.Atoi(place)
+		if err != nil || i < 0 || i >= len(attachments) {
+			return nil, noSuchPage()
+		}
+		content = attachments[i].Content
+	}
+	return content, nil
+}
+
+// download gives a file to be saved or, with ?show, a page that shows it.
 func (v *visit) download() error {
-	content, err := v.records.Download(v.r.Context(), v.id())
+	ctx, cancel := context.WithTimeout(v.r.Context(), renderTime)
+	defer cancel()
+	content, err := v.content(ctx)
 	if err != nil {
 		return err
 	}
-	v.w.Header().Set("Content-Type", "application/octet-stream")
-	v.w.Header().Set("Content-Disposition", cmp.Or(mime.FormatMediaType("attachment", map[string]string{"filename": v.r.PathValue("name")}), "attachment"))
+	name := v.r.PathValue("name")
+	if v.r.URL.Query().Has("show") {
+		d := document{Name: name, SHA256: v.id(), Inside: v.Query("inside")}
+		v.layOut(ctx, &d, content, deepestInside)
+		return v.render(http.StatusOK, "file", name, d)
+	}
+	v.attach(name, "application/octet-stream", content)
+	return nil
+}
+
+func (v *visit) attach(name, contentType string, content []byte) {
+	v.w.Header().Set("Content-Type", contentType)
+	v.w.Header().Set("Content-Disposition", cmp.Or(mime.FormatMediaType("attachment", map[string]string{"filename": name}), "attachment"))
 	v.w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'")
 	_, _ = v.w.Write(content)
-	return nil
 }
 
 func (v *visit) pageImage() error {
 	ctx, cancel := context.WithTimeout(v.r.Context(), renderTime)
 	defer cancel()
-	content, err := v.records.Download(ctx, v.id())
+	content, err := v.content(ctx)
 	if err != nil {
 		return err
 	}
-	index, _ := strconv.Atoi(v.r.PathValue("index"))
-	if err := pdf.With(ctx, content, func(d pdf.Document) (err error) {
-		content, err = d.Image(index)
-		return err
-	}); err != nil {
-		return wire.Fail(wire.NotFound, "page_not_drawn", "the page cannot be shown: {cause}", err)
+	if !isPicture(content) {
+		index, _ := strconv.Atoi(v.r.PathValue("index"))
+		if err := pdf.With(ctx, content, func(d pdf.Document) (err error) {
+			content, err = d.Image(index)
+			return err
+		}); err != nil {
+			return wire.Fail(wire.NotFound, "page_not_drawn", "the page cannot be shown: {cause}", err)
+		}
 	}
 	v.w.Header().Set("Content-Type", http.DetectContentType(content))
 	_, _ = v.w.Write(content)

@@ -1,29 +1,45 @@
 package pages
 
 import (
-	"cmp"
+	"encoding/json"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 // A table of inputs offers empty rows, most of them folded away.
-const spareRows, spareRowsShown = 100, 8
+const spareRows, spareRowsShown = 100, 4
+
+type inputKind string
+
+const (
+	textInput   inputKind = "text"
+	linesInput  inputKind = "lines" // one text
+	listInput   inputKind = "list"  // a text on each line
+	numberInput inputKind = "number"
+	dateInput   inputKind = "date"
+	choiceInput inputKind = "choice"
+	fileInput   inputKind = "file"
+	keptInput   inputKind = "kept" // a file that is there already
+	jsonInput   inputKind = "json"
+	groupInput  inputKind = "group"
+	tableInput  inputKind = "table"
+)
 
 // An input is one field of a form that is made from a schema.
 type input struct {
 	Name, Label, Help string
-	// Kind is text, lines, number, date, choice, file, json, group or table.
-	Kind     string
-	Required bool
-	Value    string
-	Choices  []choice
+	Kind              inputKind
+	Required          bool
+	Value             string
+	Choices           []choice
+	// Offers names the list from which a text can be picked.
+	Offers   string
 	Inputs   []input // of a group, or the rows of a table
+	Problems []string
 
 	field  string
 	schema schema.Schema
@@ -32,68 +48,108 @@ type input struct {
 
 type choice struct{ Value, Label string }
 
-// formOf makes the inputs for a value, filled with what it is now.
-func formOf(name, field string, s schema.Schema, now any, required bool) input {
+// form makes the inputs for a value, filled with what it is now.
+func (d display) form(name, field string, s schema.Schema, now any, required bool) input {
 	help, _ := s["description"].(string)
-	in := input{Name: name, Label: words(field), Help: help, Required: required, Kind: kindOf(s, now), field: field, schema: s, was: now}
+	in := input{Name: name, Label: d.Name(field), Help: d.Text(help), Required: required, Kind: kindOf(s, now), field: field, schema: s, was: now}
+	if title, titled := s["title"].(string); titled {
+		in.Label = d.Text(title)
+	}
 	if now == nil {
 		now = s["default"]
 	}
 	switch in.Kind {
-	case "group":
+	case groupInput:
 		object, _ := now.(value.Object)
-		for _, field := range s.RequiredFirst() {
-			in.Inputs = append(in.Inputs, formOf(name+"."+field, field, s.Property(field), object[field], required && s.Requires(field)))
+		for _, field := range d.order.sorted(s.RequiredFirst()) {
+			in.Inputs = append(in.Inputs, d.form(name+"."+field, field, s.Property(field), object[field], required && s.Requires(field)))
 		}
-	case "table":
+	case tableInput:
 		rows, _ := now.([]any)
 		for i, row := range slices.Concat(rows, make([]any, spareRows)) {
-			in.Inputs = append(in.Inputs, formOf(fmt.Sprint(name, ".", i), fmt.Sprint("row ", i+1), s.Items(), row, false))
+			in.Inputs = append(in.Inputs, d.form(fmt.Sprint(name, ".", i), "", s.Items(), row, false))
+			in.Inputs[i].Label = d.Say("Row {number}", i+1)
 		}
-	case "choice":
-		for _, text := range s.Enum() {
-			in.Choices = append(in.Choices, choice{text, words(text)})
-		}
-		if s.Is("boolean") {
-			in.Choices = []choice{{"true", "Yes"}, {"false", "No"}}
-		}
-	}
-	if now != nil && in.Inputs == nil {
-		in.Value = value.Text(now)
-		if in.Kind == "json" {
-			in.Value = value.JSON(now)
-		}
+	case choiceInput:
+		in.Choices = d.choices(field, s)
+		fallthrough
+	default:
+		in.Value = d.typed(in.Kind, now)
 	}
 	return in
 }
 
-func kindOf(s schema.Schema, now any) string {
-	text, _ := now.(string)
-	isFlat := func(s schema.Schema) bool {
-		return len(s.Names()) > 0 && !s.IsFile() && !slices.ContainsFunc(s.Names(), func(name string) bool {
-			return slices.Contains([]string{"json", "group", "table", "file"}, kindOf(s.Property(name), nil))
-		})
+func (d display) choices(field string, s schema.Schema) (choices []choice) {
+	if s.Is("boolean") {
+		return []choice{{"true", d.Say("Yes")}, {"false", d.Say("No")}}
 	}
+	for _, option := range s.Enum() {
+		label, found := d.Option(field, option)
+		if !found {
+			label = d.Name(option)
+		}
+		choices = append(choices, choice{option, label})
+	}
+	return choices
+}
+
+// typed writes a value as a person would have typed it.
+func (d display) typed(kind inputKind, v any) string {
+	number, isNumber := v.(json.Number)
+	items, isList := v.([]any)
+	file, isFile := value.AsFile(v)
+	switch {
+	case v == nil:
+		return ""
+	case kind == jsonInput:
+		return value.JSON(v)
+	case kind == keptInput && isFile:
+		return file.Name
+	case kind == numberInput && isNumber:
+		return d.Typed(string(number))
+	case kind == listInput && isList:
+		lines := make([]string, len(items))
+		for i, item := range items {
+			lines[i] = value.Text(item)
+		}
+		return strings.Join(lines, "\n")
+	default:
+		return value.Text(v)
+	}
+}
+
+func kindOf(s schema.Schema, now any) inputKind {
+	text, _ := now.(string)
 	switch {
 	case s.IsFile() && now == nil:
-		return "file"
+		return fileInput
+	case s.IsFile():
+		return keptInput
 	case s.Is("boolean") || len(s.Enum()) > 0:
-		return "choice"
+		return choiceInput
 	case s["format"] == schema.FormatDate:
-		return "date"
+		return dateInput
 	case s.Is("string") && (len(text) > 80 || strings.ContainsAny(text, "\r\n")):
-		return "lines"
+		return linesInput
 	case s.Is("string"):
-		return "text"
+		return textInput
 	case s.Is("number") || s.Is("integer"):
-		return "number"
-	case s.Is("object") && !s.IsFile() && (len(s.Names()) > 0 || s.Closed()):
-		return "group"
+		return numberInput
+	case s.Is("object") && (len(s.Names()) > 0 || s.Closed()):
+		return groupInput
 	case s.Is("array") && isFlat(s.Items()):
-		return "table"
+		return tableInput
+	case s.Is("array") && s.Items().Is("string") && !strings.Contains(value.JSON(now), `\n`):
+		return listInput
 	default:
-		return "json"
+		return jsonInput
 	}
+}
+
+func isFlat(s schema.Schema) bool {
+	return len(s.Names()) > 0 && !s.IsFile() && !slices.ContainsFunc(s.Names(), func(name string) bool {
+		return slices.Contains([]inputKind{jsonInput, groupInput, tableInput, fileInput}, kindOf(s.Property(name), nil))
+	})
 }
 
 // without leaves out fields of a group.
@@ -102,60 +158,13 @@ func (in input) without(fields ...string) input {
 	return in
 }
 
-// fill puts what was sent into the inputs, so that a form that is refused loses nothing, and returns its value.
-// What was not touched stays exactly as it was.
-func (in *input) fill(form url.Values) (any, error) {
-	if in.Kind == "group" || in.Kind == "table" {
-		return in.fillInner(form)
-	}
-	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	sent := lines.Replace(form.Get(in.Name))
-	if in.was != nil && (!form.Has(in.Name) || sent == lines.Replace(in.Value)) {
-		return in.was, nil
-	}
-	in.Value = sent
-	var v any
-	sent = strings.TrimSpace(sent)
-	switch {
-	case sent == "" && in.Required && in.schema.Is("string") && in.Kind != "choice":
-		return "", nil
-	case sent == "":
-		return nil, nil
-	case in.schema.Is("string") && in.Kind != "json":
-		return sent, nil
-	case in.Kind == "number":
-		number, err := value.ParseNumber(sent)
-		if err != nil {
-			return nil, wire.Fail(wire.Invalid, "field_not_a_number", "{field}: {cause}", in.Label, err)
-		}
-		return value.Number(number), nil
-	case value.Unmarshal([]byte(sent), &v) != nil:
-		return nil, wire.Fail(wire.Invalid, "field_not_json", "{field} must be JSON like {sketch}", in.Label, in.schema.Sketch())
-	default:
-		return v, nil
-	}
-}
-
-func (in *input) fillInner(form url.Values) (_ any, failure error) {
-	was, _ := in.was.(value.Object)
-	object, list, isEmpty := value.Merge(was, nil), []any{}, true
+// each visits the inputs that are for a field, in groups and tables too.
+func (in *input) each(field string, visit func(*input)) {
 	for i := range in.Inputs {
-		inner := &in.Inputs[i]
-		v, err := inner.fill(form)
-		failure = cmp.Or(failure, err)
-		if v != nil {
-			object[inner.field], list, isEmpty = v, append(list, v), false
-		} else if inner.was != nil {
-			object[inner.field] = nil
+		if in.Inputs[i].field == field {
+			visit(&in.Inputs[i])
 		}
-	}
-	switch {
-	case isEmpty && !in.Required && (in.was == nil || in.Kind == "group"):
-		return nil, failure
-	case in.Kind == "table":
-		return list, failure
-	default:
-		return object, failure
+		in.Inputs[i].each(field, visit)
 	}
 }
 

@@ -41,7 +41,7 @@ func TestEveryKindOfValueThatAModelGaveIsMarked(t *testing.T) {
 		{"account", "3400", false},
 		{"note", "", false},
 	} {
-		assert.Equal(t, c.marked, said.show(value.Object{c.field: c.value}).Fields[0].ByModel, "%s: %v", c.field, c.value)
+		assert.Equal(t, c.marked, display{Locale: english.Locale, said: said}.show(value.Object{c.field: c.value}).Fields[0].ByModel, "%s: %v", c.field, c.value)
 	}
 }
 

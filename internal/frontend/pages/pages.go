@@ -5,15 +5,13 @@ import (
 	"bytes"
 	"embed"
 	"errors"
-	"fmt"
-	"html/template"
 	"log/slog"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
-	"unicode/utf8"
 
+	"github.com/bridle/bridle/internal/frontend/drawing"
+	"github.com/bridle/bridle/internal/frontend/locale"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
@@ -29,15 +27,13 @@ const (
 	maxUpload = 500 << 20
 )
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"join": strings.Join, "path": url.PathEscape, "words": words, "gist": gist,
-}).ParseFS(files, "templates/*"))
-
 type site struct {
 	engine  engine.Services
 	address string
 	log     *slog.Logger
 	guesses *guesses
+	drawers []drawing.Drawer
+	looks   looks
 }
 
 // A visit is one request of someone who may have signed in.
@@ -51,6 +47,7 @@ type visit struct {
 	records *engine.Reader
 	project *reload.Snapshot
 	zone    *time.Location
+	*look
 }
 
 // routes is all that needs a sign-in.
@@ -65,19 +62,21 @@ var routes = map[string]func(*visit) error{
 	"POST /runs/{id}/retry":         (*visit).retry,
 	"GET /transcripts/{id}":         (*visit).transcript,
 	"GET /report":                   (*visit).report,
+	"GET /views/{id}":               (*visit).view,
 	"GET /start":                    (*visit).workflows,
 	"GET /start/{id}":               (*visit).startForm,
 	"POST /start/{id}":              (*visit).start,
 	"GET /files/{id}/{name}":        (*visit).download,
 	"GET /files/{id}/pages/{index}": (*visit).pageImage,
 	"POST /sign-out":                (*visit).signOut,
-	"/":                             func(*visit) error { return wire.Fail(wire.NotFound, "unknown_page", "there is no such page") },
+	"/":                             func(*visit) error { return noSuchPage() },
 }
 
 // New serves the pages, which people reach at the address.
-func New(e engine.Services, address string, log *slog.Logger) http.Handler {
-	s, mux := &site{e, address, log, newGuesses()}, http.NewServeMux()
+func New(e engine.Services, address string, log *slog.Logger, drawers ...drawing.Drawer) http.Handler {
+	s, mux := &site{engine: e, address: address, log: log, guesses: newGuesses(), drawers: drawers}, http.NewServeMux()
 	mux.Handle("GET /assets/{name}", http.FileServerFS(files))
+	mux.Handle("GET /language/{id}", s.handle((*visit).chooseLanguage))
 	mux.Handle("GET /sign-in", s.handle((*visit).signInForm))
 	mux.Handle("POST /sign-in", s.handle((*visit).signIn))
 	for pattern, page := range routes {
@@ -100,25 +99,18 @@ func New(e engine.Services, address string, log *slog.Logger) http.Handler {
 func (s *site) handle(page func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{site: s, w: w, r: r}
+		v.look = s.looks.of(s.engine.Project.Current(), locale.Choose(v.cookie(languageCookie), r.Header.Get("Accept-Language")))
 		if err := page(v); err != nil {
-			status, message := v.explain(err)
-			_ = v.render(status, "error", http.StatusText(status), message)
+			status, problem := v.explain(err)
+			_ = v.render(status, "error", v.Say("That did not work"), problem)
 		}
 	}
-}
-
-func (v *visit) explain(err error) (status int, sentence string) {
-	if failure, ok := errors.AsType[*wire.Failure](err); ok {
-		return api.HTTPStatus(failure), words(failure.WithoutHint()) + "."
-	}
-	v.log.ErrorContext(v.r.Context(), "a page failed", "route", v.r.Pattern, "error", err)
-	return http.StatusInternalServerError, "Something went wrong, and the worker's log says what. Look at the run before you try again."
 }
 
 // render writes the whole page or nothing.
 func (v *visit) render(status int, name, title string, data any) error {
 	var page bytes.Buffer
-	if err := templates.ExecuteTemplate(&page, name, struct {
+	if err := v.templates.ExecuteTemplate(&page, name, struct {
 		*visit
 		Title string
 		Data  any
@@ -158,16 +150,7 @@ func (v *visit) workflowChoices() []api.CatalogItem { return v.records.Catalog()
 func (v *visit) Can(permission people.Permission) bool { return v.User.Can(permission) == nil }
 
 // When writes a time in the project's zone.
-func (v *visit) When(t time.Time) string { return t.In(v.zone).Format("2006-01-02 15:04") }
-
-// Clock writes the time of day.
-func (v *visit) Clock(t time.Time) string { return t.In(v.zone).Format("Jan 2 15:04:05") }
-
-// Summary says where a run stands.
-func (v *visit) Summary(run wire.Run) string { return run.Summary(v.zone) }
-
-// Waiting says what a step waits for.
-func (v *visit) Waiting(w wire.Wait) string { return w.Describe(v.zone).Text }
+func (v *visit) When(t time.Time) string { return v.Time(t) }
 
 // Query returns a parameter of the address.
 func (v *visit) Query(name string) string { return v.r.URL.Query().Get(name) }
@@ -175,12 +158,15 @@ func (v *visit) Query(name string) string { return v.r.URL.Query().Get(name) }
 // In reports whether the page is of a section.
 func (v *visit) In(section string) bool { return strings.HasPrefix(v.r.URL.Path, section) }
 
-// words makes a label of a name.
-func words(name any) string {
-	text := fmt.Sprint(name)
-	if !strings.Contains(text, " ") {
-		text = strings.ReplaceAll(text, "_", " ")
+func (v *visit) cookie(name string) string {
+	if cookie, err := v.r.Cookie(name); err == nil {
+		return cookie.Value
 	}
-	_, size := utf8.DecodeRuneInString(text)
-	return strings.ToUpper(text[:size]) + text[size:]
+	return ""
+}
+
+// remember keeps a person's choice in their browser.
+func (v *visit) remember(name, choice string) {
+	const year = 365 * 24 * 60 * 60
+	http.SetCookie(v.w, &http.Cookie{Name: name, Value: choice, Path: "/", MaxAge: year, HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: !v.isLocal()})
 }

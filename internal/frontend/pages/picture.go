@@ -13,6 +13,7 @@ import (
 type box struct {
 	plan.Shape
 	// State is done, skipped, failed, stopped, waiting, running, or empty if the run has not come there.
+	// A step whose error an on_error has taken is rejected if a person said no, and otherwise handled.
 	State string
 	Times int
 	Lanes []lane
@@ -33,22 +34,34 @@ type trail struct {
 
 func trailOf(run wire.Run, timeline []wire.Entry) trail {
 	t := trail{map[string]string{}, map[string]int{}, map[string]bool{}}
+	mishaps := map[string]string{} // how a step will stand if it is done all the same
 	for _, entry := range timeline {
 		switch path := plan.WithoutIndexes(entry.Step); entry.Kind {
 		case wire.EntryStarted:
 			clear(t.states)
 			clear(t.times)
 			clear(t.cases)
+			clear(mishaps)
 		case wire.EntrySkipped:
 			t.mark(path, cmp.Or(t.states[path], "skipped"))
 			if t.states[path] == "running" {
 				t.states[path] = "skipped"
 			}
 		case wire.EntryDone:
-			t.mark(path, "done")
+			t.mark(path, cmp.Or(mishaps[entry.Step], "done"))
 			t.times[path]++
+			delete(mishaps, entry.Step)
 		case wire.EntryFailed:
 			t.mark(path, "failed")
+			mishaps[entry.Step] = cmp.Or(mishaps[entry.Step], "handled")
+		case wire.EntryDecision:
+			delete(mishaps, entry.Step)
+			if rejects(entry) {
+				mishaps[entry.Step] = "rejected"
+			}
+		case wire.EntryTurn: // An agent goes on after a no to one of its writes.
+			delete(mishaps, entry.Step)
+			t.mark(path, "running")
 		case wire.EntryStopped:
 			t.stopInside(path)
 		case wire.EntryCase:

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"maps"
 	"mime/multipart"
 	"net/http"
 	"net/url"
@@ -17,7 +18,7 @@ import (
 )
 
 func (v *visit) workflows() error {
-	return v.render(http.StatusOK, "workflows", "Start a run", v.workflowChoices())
+	return v.render(http.StatusOK, "workflows", v.Say("Start a run"), v.workflowChoices())
 }
 
 type startPage struct {
@@ -26,18 +27,25 @@ type startPage struct {
 	// Once makes a form that is sent twice start its runs once, also after a problem.
 	Once    string
 	Picture []box
-	Problem string
+	Problem problem
 	// Started has the runs that began before the problem.
 	Started []string
 }
 
 func (v *visit) startPage() (startPage, error) {
 	workflow, err := api.Find(v.workflowChoices(), "workflow", v.id())
-	page := startPage{CatalogItem: workflow, Form: formOf("f", "", workflow.Input, nil, true), Once: rand.Text()}
-	if err == nil {
-		page.Picture = trail{}.draw(v.project.Plan(workflow.Name).Outline(workflow.Name), "", false)
+	if err != nil {
+		return startPage{}, err
 	}
-	return page, err
+	// A view's action brings what the form holds at first. Only what the form shows is taken.
+	var prefill value.Object
+	_ = value.Unmarshal([]byte(v.Query("with")), &prefill)
+	maps.DeleteFunc(prefill, func(name string, _ any) bool { return workflow.Input.Property(name) == nil })
+	d := display{Locale: v.Locale, order: orderAt(v.project.Project, workflow.Name, "")}
+	return startPage{
+		CatalogItem: workflow, Form: d.form("f", "", workflow.Input, prefill, true), Once: rand.Text(),
+		Picture: trail{}.draw(v.project.Plan(workflow.Name).Outline(workflow.Name), "", false),
+	}, nil
 }
 
 func (v *visit) startForm() error {
@@ -45,7 +53,7 @@ func (v *visit) startForm() error {
 	if err != nil {
 		return err
 	}
-	return v.render(http.StatusOK, "start", page.Name, page)
+	return v.render(http.StatusOK, "start", v.Name(page.Name), page)
 }
 
 func (v *visit) start() error {
@@ -67,7 +75,7 @@ func (v *visit) start() error {
 		var status int
 		status, page.Problem = v.explain(err)
 		page.Started = ids
-		return v.render(status, "start", page.Name, page)
+		return v.render(status, "start", v.Name(page.Name), page)
 	case len(ids) == 1:
 		_, _ = v.records.Follow(v.r.Context(), ids[0], time.Second)
 		return v.redirect("/runs/" + url.PathEscape(ids[0]))
@@ -77,7 +85,7 @@ func (v *visit) start() error {
 }
 
 func (v *visit) startRuns(page *startPage) (ids []string, _ error) {
-	given, err := page.Form.fill(v.r.PostForm)
+	given, err := display{Locale: v.Locale}.fill(&page.Form, v.r.PostForm)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +134,7 @@ func (v *visit) waitFor(ids []string) error {
 func (v *visit) withFiles(form input, given value.Object) ([]value.Object, error) {
 	inputs := []value.Object{given}
 	for _, in := range form.Inputs {
-		if in.Kind != "file" || v.r.MultipartForm == nil || len(v.r.MultipartForm.File[in.Name]) == 0 {
+		if in.Kind != fileInput || v.r.MultipartForm == nil || len(v.r.MultipartForm.File[in.Name]) == 0 {
 			continue
 		}
 		uploads := v.r.MultipartForm.File[in.Name]

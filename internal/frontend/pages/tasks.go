@@ -1,87 +1,35 @@
 package pages
 
 import (
-	"cmp"
 	"net/http"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
-	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
-	"github.com/bridle/bridle/internal/service/people"
 )
-
-const perPage = 50
-
-// paging has the addresses of the pages around one, if there are any.
-type paging struct{ Previous, Next string }
-
-func (v *visit) offset() int {
-	offset, _ := strconv.Atoi(v.Query("offset"))
-	return max(offset, 0)
-}
-
-func (v *visit) paging(more bool) (p paging) {
-	at := func(offset int) string {
-		query := v.r.URL.Query()
-		query.Set("offset", strconv.Itoa(max(offset, 0)))
-		return "?" + query.Encode()
-	}
-	if v.offset() > 0 {
-		p.Previous = at(v.offset() - perPage)
-	}
-	if more {
-		p.Next = at(v.offset() + perPage)
-	}
-	return p
-}
-
-type inboxPage struct {
-	Tasks     []wire.Task
-	Total     int
-	Today     string
-	Kinds     []wire.TaskKind
-	Workflows []api.CatalogItem
-	paging
-}
-
-func (v *visit) inbox() (err error) {
-	page := inboxPage{
-		Today: v.engine.Project.Today(), Workflows: v.workflowChoices(),
-		Kinds: wire.TaskKinds,
-	}
-	filter := api.TaskFilter{Kind: wire.TaskKind(v.Query("kind")), Workflow: v.Query("workflow"), Search: v.Query("search"), Offset: v.offset(), Limit: perPage}
-	if v.Query("whose") != "all" {
-		filter.For = new(v.User.Decider())
-	}
-	if v.Query("whose") == "overdue" {
-		filter.DueBefore = page.Today
-	}
-	page.Tasks, page.Total, err = v.records.Tasks(v.r.Context(), filter)
-	if err != nil {
-		return err
-	}
-	page.paging = v.paging(filter.Offset+perPage < page.Total)
-	return v.render(http.StatusOK, "inbox", "Inbox", page)
-}
 
 type taskPage struct {
 	wire.Task
+	// Args is what will be written, after any edit.
 	Args, Show shown
 	Documents  []document
+	Sources    []source
 	Evidence   []line
+	Earlier    []decided
 	UsedModel  bool
 
-	// Barred is why the visitor cannot decide, and Agreed why they cannot approve once more.
-	Barred, Agreed string
-	Form           input
-	Why, Problem   string
-	Editing        bool
+	// Barred is why the visitor cannot decide. HasAgreed is set if they cannot approve once more.
+	Barred    string
+	HasAgreed bool
+	Form      input
+	Offers    []offer
+	Why       string
+	Problem   problem
+	Editing   bool
+
+	display display
+	run     wire.Run
 }
 
 // Can reports whether the task takes an action.
@@ -90,47 +38,37 @@ func (p taskPage) Can(action wire.Action) bool { return slices.Contains(p.Action
 // IsYesOrNo reports whether the buttons give a question's field approved.
 func (p taskPage) IsYesOrNo() bool { return p.Kind == wire.QuestionTask && p.Schema.IsYesOrNo() }
 
+// taskPage has all that a decision needs. What is slow to read is left to renderTask.
 func (v *visit) taskPage() (page taskPage, err error) {
 	ctx := v.r.Context()
 	page.Task, err = v.records.Task(ctx, v.id())
 	if err != nil {
 		return page, err
 	}
-	run, err := v.records.Run(ctx, page.Run)
+	page.run, err = v.records.Run(ctx, page.Run)
 	if err != nil {
 		return page, err
 	}
-	timeline, err := v.records.Timeline(ctx, run.ID)
-	if err != nil {
-		return page, err
-	}
-
-	task, said := page.Task, modelWordsOf(timeline)
-	page.Args, page.Documents = said.show(task.Args), v.documents(run.Input)
-	if task.Show != nil {
-		page.Show = said.show(task.Show)
-	}
-	page.Evidence = evidence(timeline, said)
-	page.UsedModel = len(page.Evidence) > 0 || run.FromModel
-	if refusal := task.Admit(v.User.Decider(), false); refusal != nil {
-		page.Barred = words(refusal.Message) + "."
-	} else if task.Admit(v.User.Decider(), true) != nil {
-		page.Agreed = "You have approved what you can. It needs another person now."
-	}
-
-	switch {
-	case task.Kind == wire.ApprovalTask:
-		page.Form = formOf("f", "", task.Schema, task.Args, true).without(task.Fixed...)
-	case page.IsYesOrNo():
-		page.Form = formOf("f", "", task.Schema, nil, true).without("approved", "reason")
-	case task.Kind == wire.QuestionTask:
-		page.Form = formOf("f", "", task.Schema, nil, true)
-	case task.Kind == wire.IncidentTask:
-		page.Form = formOf("f", "result", task.Schema, nil, false)
-	case task.Schema != nil:
-		page.Form = formOf("f", "result", task.Schema, nil, true)
-	}
+	page.display = display{Locale: v.Locale, order: orderAt(v.project.Project, page.run.Workflow, page.Step)}
+	page.Form = page.form()
 	return page, nil
+}
+
+func (p taskPage) form() input {
+	switch d := p.display; {
+	case p.Kind == wire.ApprovalTask:
+		return d.form("f", "", p.Schema, p.Task.Args, true).without(p.Fixed...)
+	case p.IsYesOrNo():
+		return d.form("f", "", p.Schema, p.Prefill, true).without("approved", "reason")
+	case p.Kind == wire.QuestionTask:
+		return d.form("f", "", p.Schema, p.Prefill, true)
+	case p.Kind == wire.IncidentTask:
+		return d.form("f", "result", p.Schema, nil, false)
+	case p.Schema != nil:
+		return d.form("f", "result", p.Schema, nil, true)
+	default:
+		return input{}
+	}
 }
 
 func (v *visit) task() error {
@@ -138,62 +76,86 @@ func (v *visit) task() error {
 	if err != nil {
 		return err
 	}
-	return v.render(http.StatusOK, "task", page.Title, page)
+	return v.renderTask(http.StatusOK, page)
 }
 
-func (v *visit) decide() error {
-	page, err := v.taskPage()
-	err = cmp.Or(err, v.readForm(maxForm))
+func (v *visit) renderTask(status int, page taskPage) error {
+	timeline, err := v.records.Timeline(v.r.Context(), page.Run)
 	if err != nil {
 		return err
 	}
-	decision, err := page.decision(v.r.PostForm, v.User)
-	if err == nil {
-		_, err = v.engine.Runner.Decide(v.r.Context(), v.User, decision)
+	task, d := page.Task, page.display
+	d.said = modelWordsOf(timeline)
+
+	page.Args = d.show(task.Args)
+	if task.Decision != nil && task.Edits(*task.Decision) {
+		page.Args = d.show(task.Decision.Input)
 	}
-	if err == nil {
-		_, _ = v.records.Follow(v.r.Context(), page.Run, time.Second) // so that the next page has the outcome, if that is quick
-		return v.redirect("/runs/" + url.PathEscape(page.Run) + "?decided=" + page.ID)
+	if task.Show != nil {
+		page.Show = d.translating().show(task.Show)
 	}
-	var status int
-	status, page.Problem = v.explain(err)
-	if now, err := v.records.Task(v.r.Context(), page.ID); err == nil {
-		page.Task = now
+	page.Documents, page.Evidence = v.documents([]any{page.run.Input, task.Args, task.Show}), evidence(timeline, d)
+	page.UsedModel = len(page.Evidence) > 0 || page.run.FromModel
+	page.Earlier = v.decisions(timeline, d, func(entry wire.Entry) bool {
+		return entry.Task == task.ID || entry.Step == task.Step && task.Kind == wire.ApprovalTask && !entry.At.After(task.CreatedAt)
+	})
+
+	if refusal := task.Admit(v.User.Decider(), false); refusal != nil {
+		page.Barred = v.sentence(refusal.Said())
+	} else if task.State == wire.TaskOpen {
+		page.HasAgreed = task.Admit(v.User.Decider(), true) != nil
+		page.Offers, page.Sources = v.offers(v.project.StepAt(page.run.Workflow, task.Step), &page.Form), v.sources(task, d)
 	}
-	return v.render(status, "task", page.Title, page)
+	return v.render(status, "task", v.TitleOf(task).Text, page)
 }
 
-func (p *taskPage) decision(form url.Values, by people.Person) (wire.Decision, error) {
-	p.Why, p.Editing = strings.TrimSpace(form.Get("reason")), form.Get("action") == "edit"
-	d := wire.Decision{Task: p.ID, Action: wire.Action(form.Get("action")), Reason: p.Why}.MadeBy(by.Decider())
-	given, err := p.Form.fill(form)
-	switch {
-	case d.Action == wire.Reject && d.Reason == "":
-		return d, wire.Fail(wire.Invalid, "reason_needed", "give a reason for rejecting")
-	case d.Action == wire.Reject:
-		return d, nil
-	case p.Kind == wire.IncidentTask && d.Action == wire.Answer:
-		d.Input, p.Editing = given, true
-	case p.Editing:
-		d.Action, d.Input = wire.Approve, given
-	case p.IsYesOrNo() && d.Action == wire.Approve:
-		more, _ := given.(value.Object)
-		d.Action, d.Input = wire.Answer, value.Merge(more, p.YesOrNo(d, message.Message.String))
-	case d.Action == wire.Answer || d.Action == wire.MarkApplied:
-		d.Input = given
-	default:
-		return d, nil
+// TitleOf returns a task's title, which is marked if a model wrote it.
+func (v *visit) TitleOf(task wire.Task) shown {
+	m := message.Message{Code: task.Code, Params: task.Params, Text: task.Title}
+	if m.Code == "approve_call" || m.Code == "" && task.Kind == wire.ApprovalTask && task.Title == "Approve "+task.Tool {
+		m.Code, m.Params = "approve_call", message.Params{"tool": task.Tool}
 	}
-	return d, err
+	text, worded := v.Message(m)
+	if !worded {
+		text = v.Text(task.Title)
+	}
+	return shown{Text: text, ByModel: task.ByModel && task.Tool == ""}
 }
 
-// gist tells one write from the next in a list.
-func gist(task wire.Task) string {
-	var parts []string
-	for _, name := range value.Keys(task.Args) {
-		if text := value.Text(task.Args[name]); text != "" && len(text) < 40 && task.Args[name] != false {
-			parts = append(parts, strings.ReplaceAll(name, "_", " ")+" "+text)
-		}
+// ReasonFor says why people are asked, for a task without demands.
+func (v *visit) ReasonFor(task wire.Task) problem {
+	reason := &wire.Failure{Code: task.ReasonCode, Params: task.ReasonParams, Message: task.Reason}
+	if task.Error != nil {
+		return v.Trouble(task.Error)
 	}
-	return value.Shorten(strings.Join(parts, " · "), 200)
+	if p, worded := v.worded(reason); worded {
+		return problem{Text: p.Text}
+	}
+	return problem{Text: task.Reason}
+}
+
+// Demanded says why a rule asks for approval, and whose.
+func (v *visit) Demanded(demand wire.Demand) (said struct{ Why, Whose string }) {
+	said.Why, _ = v.Message(message.Message{Code: demand.Code, Params: demand.Params, Text: v.Text(demand.Reason)})
+	roles := []string{demand.By}
+	if demand.Escalated {
+		roles = append(roles, demand.EscalateTo)
+	}
+	said.Whose = v.Say("Approvals needed: {count}", demand.Count)
+	if demand.By != "" {
+		said.Whose += " · " + v.Roles(roles)
+	}
+	if len(demand.NotBy) > 0 {
+		said.Whose += " · " + v.Say("not {people}", strings.Join(demand.NotBy, ", "))
+	}
+	return said
+}
+
+// Roles lists roles by their labels.
+func (v *visit) Roles(roles []string) string {
+	labels := make([]string, len(roles))
+	for i, role := range roles {
+		labels[i] = v.Name(role)
+	}
+	return strings.Join(labels, ", ")
 }

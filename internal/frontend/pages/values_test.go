@@ -4,21 +4,51 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/internal/frontend/locale"
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 )
 
-func TestFindingsAreATableWithoutTheirCodes(t *testing.T) {
-	columns := func(field string, item value.Object) []string {
-		return modelWords{}.show(value.Object{field: []any{item}}).Fields[0].Columns
-	}
-	finding := value.Object{
-		"check": "price", "verdict": "mismatch", "line": "1", "expected": "100.00", "actual": "102.10",
-		"text": "Line 1 is over the tolerance.", "code": "price_over_tolerance", "params": value.Object{"line": "1"},
-	}
-	assert.Equal(t, []string{"actual", "check", "expected", "line", "text", "verdict"}, columns("findings", finding))
-	assert.Contains(t, finding, "code", "the run's own value stays as it is")
+var (
+	english = display{Locale: locale.New(locale.English, &plan.Project{})}
+	german  = display{Locale: locale.New(locale.German, &plan.Project{Translations: map[string]plan.Translation{"de": {
+		"message.too_dear": "{price:number} ist zu teuer", "It is late": "Es ist spät",
+	}}})}
+)
 
-	assert.Equal(t, []string{"code", "text"}, columns("findings", value.Object{"code": "E7", "text": "A user's own."}))
-	assert.Equal(t, []string{"code", "params", "text"}, columns("jobs", value.Object{"code": "pay", "params": "all", "text": "Not a finding."}))
+func parse[T any](tb testing.TB, text string) (v T) {
+	tb.Helper()
+	require.NoError(tb, value.Unmarshal([]byte(text), &v))
+	return v
+}
+
+func TestValuesAreWrittenAsTheLanguageHasThem(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"price": {"amount": 1190.5, "currency": "EUR"}}`: "1.190,50\u00a0EUR",
+		`{"weight": 1190.125}`:                             "1.190,125",
+		`{"year": 2026}`:                                   "2026",
+		`{"due": "2026-03-31"}`:                            "31.03.2026",
+		`{"invoice_number": "2026-03-31"}`:                 "2026-03-31",
+		`{"paid": false}`:                                  "Nein",
+		`{"note": "It is late"}`:                           "Es ist spät",
+		`{"finding": {"text": "Too dear.", "code": "too_dear", "params": {"price": "9.50"}}}`: "9,50 ist zu teuer.",
+	} {
+		assert.Equal(t, want, german.translating().show(parse[any](t, text)).Fields[0].Text, text)
+	}
+	assert.Equal(t, "It is late", german.show(value.Object{"note": "It is late"}).Fields[0].Text, "what will be written reads as it is")
+}
+
+func TestRowsThatLackFieldsStillMakeATable(t *testing.T) {
+	d := english
+	d.order = order{{"item", "note", "net"}}
+	table := d.show(parse[any](t, `[{"item": "Oak", "net": 5, "tax": null}, {"item": "Ash", "net": 7, "note": "wet", "tax": null}]`))
+	assert.Equal(t, []header{{"Item", false}, {"Note", false}, {"Net", true}}, table.Headers())
+	assert.Equal(t, "wet", table.Rows[1][1].Text)
+}
+
+func TestFieldsComeInTheOrderOfTheYAML(t *testing.T) {
+	o := order{{"total"}, {"description", "title", "total", "show", "type", "number", "total", "description"}}
+	assert.Equal(t, []string{"number", "total", "description", "other"}, o.sorted([]string{"description", "number", "other", "total"}))
 }

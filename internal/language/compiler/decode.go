@@ -204,7 +204,11 @@ func (c *compilation) decodeKey(n *node, into reflect.Value, k key) {
 		return
 	}
 	c.decodeValue(n, into, strconv.Quote(k.name))
-	for _, given := range n.items() {
+	values := n.items()
+	if k.field.Type.Kind() == reflect.Map {
+		values = n.children
+	}
+	for _, given := range values {
 		if choices := k.choices(); len(choices) > 0 && !slices.Contains(choices, given.text) {
 			c.refuse(given, message.New("invalid_value", "{key:q} cannot be {value:q}; {choices}", k.name, given.text, suggest(given.text, choices)))
 		}

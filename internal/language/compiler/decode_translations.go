@@ -11,11 +11,13 @@ import (
 	"github.com/bridle/bridle/internal/protocol/message"
 )
 
+const translationsFolder = "translations"
+
 var languages = []string{"de", "en"}
 
 // decodeTranslations reads translations/LANGUAGE.yaml. A translation may leave out an expression of its text, but cannot have another.
 func (c *compilation) decodeTranslations() {
-	for _, file := range c.parseFolder("translations") {
+	for _, file := range c.parseFolder(translationsFolder) {
 		name := path.Base(file.at.file.name)
 		language := strings.TrimSuffix(name, path.Ext(name))
 		if !slices.Contains(languages, language) {

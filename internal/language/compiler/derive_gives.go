@@ -12,9 +12,10 @@ import (
 func (c *compilation) deriveGives(stored *plan.Project) {
 	for name, workflow := range c.project.Workflows {
 		read, probed := expr.Below(c.types.reads[workflow], expr.StepsVar), expr.Below(c.types.probes[workflow], expr.StepsVar)
+		stored.Workflows[name].Order = c.keysIn(workflow)
 		copies := slices.Collect(plan.AllSteps(stored.Workflows[name].Steps))
 		for i, step := range slices.Collect(plan.AllSteps(workflow.Steps)) {
-			copies[i].Order = c.orderOf(step)
+			copies[i].Order = c.keysIn(&step.With, &step.Show, &step.Ask, &step.Model, &step.Agent)
 			if typed := c.types.byStep[step]; typed != nil {
 				copies[i].Gives = typed.result.SchemaFor(expr.Below(read, step.ID), expr.Below(probed, step.ID))
 			}
@@ -24,8 +25,8 @@ func (c *compilation) deriveGives(stored *plan.Project) {
 
 var keyInCEL = regexp.MustCompile(`['"](\w+)['"]\s*:`)
 
-// orderOf returns the keys in what a step shows or asks, with those of the objects that its expressions spell out.
-func (c *compilation) orderOf(step *plan.Step) (keys []string) {
+// keysIn returns the keys of parts of the YAML as they come, with those of the objects that its expressions spell out.
+func (c *compilation) keysIn(parts ...part) (keys []string) {
 	var collect func(n *node)
 	collect = func(n *node) {
 		if n == nil {
@@ -39,7 +40,7 @@ func (c *compilation) orderOf(step *plan.Step) (keys []string) {
 			collect(child)
 		}
 	}
-	for _, field := range []part{&step.With, &step.Show, &step.Ask, &step.Model, &step.Agent} {
+	for _, field := range parts {
 		collect(c.node(field))
 	}
 	return keys

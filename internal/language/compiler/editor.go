@@ -10,7 +10,7 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 )
 
-// EditorSchema returns one JSON Schema for every file of a project. It is made from the tags of the plan's structs.
+// EditorSchema returns one JSON Schema for every file of a project, but for its translations. It is made from the tags of the plan's structs.
 func EditorSchema() ([]byte, error) {
 	e := editorSchema{"Schema": schemaOfSchemas()}
 	having := func(name string) value.Object { return value.Object{"required": []string{name}} }
@@ -62,7 +62,7 @@ func (e editorSchema) of(t reflect.Type) value.Object {
 		return value.Object{"type": "string", "examples": []string{"30s", "10m", "3d"}}
 	case reflect.TypeFor[json.Number]():
 		return value.Object{"type": "number", "minimum": 0}
-	case reflect.TypeFor[[]string]():
+	case reflect.TypeFor[[]string](), reflect.TypeFor[[]expr.Text]():
 		return either(anyScalar(), value.Object{"type": "array", "items": anyScalar()})
 	}
 	switch t.Kind() {
@@ -98,6 +98,8 @@ func (e editorSchema) define(t reflect.Type) value.Object {
 		case len(k.choices()) > 0 && k.field.Type.Kind() == reflect.Slice:
 			choice := value.Object{"enum": k.choices()}
 			property = either(choice, value.Object{"type": "array", "items": choice})
+		case len(k.choices()) > 0 && k.field.Type.Kind() == reflect.Map:
+			property = mapOf(value.Object{"enum": k.choices()})
 		case len(k.choices()) > 0:
 			property = value.Object{"enum": k.choices()}
 		}

@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"errors"
+	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -168,7 +169,7 @@ func (b *builder) mapping(from *ast.MappingNode, depth int) *node {
 		switch earlier := seen[child.name]; {
 		case entry.Key.IsMergeKey():
 			merged = append(merged, child)
-		case strings.Contains(child.name, "${"):
+		case strings.Contains(child.name, "${") && path.Dir(b.file.name) != translationsFolder:
 			b.fault(key, unquoted("YAML took it for a key, and keys are plain text"))
 			n.faulty = true
 		case earlier != nil:

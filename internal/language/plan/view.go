@@ -27,5 +27,5 @@ type Action struct {
 	With     expr.Template `json:"with,omitempty" doc:"What the form holds at first. It sees row."`
 }
 
-// Translation has a project's texts in another language. A key is a text as the YAML has it, a name, or the code of a message.
+// Translation has a project's texts in another language. A key is a name, a text in which ${…} stands for what varies, or "message." and a code.
 type Translation map[string]string

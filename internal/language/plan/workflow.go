@@ -25,6 +25,8 @@ type Workflow struct {
 	// Tools and Children name the tools that its steps can call, and the workflows that they run.
 	Tools    []string `json:"tools,omitempty" syntax:"-"`
 	Children []string `json:"children,omitempty" syntax:"-"`
+	// Order is as a step's.
+	Order []string `json:"-" syntax:"-"`
 }
 
 // Tone is whether an outcome is welcome.

@@ -2,16 +2,9 @@ package wire
 
 import "github.com/bridle/bridle/internal/language/value"
 
-// Phrase is a text of the project as its YAML has it, with what each of its expressions gave. So it can be worded in another language.
-type Phrase struct {
-	Template string   `json:"template"`
-	Values   []string `json:"values,omitempty"`
-}
-
 // About is what a run is about, as far as its steps have found out.
 type About struct {
 	Title  string            `json:"title,omitempty"`
-	Phrase *Phrase           `json:"phrase,omitempty"`
 	Labels map[string]string `json:"labels,omitempty"`
 }
 
@@ -33,9 +26,8 @@ type BestBy struct {
 
 // Miss is a rule of verify that does not hold.
 type Miss struct {
-	Field  string  `json:"field,omitempty"`
-	Text   string  `json:"text"`
-	Phrase *Phrase `json:"phrase,omitempty"`
+	Field string `json:"field,omitempty"`
+	Text  string `json:"text"`
 }
 
 // Source is a read that an agent had, with the arguments that its step fixes.

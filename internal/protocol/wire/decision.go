@@ -64,7 +64,11 @@ const SkippedCode message.Code = "step_skipped"
 
 // Describe says what a decision has done to the task. For an incident, the actions have words of their own.
 func (t Task) Describe(d Decision) message.Message {
+	answer, _ := d.Input.(value.Object)
 	switch {
+	case t.Kind == QuestionTask && t.Schema.IsYesOrNo() && answer["approved"] == false:
+		d.Action = Reject
+		return d.Describe()
 	case t.Kind != IncidentTask:
 		return d.Describe()
 	case d.Action == Approve:

@@ -154,8 +154,7 @@ type Wait struct {
 	Since time.Time `json:"since,omitzero"`
 	Until time.Time `json:"until,omitzero"`
 	// Title is the step's, and stands in place of the event and the time.
-	Title  string  `json:"title,omitempty"`
-	Phrase *Phrase `json:"phrase,omitempty"`
+	Title string `json:"title,omitempty"`
 }
 
 // Describe says what is waited for.

@@ -59,7 +59,6 @@ type Task struct {
 	Title  string         `json:"title"`
 	Code   message.Code   `json:"code,omitempty"`
 	Params message.Params `json:"params,omitempty"`
-	Phrase *Phrase        `json:"phrase,omitempty"`
 	// About is its run's. The store fills it in.
 	About    About  `json:"about,omitzero"`
 	Workflow string `json:"workflow,omitempty"`

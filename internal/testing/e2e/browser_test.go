@@ -2,11 +2,17 @@ package e2e_test
 
 import (
 	"context"
+	"flag"
+	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
@@ -23,7 +29,11 @@ type browser struct {
 	ctx context.Context
 }
 
-func newBrowser(t *testing.T) browser {
+var pictures = flag.String("pictures", "", "a folder for pictures of the pages that the browser tests inspect")
+
+func newBrowser(t *testing.T) browser { return newBrowserIn(t, "en-GB") }
+
+func newBrowserIn(t *testing.T, language string) browser {
 	t.Helper()
 	path, err := exec.LookPath("chromium")
 	testkit.Need(t, "chromium", err)
@@ -31,7 +41,8 @@ func newBrowser(t *testing.T) browser {
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.WSURLReadTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+		chromedp.Flag("accept-lang", language), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewContext(ctx)
 	t.Cleanup(stop)
@@ -60,42 +71,73 @@ func (b browser) text() (text string) {
 }
 
 func (b browser) signIn(name string) {
-	b.do(chromedp.SendKeys(`[name=name]`, name+kb.Tab+password, chromedp.ByQuery))
-	b.press("Sign in")
+	b.t.Helper()
+	_, err := chromedp.RunResponse(b.ctx, chromedp.SendKeys(`[name=name]`, name+kb.Tab+password+kb.Enter, chromedp.ByQuery))
+	require.NoError(b.t, err)
+}
+
+// enter types into fields, given as pairs of a name and a text, in place of what they hold.
+func (b browser) enter(pairs ...string) {
+	b.t.Helper()
+	for pair := range slices.Chunk(pairs, 2) {
+		b.do(chromedp.Evaluate(fmt.Sprintf(`{
+			const field = [...document.getElementsByName(%q)].at(-1);
+			field.focus();
+			field.value = %q;
+			field.dispatchEvent(new Event("input", {bubbles: true}));
+		}`, pair[0], pair[1]), nil))
+	}
+}
+
+func (b browser) holds(name string) (text string) {
+	b.t.Helper()
+	b.do(chromedp.Evaluate(fmt.Sprintf(`[...document.getElementsByName(%q)].at(-1).value`, name), &text))
+	return text
+}
+
+func (b browser) click(selector string) {
+	b.t.Helper()
+	b.do(chromedp.Click(selector, chromedp.ByQuery))
+}
+
+func (b browser) await(selector string) {
+	b.t.Helper()
+	b.do(chromedp.WaitVisible(selector, chromedp.ByQuery))
+}
+
+// insides finds CEL, JSON, the path of a step, and the name of a tool or a field.
+var insides = regexp.MustCompile(`\$\{|[{\[]"|\b(steps|result|args|books|invoice|shop|checked)[.\[][a-z\d]|\b[a-z]+_[a-z]+\b| == |&&`)
+
+// inspect holds the page to what a clerk should see, and to axe-core, at the widths of a desk and a phone.
+func (b browser) inspect(name string) {
+	b.t.Helper()
+	assert.Empty(b.t, insides.FindAllString(b.text(), -1), "%s shows the engine's insides:\n%s", name, b.text())
+	b.accessible(name)
+}
+
+func (b browser) accessible(name string) {
+	b.t.Helper()
+	axe, err := os.ReadFile(testkit.NeedEnv(b.t, "BRIDLE_TEST_AXE", "axe-core's axe.min.js"))
+	require.NoError(b.t, err)
+	const audit = `axe.run().then((found) => found.violations.filter((v) => ["serious", "critical"].includes(v.impact)).map((v) => v.id + ": " + v.nodes[0].html))`
+	var findings []string
+	var scrollsSideways bool
+	var language string
+	b.do(chromedp.Evaluate(string(axe), nil), chromedp.Evaluate(`document.documentElement.lang`, &language))
+	for _, width := range []int64{390, 1280} {
+		b.do(chromedp.EmulateViewport(width, 900), chromedp.Evaluate(`document.documentElement.scrollWidth > innerWidth`, &scrollsSideways))
+		assert.False(b.t, scrollsSideways, "%s is wider than %d pixels", name, width)
+		if *pictures != "" {
+			var picture []byte
+			b.do(chromedp.FullScreenshot(&picture, 100))
+			require.NoError(b.t, os.WriteFile(filepath.Join(*pictures, fmt.Sprintf("%s-%s-%d.png", name, language, width)), picture, 0o600))
+		}
+	}
+	b.do(chromedp.Evaluate(audit, &findings, func(p *runtime.EvaluateParams) *runtime.EvaluateParams { return p.WithAwaitPromise(true) }))
+	assert.Empty(b.t, findings, name)
 }
 
 func (s *site) addUser(name string, roles ...string) {
 	_, err := s.api.AddUser(s.tb.Context(), people.Account{Person: people.Person{Name: name, Roles: roles, Email: name + "@example.test"}, Password: password})
 	require.NoError(s.tb, err)
-}
-
-func TestTwoPeopleApproveAnInvoiceInABrowser(t *testing.T) {
-	s, b := builtInSite(t), newBrowser(t)
-	s.edit("bridle.yaml", "four_eyes_limit: 50000", "four_eyes_limit: 20000")
-	s.edit("samples/6-large.xml", "HT-90877", "&lt;b&gt;HT-90877")
-	s.startWorker()
-	s.addUser("anna", "controller")
-	s.addUser("ben", "controller")
-
-	b.do(chromedp.Navigate(s.api.URL + "/start/invoice-check"))
-	b.signIn("anna")
-	b.do(chromedp.SetUploadFiles(`[type=file]`, []string{s.path("samples/6-large.xml")}, chromedp.ByQuery), chromedp.Focus(`[type=file]`, chromedp.ByQuery))
-	b.press("Start")
-	b.do(chromedp.WaitVisible(`#status.waiting`, chromedp.ByQuery))
-	b.press("Approve books.post")
-	assert.Contains(t, b.text(), "<b>HT-90877")
-	b.press("Approve")
-	assert.Contains(t, b.text(), "Waits for a person")
-	b.press("Inbox")
-	assert.Contains(t, b.text(), "No task here")
-	b.press("Sign out")
-
-	b.signIn("ben")
-	b.press("Approve books.post")
-	assert.Contains(t, b.text(), "Approved by anna")
-	b.press("Approve")
-	b.do(chromedp.WaitVisible(`#status.completed`, chromedp.ByQuery))
-	assert.Contains(t, b.text(), "Posted <b>HT-90877")
-
-	assert.Regexp(t, `(?s)decision,anna,.*books.post,approved by anna,.*20468.*decision,ben,.*written,step,.*books.post`, s.succeeds("audit"))
 }

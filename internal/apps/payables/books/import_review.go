@@ -102,7 +102,7 @@ func (before beforeImport) supplierFault(row SupplierRow) (none message.Message)
 }
 
 func unknownSupplier(row int, id string) message.Message {
-	return message.New("unknown_supplier", "row {row}: there is no supplier {supplier}; import the suppliers first", row, id)
+	return message.New("supplier_not_imported", "row {row}: there is no supplier {supplier}; import the suppliers first", row, id)
 }
 
 func (before beforeImport) orderFault(row OrderRow) (none message.Message) {

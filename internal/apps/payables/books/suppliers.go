@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/identifier"
@@ -111,4 +112,27 @@ var newestNotes = query[Note]{
 // Correspondence returns the newest notes.
 func (b Books) Correspondence(ctx context.Context, of OfSupplier) ([]Note, error) {
 	return newestNotes.all(ctx, b, of.Supplier)
+}
+
+// Search has words that must all be in a row, in any letter case.
+type Search struct {
+	Search string `json:"search,omitempty"`
+}
+
+func (s Search) finds(texts ...string) bool {
+	row := strings.ToLower(strings.Join(texts, " "))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(s.Search)), func(word string) bool { return !strings.Contains(row, word) })
+}
+
+// Listed is a supplier in a list.
+type Listed struct {
+	Supplier
+	VATID field.Text `json:"vat_id"`
+}
+
+// Suppliers lists suppliers by name.
+func (b Books) Suppliers(ctx context.Context, search Search) ([]Listed, error) {
+	all, err := creditors.where("true order by name, id").all(ctx, b)
+	all = slices.DeleteFunc(all, func(c Creditor) bool { return !search.finds(c.ID, c.Name, string(c.vatID), strings.Join(c.IBANs, " ")) })
+	return each(all, func(c Creditor) Listed { return Listed{c.Supplier, c.vatID} }), err
 }

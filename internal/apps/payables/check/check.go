@@ -6,6 +6,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,8 +64,11 @@ type Report struct {
 	WaitsFor field.Text `json:"waits_for"`
 	// Due is the last day for the best cash discount, or else the due date.
 	Due field.Text `json:"due"`
-	// Overview is what a person who decides is shown.
-	Overview Overview `json:"overview"`
+	// PayBy is the due date, and DiscountBy that last day, if there is a discount.
+	PayBy      field.Text `json:"pay_by"`
+	DiscountBy field.Text `json:"discount_by"`
+	Overview   Overview   `json:"overview"`
+	Sheet      Sheet      `json:"sheet" schema:"whole"`
 }
 
 type checker struct {
@@ -73,13 +77,15 @@ type checker struct {
 	orders   orderBook
 	booking  booking.Request
 	accepted map[findingID]bool
+	matched  map[int]*slot // by the place of the invoice's line
 }
 
 // Invoice runs every check, so that a supplier hears of all faults at once.
 func Invoice(facts Case) Report {
 	i := facts.Invoice.Invoice
 	c := checker{Case: facts, orders: orderBookOf(facts), accepted: facts.Coding.acceptedIDs(), Report: Report{
-		Verdict: Post, Findings: []Finding{}, Billed: []books.Billed{}, Bookings: []booking.Booking{}, Due: due(i),
+		Verdict: Post, Findings: []Finding{}, Billed: []books.Billed{}, Bookings: []booking.Booking{},
+		Due: cmp.Or(lastDayOfDiscount(i), i.Due()), PayBy: i.Due(), DiscountBy: lastDayOfDiscount(i),
 		Claim: books.Claim{Kind: books.KindOf(i), Orders: []books.OrderClaim{}, Deducts: []string{}, Besides: []string{}},
 	}}
 	c.supplier()
@@ -102,7 +108,7 @@ func Invoice(facts Case) Report {
 		c.bookings()
 	}
 	c.Reason = c.reason()
-	c.Overview = overviewOf(i, c.Findings)
+	c.Overview, c.Sheet = overviewOf(i, c.Findings), c.sheet()
 	return c.Report
 }
 

@@ -102,7 +102,7 @@ func (c *checker) matchable(r reference) []*order {
 
 func (c *checker) lines() {
 	i := c.Invoice
-	c.booking.Uses = map[int]booking.Use{}
+	c.booking.Uses, c.matched = map[int]booking.Use{}, map[int]*slot{}
 	for n, line := range i.Lines {
 		if line.Informative {
 			continue
@@ -112,7 +112,7 @@ func (c *checker) lines() {
 		orders := c.matchable(named)
 		if slots := c.candidates(line, named.line, orders); len(slots) > 0 {
 			taken := c.match(line, slots)
-			c.booking.Uses[n] = booking.Use{Account: taken.Account, CostCentre: taken.CostCentre}
+			c.booking.Uses[n], c.matched[n] = booking.Use{Account: taken.Account, CostCentre: taken.CostCentre}, taken
 			continue
 		}
 		c.billBeside(named, line.Net)

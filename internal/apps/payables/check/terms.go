@@ -75,9 +75,9 @@ func (c *checker) unhandled() {
 	}
 }
 
-// due counts a cash discount's days from the invoice's date. They may be meant from its arrival, but that is never earlier.
-func due(i invoice.Invoice) field.Text {
-	day, best := i.Due(), decimal.Zero
+// lastDayOfDiscount counts a cash discount's days from the invoice's date. They may be meant from its arrival, but that is never earlier.
+func lastDayOfDiscount(i invoice.Invoice) (day field.Text) {
+	best := decimal.Zero
 	for _, tier := range i.CashDiscounts {
 		if i.IssueDate != "" && tier.Days != "" && tier.Percent.Decimal().GreaterThan(best) {
 			day, best = i.DaysAfterIssue(tier.Days), tier.Percent.Decimal()

@@ -32,18 +32,30 @@ var syntaxes = map[string]field.Text{
 
 // readXML reads UBL or CII, which covers XRechnung, Peppol and every ZUGFeRD profile.
 func readXML(data []byte) (Invoice, error) {
-	outermost, err := parse(data)
+	root, err := rootOf(data)
 	if err != nil {
 		return Invoice{}, err
+	}
+	return root.invoice()
+}
+
+func rootOf(data []byte) (*element, error) {
+	outermost, err := parse(data)
+	if err != nil {
+		return nil, err
 	}
 	roots := outermost.invoices()
 	switch {
 	case len(roots) == 0:
-		return Invoice{}, fmt.Errorf("not an invoice: its XML is a <%s>, not UBL or CII", value.Shorten(outermost.name.Local, 60))
+		return nil, fmt.Errorf("not an invoice: its XML is a <%s>, not UBL or CII", value.Shorten(outermost.name.Local, 60))
 	case len(roots) > 1:
-		return Invoice{}, fmt.Errorf("its envelope holds %d invoices; ask for a file each", len(roots))
+		return nil, fmt.Errorf("its envelope holds %d invoices; ask for a file each", len(roots))
 	}
-	root, r := roots[0], &reader{}
+	return roots[0], nil
+}
+
+func (e *element) invoice() (Invoice, error) {
+	root, r := e, &reader{}
 	i := blank(syntaxes[root.name.Space])
 	if i.Syntax == ubl {
 		r.ubl(root, &i)

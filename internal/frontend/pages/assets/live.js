@@ -1,4 +1,5 @@
 // Keeps the element with data-live fresh, every so many seconds, without disturbing what is open or has the focus.
+// While it cannot, the page says so.
 let last;
 
 async function refresh() {
@@ -6,16 +7,19 @@ async function refresh() {
   if (!shown) return;
   last ??= shown.innerHTML;
   await new Promise((wake) => setTimeout(wake, 1000 * shown.dataset.live));
-  try {
-    if (!document.hidden) await update(shown);
-  } catch {
-    // The worker may be restarting.
+  if (!document.hidden) {
+    const reply = await fetch(location.href, { signal: AbortSignal.timeout(15000) }).catch(() => null);
+    const html = reply?.ok && !reply.redirected && (await reply.text().catch(() => null));
+    document.getElementById("signed-out").hidden = !reply?.redirected;
+    document.getElementById("worker-down").hidden = Boolean(html || reply?.redirected);
+    shown.classList.toggle("stale", !html);
+    if (html) update(shown, html);
   }
   refresh();
 }
 
-async function update(shown) {
-  const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+function update(shown, html) {
+  const page = new DOMParser().parseFromString(html, "text/html");
   const fresh = page.getElementById(shown.id);
   if (!fresh || fresh.innerHTML === last) return;
   last = fresh.innerHTML;

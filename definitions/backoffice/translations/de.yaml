@@ -1,0 +1,397 @@
+# The project's texts in German. A key is a name, a text, or the code of a finding.
+# In a text, ${…} stands for whatever varies.
+
+# Workflows, roles and tools
+invoice-check: Rechnungsprüfung
+invoice-entry: Rechnungserfassung
+invoice-export: Buchungsexport
+books-import: Stammdatenimport
+dunning: Mahnlauf
+dunning-item: Mahnung
+delivery-time: Lieferzeit
+interface-migration: Schnittstellenumstellung
+accounting: Buchhaltung
+purchasing: Einkauf
+controller: Controlling
+cfo: Finanzleitung
+sales: Vertrieb
+books.post: Eine Rechnung zur Zahlung buchen
+books.import: Stammdaten übernehmen
+books.remind: Eine Mahnung in den Postausgang legen
+books.correspondence: Notizen des Einkaufs zum Lieferanten
+books.orders: Die Bestellungen
+shop.restart_import: Einen Import neu starten
+shop.import_log: Das Importprotokoll
+shop.settings: Die Einstellungen des Shops
+Check a supplier's invoice against the order and the goods received, and post it.: Eine Eingangsrechnung mit Bestellung und Wareneingang abgleichen und buchen.
+The part of invoice-check that reads a PDF's page, by a model or, failing that, by a person.: "Der Teil der Rechnungsprüfung, der ein PDF liest: ein Modell oder sonst eine Person."
+Hand the invoices that were posted since the last export to accounting, as a DATEV batch and as plain CSV.: Die seit dem letzten Export gebuchten Rechnungen als DATEV-Stapel und als CSV übergeben.
+Import suppliers, bank accounts, order lines or goods receipts from a CSV or xlsx file. Importing it again changes nothing.: Lieferanten, Bankkonten, Bestellpositionen oder Wareneingänge aus CSV oder xlsx übernehmen. Ein zweiter Import ändert nichts.
+Three reminders over three weeks for one item, until its payment arrives.: Drei Mahnungen in drei Wochen für einen Posten, bis seine Zahlung eingeht.
+Start reminders for every overdue item that has none yet. Run it daily.: Für jeden überfälligen Posten ohne Mahnung eine beginnen. Täglich ausführen.
+Find out why the shop shows another delivery time than the ERP plans, and fix it if an import is the cause.: Klären, warum der Shop eine andere Lieferzeit zeigt als das ERP plant, und es beheben, wenn ein Import die Ursache ist.
+Move the shop's interfaces to version 2 of the ERP, with a shift, a test and a commit for each.: Die Schnittstellen des Shops auf Version 2 des ERP umstellen, jede mit Test und Commit.
+Summarise or translate a text. One model call, chosen by the kind of task, and no loop.: Einen Text zusammenfassen oder übersetzen.
+
+# Titles and summaries
+Invoice ${number} from ${supplier}: Rechnung ${number} von ${supplier}
+Approve invoice ${number} from ${supplier} for ${total}: Freigabe der Rechnung ${number} von ${supplier} über ${total}
+Post invoice ${number} from ${supplier} for ${total}?: "Buchen: Rechnung ${number} von ${supplier} über ${total}?"
+Should invoice ${number} from ${supplier} be paid, though it differs from order ${order}?: Soll die Rechnung ${number} von ${supplier} bezahlt werden, obwohl sie von der Bestellung ${order} abweicht?
+Pay invoice ${number} from ${supplier}, against the agent's advice?: Die Rechnung ${number} von ${supplier} gegen den Rat des Agenten bezahlen?
+Waits for the goods of order ${order}, until ${day}.: Wartet bis ${day} auf die Ware der Bestellung ${order}.
+Key in the invoice ${file}: Die Rechnung ${file} erfassen
+Key in the invoice ${file}; the first reading does not hold.: Die Rechnung ${file} erfassen; die erste Lesung stimmt nicht.
+Posted ${number} from ${supplier}.: "Gebucht: ${number} von ${supplier}."
+Refused ${invoice}: "Abgewiesen: ${invoice}"
+Import of ${file}: Import von ${file}
+Approve the import of ${file}: Freigabe des Imports von ${file}
+Say what ${file} holds. The answer is kept for all files with its header.: Was enthält ${file}? Die Antwort gilt für alle Dateien mit dieser Kopfzeile.
+Is ${file} read as it should be? If not, you can map it again.: Wird ${file} richtig gelesen? Wenn nicht, können Sie die Spalten neu zuordnen.
+"nothing of ${file} was imported: ${faults}": "nichts aus ${file} wurde übernommen: ${faults}"
+"Imported suppliers: ${count}.": "Übernommene Lieferanten: ${count}."
+"Imported bank accounts: ${count}.": "Übernommene Bankkonten: ${count}."
+"Imported orders: ${count}.": "Übernommene Bestellpositionen: ${count}."
+"Imported receipts: ${count}.": "Übernommene Wareneingänge: ${count}."
+"Changed accounts: ${count}.": "Geänderte Konten: ${count}."
+"Changed blocks: ${count}.": "Geänderte Sperren: ${count}."
+"Warnings: ${count}.": "Warnungen: ${count}."
+Export of ${day}: Export vom ${day}
+"Exported invoices: ${count}.": "Exportierte Rechnungen: ${count}."
+No invoice is waiting to be exported.: Keine Rechnung wartet auf den Export.
+Reminders for ${number}: Mahnungen für ${number}
+Approve reminder ${level} to ${customer}: Freigabe der Mahnung ${level} an ${customer}
+Waits for the payment of ${number}.: Wartet auf die Zahlung von ${number}.
+"${number} is paid.": "${number} ist bezahlt."
+"${number} is still unpaid after the reminders.": "${number} ist nach den Mahnungen noch offen."
+"${count} overdue, ${new} of them new.": "${count} überfällig, davon ${new} neu."
+Delivery time of article ${number}: Lieferzeit des Artikels ${number}
+The shop shows ${shown} days for article ${number}, but the ERP plans ${planned}. Find the cause.: Der Shop zeigt ${shown} Tage für den Artikel ${number}, das ERP plant aber ${planned}. Finden Sie die Ursache.
+The shop and the ERP both say ${days} days.: Shop und ERP nennen beide ${days} Tage.
+Approve a restart of the import ${job}: Freigabe für den Neustart des Imports ${job}
+Interfaces for version 2 of the ERP: Schnittstellen für Version 2 des ERP
+Give either a text or a file.: Geben Sie entweder einen Text oder eine Datei an.
+Suppliers: Lieferanten
+Blocked: Gesperrt
+search: Suche
+the cash discount: Skonto
+outcome.posted: Gebucht
+outcome.refused: Abgewiesen
+outcome.paid: Bezahlt
+outcome.unpaid: Unbezahlt
+
+# The policy and the rules
+That account works out another tax than the invoice has.: Dieses Konto errechnet eine andere Steuer, als die Rechnung hat.
+The amount is over the approval limit.: Der Betrag liegt über der Freigabegrenze.
+It is so large that two people must approve.: Er ist so hoch, dass zwei Personen freigeben müssen.
+A model had a hand in this invoice, and its word alone moves no money.: An dieser Rechnung war ein Modell beteiligt, und sein Wort allein bewegt kein Geld.
+The last reminder threatens collection.: Die letzte Mahnung droht mit dem Inkasso.
+The import changes what customers see.: Der Import ändert, was Kunden sehen.
+An account is up to ${digits} digits.: Ein Konto besteht aus bis zu ${digits} Ziffern.
+Net and tax make ${sum}, which is not the gross total.: Netto und Steuer ergeben ${sum}, und das ist nicht der Bruttobetrag.
+The lines add up to ${sum}, which is not the net total.: Die Positionen ergeben ${sum}, und das ist nicht der Nettobetrag.
+The ERP exports what it plans, so its master data is not the cause.: Das ERP exportiert, was es plant; seine Stammdaten sind also nicht die Ursache.
+Name the import that was aborted.: Nennen Sie den abgebrochenen Import.
+The model failed.: Das Modell ist ausgefallen.
+
+# Fields
+about: Hinweise
+account: Konto
+advance: Anzahlung
+amount: Betrag
+article: Artikel
+at_order_price: Zum Bestellpreis
+base: Bemessungsgrundlage
+billed: Berechnet
+billed_before: Schon berechnet
+bookings: Buchungen
+buyer_address: Anschrift des Käufers
+buyer_name: Käufer
+buyer_vat_id: USt-IdNr. des Käufers
+category: Kategorie
+cause: Ursache
+changed_accounts: Geänderte Konten
+changed_blocks: Geänderte Sperren
+clearing_account: Verrechnungskonto
+column: Spalte
+columns: Spalten
+correction: Korrektur
+cost_centre: Kostenstelle
+credit: Gutschrift
+currency: Währung
+customer: Kunde
+date: Datum
+dates: Datumsformat
+day: Tag
+decimal: Dezimalzeichen
+deducts: Verrechnet
+description: Bezeichnung
+direct_debit: Lastschrift
+doubts: Zweifel
+draft: Entwurf
+due_date: Fällig am
+encoding: Zeichensatz
+entry: Beleg
+exchange_rate: Wechselkurs
+exemption: Befreiung
+explanation: Erklärung
+files: Dateien
+findings: Feststellungen
+goods_returned: Ware zurückgegeben
+gross_total: Brutto
+holds: Enthält
+iban: IBAN
+invoice: Rechnung
+invoices: Rechnungen
+issue_date: Rechnungsdatum
+item: Gegenstand
+kind: Art
+language: Sprache
+letter: Schreiben
+level: Stufe
+line: Position
+lines: Positionen
+net: Netto
+net_total: Netto
+note: Notiz
+number: Nummer
+order: Bestellung
+order_line: Bestellposition
+order_number: Bestellung
+order_reference: Bestellnummer
+ordered: Bestellt
+pages: Seiten
+per: Je
+prepaid: Bereits gezahlt
+price: Preis
+quantity: Menge
+rate: Satz
+received: Erhalten
+refers_to: Bezieht sich auf
+remap: Neu zuordnen
+remarks_on_the_invoice: Bemerkungen auf der Rechnung
+replaces: Ersetzt
+seller_address: Anschrift des Lieferanten
+seller_country: Land des Lieferanten
+seller_name: Lieferant
+seller_vat_id: USt-IdNr. des Lieferanten
+sheet: Tabellenblatt
+supplier: Lieferant
+supply_date: Leistungsdatum
+task: Aufgabe
+tax: Steuer
+tax_key: Steuerschlüssel
+tax_total: Steuer
+taxes: Steuersätze
+the_agent_says: Der Agent sagt
+to_pay: Zu zahlen
+total: Gesamtbetrag
+two_way: Ohne Wareneingang
+unit: Einheit
+unused_columns: Nicht gelesene Spalten
+warnings: Warnungen
+kind.suppliers: Lieferanten
+kind.bank_accounts: Bankkonten
+kind.orders: Bestellungen
+kind.receipts: Wareneingänge
+decimal.comma: Komma
+decimal.point: Punkt
+dates.day-first: Tag zuerst
+dates.month-first: Monat zuerst
+task.summarise: Zusammenfassen
+task.translate: Übersetzen
+cause.aborted_import: Abgebrochener Import
+cause.master_data: Stammdaten
+cause.shop_settings: Einstellungen des Shops
+
+# Help beside fields
+Only for a line that was not matched, the order line that it bills.: "Nur für eine nicht zugeordnete Position: die Bestellposition, die sie berechnet."
+Instead of the usual expense account.: Statt des üblichen Aufwandskontos.
+DATEV's key, such as 9, 511 or 94/4; or none.: Der BU-Schlüssel, etwa 9, 511 oder 94/4; oder none für keinen.
+The order that it bills; or none.: Die Bestellung, die sie berechnet; oder none für keine.
+The number of the invoice that it corrects or cancels; or none.: Die Nummer der Rechnung, die sie korrigiert oder storniert; oder none für keine.
+The numbers of the advances that it settles.: Die Nummern der Anzahlungen, die sie verrechnet.
+What one of our currency buys of the invoice's.: Was eine Einheit unserer Währung in der Währung der Rechnung wert ist.
+For what was prepaid, or is collected for others.: Für Vorausgezahltes oder für Dritte Eingezogenes.
+"For a credit: its quantities can be billed again.": "Bei einer Gutschrift: Ihre Mengen können wieder berechnet werden."
+It is a credit note.: Es ist eine Gutschrift.
+It asks for an advance payment.: Sie fordert eine Anzahlung.
+It replaces an earlier invoice.: Sie ersetzt eine frühere Rechnung.
+The number of the invoice that it corrects, credits or deducts.: Die Nummer der Rechnung, die sie korrigiert, gutschreibt oder verrechnet.
+What it deducts from the gross total as paid before.: Was sie als bereits gezahlt vom Bruttobetrag abzieht.
+The seller collects the money.: Der Lieferant zieht das Geld ein.
+"A rate of 0 has a category: K for an intra-Community supply, AE for reverse charge, E if exempt.": "Ein Satz von 0 hat eine Kategorie: K für eine innergemeinschaftliche Lieferung, AE für Reverse Charge, E für steuerfrei."
+With freight and rebates, so that they add up to the net total.: Mit Fracht und Rabatten, sodass sie zusammen den Nettobetrag ergeben.
+By default the header tells.: Sonst entscheidet die Kopfzeile.
+For text that is not UTF-8. Excel's own CSV is windows-1252. It is remembered.: Für Text, der nicht UTF-8 ist. Excels eigenes CSV ist windows-1252. Die Angabe wird gemerkt.
+Needed only if no number in the file shows it.: Nur nötig, wenn keine Zahl in der Datei es zeigt.
+Needed only if no date in the file shows it.: Nur nötig, wenn kein Datum in der Datei es zeigt.
+Ask again what the columns hold.: Noch einmal fragen, was die Spalten enthalten.
+Name each column that is not yet read as it should be, by its letter or its header.: Nennen Sie jede noch falsch gelesene Spalte mit ihrem Buchstaben oder ihrer Überschrift.
+Orders need order, line, supplier, quantity and price. Receipts need receipt, order, line and quantity. Suppliers need id and name.: Bestellungen brauchen Bestellung, Position, Lieferant, Menge und Preis. Wareneingänge brauchen Beleg, Bestellung, Position und Menge. Lieferanten brauchen Nummer und Name.
+The import that was aborted.: Der abgebrochene Import.
+
+# An electronic invoice as it is drawn
+Invoice: Rechnung
+Credit note: Gutschrift
+Advance invoice: Anzahlungsrechnung
+Corrected invoice: Rechnungskorrektur
+Seller: Lieferant
+Buyer: Käufer
+Trading name: Handelsname
+Address: Anschrift
+VAT id: USt-IdNr.
+Tax number: Steuernummer
+Number: Nummer
+Date: Datum
+Supplied: Geliefert
+Order: Bestellung
+Reference: Referenz
+Refers to: Bezieht sich auf
+Line: Pos.
+Item: Gegenstand
+Quantity: Menge
+Unit: Einheit
+Price: Preis
+VAT %: USt. %
+Net: Netto
+Category: Kategorie
+Tax: Steuer
+Totals: Summen
+Allowances: Nachlässe
+Charges: Zuschläge
+Gross: Brutto
+For others: Für Dritte
+Paid before: Bereits gezahlt
+Rounding: Rundung
+To pay: Zu zahlen
+Payment: Zahlung
+Due: Fällig
+Payee: Zahlungsempfänger
+Bank account: Bankkonto
+Debited from: Abgebucht von
+Terms: Bedingungen
+Remarks: Bemerkungen
+The first 1000 lines: Die ersten 1000 Positionen
+
+# Findings about an invoice
+message.account_has_other_tax: Das Konto {account} errechnet eine andere Steuer, als diese Rechnung hat ({tax}).
+message.account_too_long: Das Konto {account} hat mehr als {digits} Stellen; DATEV hielte es für ein Personenkonto.
+message.advance_invoice: "Sie fordert {amount:number} im Voraus, wofür kein Wareneingang bürgen kann."
+message.advance_not_deducted: "Die Anzahlung {number} über {total:number} ist offen, und diese Rechnung verrechnet sie nicht."
+message.billed_abroad: Sie ist an einen Kunden in {country} gerichtet, daher ist ihre Steuer nicht sicher.
+message.cancels_invoice: Sie storniert die Rechnung {number}, deren Ware dann wieder berechnet werden kann.
+message.cannot_deduct: "Nicht alle von {numbers} sind gebucht und noch offen, oder sie ergeben nicht die vorausgezahlten {amount:number}."
+message.cannot_replace: Die Rechnung {number} ist nicht gebucht, schon storniert, in einer anderen Währung oder nicht das, was diese Gutschrift ganz zurücknimmt.
+message.charges_over_tolerance: "Nebenkosten von {billed:number} stehen nicht in der Bestellung und liegen über den {allowed:number}, die ohne Rückfrage durchgehen."
+message.collected: "Der Lieferant zieht sie ein ({means:name}), sie darf also nicht noch einmal bezahlt werden."
+message.corrects_invoice: Sie bezieht sich auf die Rechnung {number}; achten Sie darauf, dass nicht beide bezahlt werden.
+message.credit_note: "Es ist eine Gutschrift über {amount:number}; eine Person muss sagen, wofür."
+message.dated_ahead: "Die Rechnung ist auf den {date:date} datiert, über einen Monat voraus."
+message.deducts_advance: "Sie verrechnet die Rechnung {number} über {total:number}."
+message.due_before_issue: "Sie war am {date:date} fällig, bevor sie geschrieben wurde."
+message.duplicate_invoice: Sie ist ein Duplikat von {number} (Vorgang {run}).
+message.field_needed: "Zum Buchen füllen Sie „{field:name}“ aus."
+message.foreign_vat: "Sie berechnet {rate:number} Prozent Umsatzsteuer von {country}, die hier keine Vorsteuer ist."
+message.iban_check_digits: Die IBAN {account} hat einen Tippfehler, denn ihre Prüfziffern stimmen nicht; lassen Sie sich das Konto auf einem bekannten Weg vom Lieferanten bestätigen.
+message.intra_community_unsure: Es ist eine innergemeinschaftliche Lieferung, aber eine USt-IdNr. fehlt oder sie geht in ein anderes Land.
+message.item_not_ordered: "Position {line}: {item} steht nicht in der Bestellung."
+message.large_rounding: "Sie rundet ihren Betrag um {amount:number}."
+message.mandatory_field_missing: "Eine Pflichtangabe nach § 14 UStG fehlt: {what:text}."
+message.mandatory_field_not_keyed: "Prüfen Sie, ob diese Pflichtangabe nach § 14 UStG auf der Seite steht, denn sie wurde nicht erfasst: {what:text}."
+message.more_lines: Die Rechnung hat {count} Positionen mehr, als hier stehen.
+message.more_than_delivered: "Sie berechnet {billed:number} auf die Bestellung {order}, von der {left:number} geliefert und noch nicht berechnet sind."
+message.more_than_ordered: "Bestellposition {order_line}: Alle Rechnungen zusammen berechnen die Menge {billed:number}, bestellt wurden aber {ordered:number}."
+message.more_than_received: "Bestellposition {order_line}: Alle Rechnungen zusammen berechnen die Menge {billed:number}, eingegangen sind aber {received:number}."
+message.no_advance_account: Die Einstellungen nennen kein Konto für Anzahlungen.
+message.no_clearing_account: "Die Einstellungen nennen kein Konto für die {amount:number}, die vorausgezahlt sind oder für Dritte eingezogen werden; sie werden nicht gebucht."
+message.no_exchange_rate: Die Einstellungen nennen keinen Wechselkurs für {currency} im Monat {month}.
+message.no_invoice_lines: Die Rechnung hat keine Positionen, die sich mit der Bestellung abgleichen ließen; sie zählt nur mit ihrem Wert als berechnet.
+message.no_order: Die Rechnung nennt keine Bestellung und muss daher kontiert werden.
+message.no_tax_key: Die Einstellungen nennen keinen Schlüssel für ihre Steuer ({tax}).
+message.not_an_e_invoice: "Sie ist rechtlich keine E-Rechnung, wie größere Lieferanten sie seit {date:date} senden müssen. Ist dieser groß, so ist die Vorsteuer gefährdet; fordern Sie eine an."
+message.not_an_iban: "{account} ist keine IBAN, daher lässt sich das Konto nicht prüfen."
+message.not_printed: "{value} steht nicht im Text des PDF."
+message.number_used_again: Sie hat die Nummer einer Rechnung, die storniert oder verrechnet wurde (Vorgang {run}).
+message.order_line_blocked: Die Bestellposition {order_line} ist für Rechnungen gesperrt ({block}).
+message.order_of_other_supplier: Die Bestellung ging an den Lieferanten {ordered}, nicht an {billed}.
+message.original_unknown: Sie korrigiert die Rechnung {number}, die sich in den Büchern nicht stornieren lässt; achten Sie darauf, dass nicht beide bezahlt werden.
+message.other_article: "Position {line}: Sie gilt unserem Artikel {billed}, bestellt wurde aber {ordered}."
+message.other_currency: Die Bestellung lautet auf {ordered}, die Rechnung aber auf {billed}.
+message.other_customer: Die Rechnung ist an {customer} gerichtet, nicht an uns.
+message.other_payee: Das Geld soll an {payee} gehen, nicht an den Lieferanten.
+message.other_tax_point: "Ihre Steuer entsteht am {date:date}, in einem anderen Monat als Rechnung und Leistung."
+message.other_unit: "Position {line}: berechnet in {billed}, bestellt aber in {ordered}."
+message.page_has_other_iban: Ihr XML nennt das Konto {stated}, ihre Seite zeigt aber {printed}.
+message.page_has_other_total: "Ihr XML nennt {total:number}, was ihre Seite nicht zeigt."
+message.page_not_compared: Ihre Seite hat keinen Text, der sich mit ihrem XML vergleichen ließe.
+message.paid_by_card: "Ihre {amount:number} wurden mit Karte bezahlt."
+message.payable_over_total: "Sie fordert {payable:number}, also mehr als ihren Gesamtbetrag von {total:number}."
+message.prepaid_unknown: "Sie nennt {amount:number} als bereits gezahlt, und keine Anzahlung in den Büchern ergibt das; achten Sie darauf, dass nichts doppelt gebucht wird."
+message.price_differs: "Position {line}: Berechnet sind {billed:number}, der Bestellpreis ergibt {ordered:number}."
+message.price_over_tolerance: "Position {line}: Berechnet sind {billed:number}, der Bestellpreis ergibt {ordered:number}; das liegt über der Toleranz."
+message.replaces_invoice: "Sie ersetzt die Rechnung {number} über {total:number}, die storniert wird. Berechnet sie nur eine Differenz, so ersetzt sie keine."
+message.same_total: Sie kann ein Duplikat von {number} (Vorgang {run}) sein, denn der Betrag ist gleich.
+message.several_means: Sie nennt mehrere Zahlungsarten ({means}); achten Sie darauf, dass sie nur einmal bezahlt wird.
+message.similar_number: Sie kann ein Duplikat von {number} (Vorgang {run}) sein, denn die Nummern unterscheiden sich nur in Trennzeichen.
+message.supplier_blocked: Der Lieferant ist in den Stammdaten gesperrt ({block}).
+message.tax_key_needs_case: DATEV nimmt den Schlüssel {key} nur mit seinem Sachverhalt L+L nach § 13b, geschrieben wie {key}/4.
+message.tax_on_other_lines: "Die Positionen zu {rate:number} Prozent ergeben {computed:number}, die Steuer ist aber auf {stated:number} berechnet."
+message.tax_on_other_sum: "Die Steuer ist auf {base:number} berechnet, der Nettobetrag ist aber {net:number}."
+message.tax_too_high: "Die Steuer beträgt {tax:number}, auf den Nettobetrag können es aber höchstens {most:number} sein."
+message.tax_unknown: "Ihre Steuer (Kategorie {category}, {rate:number} Prozent) lässt sich nicht ohne Rückfrage buchen."
+message.taxed_when_paid: Ihre Steuer entsteht erst mit der Zahlung.
+message.term_not_handled: "Keine Prüfung berücksichtigt diese Angabe: {term}, angegeben als „{value}“."
+message.test_invoice: Sie ist als Test gekennzeichnet.
+message.third_party_payment: "Sie zieht {amount:number} für Dritte ein, was keine Bestellung deckt."
+message.tied_line_unknown: "Die Position {line} lässt sich der Bestellposition {order_line} nicht zuordnen: Eine von beiden gibt es nicht, oder mehrere Bestellungen haben sie."
+message.tied_order_unknown: Der Lieferant hat in den Büchern keine Bestellung {order}.
+message.total_over_tolerance: "Bestellposition {order_line}: Alle Rechnungen zusammen berechnen {billed:number} für bestellte {ordered:number}; das liegt über der Toleranz."
+message.unknown_account: Das Konto {account} steht nicht in den Stammdaten; lassen Sie es sich auf einem bekannten Weg vom Lieferanten bestätigen.
+message.unknown_order: Die Bestellung {order} steht nicht in den Büchern oder gehört nicht zu diesem Lieferanten; die Rechnung muss kontiert werden.
+message.unknown_supplier: Der Lieferant {supplier} steht nicht in den Stammdaten oder teilt dort seinen Namen mit einem anderen.
+message.unmatched_amounts: "Andere Rechnungen berechnen {unmatched:number} auf diese Bestellung, ohne ihren Positionen zugeordnet zu sein, und diese lässt {left:number} des Gelieferten übrig."
+message.untaxed_from_abroad: Sie kommt ohne Umsatzsteuer aus {country}. Bei einer Leistung schulden wir die Steuer vielleicht nach § 13b UStG.
+message.unusual_invoice_type: Ihr Typ ist {type}, nicht der einer gewöhnlichen Rechnung; achten Sie darauf, dass nichts doppelt bezahlt wird.
+message.unusual_means: Ihre Zahlungsart (Code {means}) ist weder Überweisung noch Karte noch Lastschrift.
+message.wrong_amount_payable: "Brutto, Vorauszahlung und Rundung ergeben {computed:number}, als Zahlbetrag ist aber {stated:number} angegeben."
+message.wrong_gross_total: "Netto und Steuer ergeben {computed:number}, als Bruttobetrag ist aber {stated:number} angegeben."
+message.wrong_line_total: "Die Positionen ergeben {computed:number}, als ihre Summe ist aber {stated:number} angegeben."
+message.wrong_net_total: "Positionen, Nachlässe und Zuschläge ergeben {computed:number}, als Nettobetrag ist aber {stated:number} angegeben."
+message.wrong_tax_at_rate: "Die Steuer zu {rate:number} Prozent beträgt {computed:number}, angegeben ist aber {stated:number}."
+message.wrong_tax_total: "Die Steuern nach Sätzen ergeben {computed:number}, als ihre Summe ist aber {stated:number} angegeben."
+message.xml_has_other_total: "Ihre Seite zeigt {printed:number}, ihr XML nennt aber {stated:number}."
+message.xml_set_aside: "Ihre Seite wurde statt ihres XML gelesen: {cause:text}."
+the supplier's name and address: Name und Anschrift des Lieferanten
+its date: das Rechnungsdatum
+its currency: die Währung
+the kind and quantity of what was supplied: Art und Menge der Leistung
+the tax rate or the exemption: der Steuersatz oder die Befreiung
+the customer's name and address: Name und Anschrift des Kunden
+the supplier's tax number or VAT id: Steuernummer oder USt-IdNr. des Lieferanten
+the time of supply: der Zeitpunkt der Leistung
+why no tax is charged: der Grund, warum keine Steuer berechnet wird
+it is no electronic invoice in law: sie ist rechtlich keine E-Rechnung
+
+# Faults and warnings of an import
+message.account_run_out: "{rows:text}: Ein nicht mehr gültiges Bankkonto wurde ausgelassen"
+message.amount_differs: "{rows:text}: {column} ist nicht Menge mal Preis abzüglich Rabatt; vielleicht fehlt der Datei ein Rabatt oder eine Preiseinheit"
+message.customers_left_out: "{rows:text}: als Konto eines Kunden ausgelassen"
+message.grouped_code: "{rows:text}: Eine Nummer oder ein Konto ist wie ein Betrag geschrieben und blieb so; hat eine Tabellenkalkulation die Ziffern gruppiert, exportieren Sie die Spalte als Text"
+message.movement_missing: "Zeile {row}: Ihr Wareneingang steht mit einer Bewegungsart in den Büchern; exportieren Sie auch diese Spalte"
+message.name_kept: "Zeile {row}: {supplier} behält seinen Namen, denn „{name}“ kann der seiner Bank sein; zum Umbenennen nennen Sie die Spalte Lieferantenname"
+message.other_documents_left_out: "{rows:text}: ausgelassen, da der Beleg keine Bestellung ist"
+message.receipt_not_done: "{rows:text}: Laut {column} hat der Wareneingang nichts gebracht und zählt als null"
+message.supplier_not_imported: "Zeile {row}: Es gibt keinen Lieferanten {supplier}; importieren Sie zuerst die Lieferanten"
+message.supplier_renamed: "Zeile {row}: {supplier} heißt jetzt {name}"
+message.taken_for_percent: "{rows:text}: {column} wurde als Prozentsatz gelesen; ist es ein Betrag, ordnen Sie die Spalte dem Rabattbetrag zu"
+message.totals_left_out: "{rows:text}: als Summe ausgelassen"
+message.unit_changed: "Zeile {row}: Position {line} der Bestellung {order} war in {before} und ist jetzt in {unit}; Eingänge und Berechnetes werden nicht umgerechnet, importieren Sie die Wareneingänge daher neu"
+message.unit_differs: "Zeile {row}: Sie ist in {unit}, die Bestellung aber in {ordered}"
+message.unknown_line: "Zeile {row}: Die Bestellung {order} hat keine Position {line}; importieren Sie zuerst die Bestellungen"
+message.unused_block_column: Die Spalte „{column}“ sieht mit Werten wie „{example}“ nach einer Sperre aus, wurde aber nicht gelesen; ist es eine, ordnen Sie sie zu
+message.unused_money_column: Die Spalte „{column}“ sieht mit Werten wie „{example}“ nach Geld aus, wurde aber nicht gelesen; bestimmt sie mit, was berechnet werden darf, ordnen Sie sie zu
+message.vat_id_taken: "Zeile {row}: Die USt-IdNr. gehört dem Lieferanten {supplier}"
+message.zeros_lost: "Zeile {row}: Die Bestellung {order} steht als {stored} in den Büchern; exportieren Sie ihre Nummer als Text, mit ihren Nullen"
+row ${number}: Zeile ${number}
+rows ${number}: Zeilen ${number}
