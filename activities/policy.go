@@ -2,7 +2,6 @@ package activities
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -57,7 +56,7 @@ func judge(project *plan.Project, p wire.Proposal, view store.View) wire.Verdict
 		applies, err := rule.When.Holds(env)
 		var demand wire.Demand
 		if applies && rule.Then == plan.Approve {
-			demand, err = demandOf(rule, env)
+			demand, err = demandOf(rule, env, p.Run.Deciders)
 			verdict.Demands = append(verdict.Demands, demand)
 		}
 		if err != nil {
@@ -102,15 +101,15 @@ func compareWith(rival wire.Row) wire.Demand {
 	return wire.Demand{ID: "rekeyed", By: wire.Operator, Count: 1}.Because(reason)
 }
 
-func demandOf(rule *plan.Rule, env expr.Env) (wire.Demand, error) {
-	demand := wire.Demand{
-		ID: value.Hash(rule.By, rule.When)[:8], By: rule.By, Count: max(rule.Approvals, 1), Expires: rule.Expires,
-	}.Because(reasonOf(rule))
-	if e := rule.Escalate; e != nil {
-		demand.EscalateAfter, demand.EscalateTo = e.After, e.To
+func demandOf(rule *plan.Rule, env expr.Env, deciders wire.Deciders) (wire.Demand, error) {
+	demand, err := wire.DemandOf(rule.Assignment, env, deciders)
+	// A vote names the demand. So one that an edit puts to other people must be another, or the editor's vote would meet it.
+	identity := []any{demand.By, rule.When}
+	if demand.Assignees != nil || demand.Escalation != nil || demand.ForwardTo != nil || demand.InPerson {
+		identity = append(identity, demand.Assignees, demand.EscalateTo, demand.Escalation, demand.ForwardTo, demand.InPerson)
 	}
-	names, err := expr.Render(rule.NotBy, env)
-	return demand, errors.Join(err, value.Convert(names, &demand.NotBy))
+	demand.ID, demand.Count, demand.Expires = value.Hash(identity...)[:8], max(rule.Approvals, 1), rule.Expires
+	return demand.Because(reasonOf(rule)), err
 }
 
 func others(rows []wire.Row, own wire.RowID) []any {

@@ -20,6 +20,8 @@ type brief struct {
 	Verify *plan.Verify `json:"verify,omitempty"`
 	Vars   value.Object `json:"vars"`
 
+	// Demand says who takes over, unless that is one fixed role.
+	Demand *wire.Demand `json:"demand,omitempty"`
 	// Title heads the task of a person who takes over.
 	Title   string                  `json:"title,omitempty"`
 	Model   string                  `json:"model"`
@@ -72,7 +74,7 @@ func (f frame) openEnded(step *plan.Step) outcome {
 	b := brief{
 		Spec: spec, Retry: step.Retry, Verify: step.Verify, Vars: expr.Prune(f.vars, step.Needs),
 		Model: e.text(spec.Use), Goal: e.text(spec.Goal), System: e.text(spec.System), Data: e.value(spec.With), Memory: e.text(spec.Memory),
-		Title: f.title, Fixed: map[string]value.Object{}, Helpers: map[string]helper{},
+		Demand: f.demand(e, spec.Assignment), Title: f.title, Fixed: map[string]value.Object{}, Helpers: map[string]helper{},
 	}
 	for _, tool := range spec.Tools {
 		b.Fixed[tool.Tool] = e.object(tool.Fix)
@@ -174,7 +176,7 @@ func (a agent) handOver(why message.Message) outcome {
 	if a.proxy != nil { // the step that the shortcut belongs to comes before a person
 		return failed(wire.Fail(wire.Limit, "model_gave_no_answer", "the model gave no answer. {why}", why))
 	}
-	task := wire.Task{Schema: a.Spec.Output, Roles: roles(a.Spec.By), Show: a.Data}.Titled(message.New("do_step", "{goal}", a.Goal)).Because(why)
+	task := wire.Task{Schema: a.Spec.Output, Show: a.Data}.Titled(message.New("do_step", "{goal}", a.Goal)).Because(why)
 	if found := a.findings(); len(found) > 0 {
 		task.Show = value.Object{"data": a.Data, "found": found}
 	}
@@ -183,7 +185,7 @@ func (a agent) handOver(why message.Message) outcome {
 			task.Sources = append(task.Sources, wire.Source{Tool: given.Tool, Args: a.Fixed[given.Tool]})
 		}
 	}
-	return a.question(titled(task, a.Title), 0, a.Verify)
+	return a.question(assigned(titled(task, a.Title), a.Spec.Assignment, a.Demand), 0, a.Verify)
 }
 
 func (a agent) findings() value.Object {

@@ -126,7 +126,8 @@ func (a agent) keepNote(key, text string) {
 func (a agent) askPerson(_ role, _ *conversation, args value.Object) outcome {
 	title := message.New("agent_question", "{question}", value.Shorten(args["question"].(string), 2000))
 	reason := message.New("agent_asks", "An agent asks this while it works on: {goal}", a.Goal)
-	task := wire.Task{ByModel: true, Roles: roles(a.Spec.By), Schema: schema.Object(value.Object{"answer": value.Object{"type": "string"}}, "answer")}
+	task := wire.Task{ByModel: true, Schema: schema.Object(value.Object{"answer": value.Object{"type": "string"}}, "answer")}
+	task = assigned(task, a.Spec.Assignment, a.Demand)
 	out, _ := a.partForModel(wire.RequestOf(args), func(a agent) outcome { return a.question(task.Titled(title).Because(reason), 0, nil) })
 	return out
 }

@@ -18,12 +18,16 @@ func (f frame) carriedTask(like wire.Task) (_ wire.Task, found bool) {
 	return wire.Task{}, false
 }
 
-// adopt continues a carried task in today's words. It keeps its id, its votes and its times.
+// adopt continues a carried task in today's words. It keeps its id, its votes, its times and its escalation.
 func (f frame) adopt(task, carried wire.Task) wire.Task {
 	f.Carried.Tasks = slices.DeleteFunc(slices.Clone(f.Carried.Tasks), func(other wire.Task) bool { return other.ID == carried.ID })
 	task.ID, task.Run, task.Step, task.State = carried.ID, carried.Run, carried.Step, wire.TaskOpen
 	task.Votes, task.CreatedAt, task.ExpiresAt, task.Due = carried.Votes, carried.CreatedAt, carried.ExpiresAt, carried.Due
 	task.BestBy = f.bestBy
+	if task.Kind == wire.QuestionTask && len(task.Demands) > 0 && len(carried.Demands) > 0 {
+		task.Demands[0].Escalated = carried.Demands[0].Escalated && task.Demands[0].EscalateTo != ""
+		task.Tally()
+	}
 	f.record(task)
 	return task
 }

@@ -18,6 +18,7 @@ type report struct {
 	Effects   []wire.Effect `json:"effects,omitempty"`
 	Left      []wire.RowID  `json:"left,omitempty"`
 	UsedModel bool          `json:"used_model,omitempty"`
+	Deciders  wire.Deciders `json:"deciders,omitempty"`
 }
 
 func (f frame) report(out outcome) report {
@@ -25,7 +26,7 @@ func (f frame) report(out outcome) report {
 	f.withdrawCarried("")
 	f.sync()
 	f.close()
-	return report{out, f.Effects, f.Left, f.Run.UsedModel}
+	return report{out, f.Effects, f.Left, f.Run.UsedModel, f.Run.Deciders}
 }
 
 // child has a job done by another execution of this run.
@@ -69,6 +70,7 @@ func (f frame) child(name string, job any, handed wire.Carried) outcome {
 	var r report
 	must(future.Get(ctx, &r))
 	f.Effects, f.Left, f.Run.UsedModel = append(f.Effects, r.Effects...), append(f.Left, r.Left...), f.Run.UsedModel || r.UsedModel
+	f.Run.Deciders = f.Run.Deciders.And(r.Deciders)
 	f.checkpoint.Effects = append(f.checkpoint.Effects, r.Effects...)
 	return r.outcome
 }

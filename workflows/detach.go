@@ -15,6 +15,7 @@ func (f frame) detach(d wire.Detaching, prepare func(wire.Detaching) wire.Detach
 		return failed(failure)
 	}
 	facts := wire.RunFacts{ID: d.ID, Workflow: d.Workflow, StartedBy: f.Run.StartedBy, StartedAt: f.now(), ParentBegan: f.Run.StartedAt, UsedModel: f.Run.UsedModel}
+	facts.Deciders = f.Run.Deciders.Inherited()
 	prepared := prepare(d)
 	if prepared.Plan == nil {
 		return outcome{Value: value.Object{"id": d.ID, "started": false}, Failure: prepared.Failure}

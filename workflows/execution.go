@@ -67,6 +67,7 @@ func begin(ctx workflow.Context, p part) frame {
 	}
 	x := &execution{part: p, tasks: map[string]*openTask{}, checkpoints: map[string]*checkpoint{}}
 	x.Effects, x.Left, x.Run.UsedModel = append(x.Effects, p.Carried.Effects...), append(x.Left, p.Carried.Left...), x.Run.UsedModel || p.Carried.UsedModel
+	x.Run.Deciders = x.Run.Deciders.And(p.Carried.Deciders)
 	x.Carried = wire.Carried{Checkpoints: p.Carried.Checkpoints, Tasks: p.Carried.Tasks}
 	x.Plan.Calendar.Release1 = x.onEngine1()
 	x.background, _ = workflow.NewDisconnectedContext(ctx)

@@ -101,7 +101,7 @@ func (f frame) madeBefore(c *call) bool {
 func (f frame) proposal(c *call) wire.Proposal {
 	key, _ := f.keyOf(c) // write reports a bad one
 	wish, run := f.wish(c, key), f.Run
-	run.UsedModel = run.UsedModel || f.proxy != nil
+	run.UsedModel, run.Deciders = run.UsedModel || f.proxy != nil, run.Deciders.Without(f.path)
 	return wire.Proposal{
 		Tool: c.tool.Name, Effect: c.tool.Effect, Args: c.args, Caller: c.caller, Run: run, Key: key, Votes: c.votes, Rule: wish.Rule, Sender: wish.Sender,
 		Retried: (f.Round > 0 || f.checkpoint.askedAnew) && run.Host == "" && c.tool.Effect == plan.Write && c.tool.Key == "" && c.key == "",

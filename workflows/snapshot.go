@@ -27,6 +27,7 @@ func (x *execution) snapshot() wire.Snapshot {
 	pending.Leg, pending.Part.Name = x.Leg, x.Name
 	s.Unrecorded = []wire.Progress{x.sending, pending}
 	s.Carried = wire.Carried{Checkpoints: x.allCheckpoints(), Effects: x.Effects, Left: x.Left, Tasks: slices.Clone(x.Carried.Tasks), UsedModel: x.Run.UsedModel}
+	s.Deciders = x.Run.Deciders
 	for _, id := range value.Keys(x.tasks) {
 		s.Tasks = append(s.Tasks, x.tasks[id].Task)
 	}

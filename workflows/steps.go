@@ -226,7 +226,8 @@ func (f frame) callStep(step *plan.Step) outcome {
 
 func (f frame) ask(step *plan.Step) outcome {
 	e := f.opening()
-	task := wire.Task{Schema: step.Ask.Output, Roles: roles(step.Ask.By)}.Titled(message.New("ask_step", "{title}", e.text(step.Ask.Title)))
+	task := wire.Task{Schema: step.Ask.Output}.Titled(message.New("ask_step", "{title}", e.text(step.Ask.Title)))
+	task = assigned(task, step.Ask.Assignment, f.demand(e, step.Ask.Assignment))
 	task.Prefill = e.value(step.Ask.Prefill)
 	task.Show = e.value(step.Ask.Show)
 	if e.failure != nil {

@@ -3,6 +3,7 @@ package workflows
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/plan"
@@ -73,6 +74,7 @@ func (t *openTask) end(state wire.TaskState, decision *wire.Decision) {
 
 // take counts a decision. An approval ends the task only once enough people have given one, or if it is an edit.
 func (t *openTask) take(d wire.Decision) {
+	t.noteDecider(d)
 	if t.Kind == wire.ApprovalTask && d.Action == wire.Approve {
 		if t.Edits(d) {
 			t.Votes = nil // they were for other arguments
@@ -87,7 +89,7 @@ func (t *openTask) take(d wire.Decision) {
 	t.end(wire.TaskDecided, &d)
 }
 
-// escalate brings in each demand's second role at its time, unless the task ends before.
+// escalate brings in those whom each demand escalates to, at its time, unless the task ends before.
 func (t *openTask) escalate(expires time.Duration) {
 	byTime := func(a, b wire.Demand) int { return cmp.Compare(a.EscalateAfter, b.EscalateAfter) }
 	t.Demands = slices.SortedStableFunc(slices.Values(t.Demands), byTime)
@@ -102,7 +104,8 @@ func (t *openTask) escalate(expires time.Duration) {
 			t.Demands = slices.Clone(t.Demands) // the outbox may still hold the old ones
 			t.Demands[i].Escalated = true
 			t.Tally()
-			t.frame.update(t.Task, wire.Entry{Kind: wire.EntryTask}.Saying(message.New("task_escalated", "escalated to {role}", demand.EscalateTo)))
+			to := cmp.Or(strings.Join(demand.EscalatesTo().Names(), ", "), wire.Admin)
+			t.frame.update(t.Task, wire.Entry{Kind: wire.EntryTask}.Saying(message.New("task_escalated", "escalated to {role}", to)))
 		}
 	}
 }

@@ -80,7 +80,10 @@ func (cr *caseRun) envAfter(run wire.Run) expr.Env {
 	}
 	tasks := []any{}
 	for _, t := range cr.script.tasks {
-		tasks = append(tasks, value.Object{"kind": string(t.Kind), "step": t.Step, "title": t.Title, "tool": t.Tool, "args": value.Merge(t.Args, nil), "roles": listOf(t.Roles)})
+		tasks = append(tasks, value.Object{
+			"kind": string(t.Kind), "step": t.Step, "title": t.Title, "tool": t.Tool, "args": value.Merge(t.Args, nil),
+			"roles": listOf(t.Roles), "people": listOf(t.People), "not_by": listOf(t.NotBy),
+		})
 	}
 	elapsed := maxSimulatedTime
 	if run.Status.Ended() {

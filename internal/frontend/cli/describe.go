@@ -65,7 +65,7 @@ func (a *app) describeTask(task wire.Task, whole bool) string {
 		line("run", strings.TrimSuffix(task.Run+", step "+task.Step, ", step "))
 	}
 	line("why", oneLine(task.Reason))
-	line("for", strings.Join(task.Roles, ", "))
+	line("for", strings.Join(slices.Concat(task.People, task.Roles), ", "))
 	if len(task.Votes) > 0 || task.Lacking > 1 {
 		line("lacks", count(task.Lacking, "approval")+"; not by "+value.Choices(task.NotBy))
 	}

@@ -118,8 +118,8 @@ func terms(policy []*plan.Rule, tool string, approvalByDefault bool) string {
 		if rule.Approvals > 1 {
 			text = fmt.Sprintf("needs %d approvals", rule.Approvals)
 		}
-		if rule.By != "" {
-			text += " by " + rule.By
+		if !rule.By.IsZero() {
+			text += " by " + rule.By.String()
 		}
 		always = always || rule.When == ""
 		if rule.When != "" {

@@ -24,6 +24,9 @@ func (k key) is(syntax string) bool {
 	return slices.Contains(strings.Split(k.field.Tag.Get("syntax"), ","), syntax)
 }
 
+// takesLists reports whether a list can stand for a mapping that has only this key.
+func (k key) takesLists() bool { return k.field.Type == reflect.TypeFor[expr.Template]() }
+
 func (k key) choices() []string {
 	return strings.FieldsFunc(k.field.Tag.Get("enum"), func(r rune) bool { return r == ',' })
 }
@@ -165,7 +168,7 @@ func invalidDuration(cause error) message.Message {
 
 func (c *compilation) decodeStruct(n *node, into reflect.Value, what string) {
 	keys := keysOf(into.Type())
-	if i := slices.IndexFunc(keys, func(k key) bool { return k.is("short") }); i >= 0 && n.shape == scalar {
+	if i := slices.IndexFunc(keys, func(k key) bool { return k.is("short") }); i >= 0 && (n.shape == scalar || n.shape == list && keys[i].takesLists()) {
 		n.wrap(mapping, keys[i].name)
 	}
 	if !c.expect(n, mapping, what) {

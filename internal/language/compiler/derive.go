@@ -114,10 +114,13 @@ func (c *compilation) checksAList(write *plan.Tool) bool {
 }
 
 func (c *compilation) deriveRule(rule *plan.Rule) {
-	both := typing{Reads: slices.Concat(c.typeOf(&rule.When).Reads, c.typeOf(&rule.NotBy).Reads)}
+	all := typing{Reads: c.typeOf(&rule.When).Reads}
+	for _, template := range rule.Templates() {
+		all.Reads = slices.Concat(all.Reads, c.typeOf(template).Reads)
+	}
 	rule.Place = c.node(rule).at.String()
-	rule.CountsWrites = both.reads("writes")
-	rule.ReadsClock = both.readsField("run", "now", "today")
+	rule.CountsWrites = all.reads("writes")
+	rule.ReadsClock = all.readsField("run", "now", "today")
 }
 
 func (c *compilation) deriveTrigger(trigger *plan.Trigger) {

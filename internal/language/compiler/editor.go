@@ -103,7 +103,9 @@ func (e editorSchema) define(t reflect.Type) value.Object {
 		case len(k.choices()) > 0:
 			property = value.Object{"enum": k.choices()}
 		}
-		if k.is("short") {
+		if k.is("short") && k.takesLists() {
+			e[t.Name()] = either(anyScalar(), value.Object{"type": "array"}, object)
+		} else if k.is("short") {
 			e[t.Name()] = either(anyScalar(), object)
 		}
 		// Draft 7 ignores what stands beside a $ref.

@@ -40,6 +40,7 @@ func (in *inferrer) action(step *typedStep) *expr.Type {
 		return in.child(step)
 	case plan.AskStep:
 		in.templates(scope, &step.Ask.Title, &step.Ask.Show, &step.Ask.Prefill)
+		in.assignment(&step.Ask.Assignment, scope)
 		return expr.FromSchema(step.Ask.Output)
 	case plan.ModelStep:
 		in.template(&step.Model.Prompt, scope)

@@ -10,6 +10,7 @@ import (
 // answer types what model steps and agent steps share, and returns the type of the answer.
 func (in *inferrer) answer(step *plan.OpenEnded, scope expr.Scope) *expr.Type {
 	in.templates(scope, &step.System, &step.With, &step.Use)
+	in.assignment(&step.Assignment, scope)
 	return expr.FromSchema(step.Output)
 }
 

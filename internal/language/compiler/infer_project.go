@@ -35,7 +35,7 @@ func (in *inferrer) policyRule(rule *plan.Rule) {
 	scope := in.base.With("run", runType).With("caller", oneOf(wire.ByStep, wire.ByAgent, wire.ByCheck, wire.ByUndo)).
 		With("writes", expr.ListOf(write)).With("args", expr.Any)
 	in.condition(&rule.When, scope)
-	in.template(&rule.NotBy, scope)
+	in.assignment(&rule.Assignment, scope)
 }
 
 func (in *inferrer) trigger(trigger *plan.Trigger) {
@@ -81,6 +81,7 @@ func (in *inferrer) testFile(file *plan.TestFile) {
 	task := expr.ObjectOf(expr.Fields{
 		"kind": oneOf(wire.ApprovalTask, wire.QuestionTask, wire.UnknownWriteTask, wire.BlockedTask),
 		"step": expr.String, "title": expr.String, "tool": expr.String, "args": expr.Any, "roles": expr.ListOf(expr.String),
+		"people": expr.ListOf(expr.String), "not_by": expr.ListOf(expr.String),
 	})
 	scope = scope.With("status", oneOf(wire.Statuses...)).With("result", expr.FromSchema(tested.Output)).With("error", errorType).
 		With("calls", calls).With("tasks", expr.ListOf(task)).With("turns", expr.Number).With("elapsed", expr.Duration)

@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/bridle/bridle/internal/language/plan"
@@ -9,27 +8,17 @@ import (
 	"github.com/bridle/bridle/internal/protocol/message"
 )
 
-var expressionAsText = regexp.MustCompile(`"(run|args|vars|writes)\.`)
-
 // checkPolicy checks what a rule of the policy says, whatever the arguments of its tools.
 func checkPolicy(c *compilation) {
 	tools := value.Keys(c.project.Tools)
 	for rule := range usableItems(c, c.project.Policy) {
 		if rule.Then != plan.Approve && c.usable(&rule.Then) {
-			c.forbid("is only for a rule with then: approve", &rule.By, &rule.Expires, &rule.Approvals, &rule.NotBy, &rule.Escalate)
+			c.forbid("is only for a rule with then: approve", &rule.By, &rule.Expires, &rule.Approvals, &rule.NotBy, &rule.Escalate, &rule.ForwardTo, &rule.InPerson)
 		}
 		for i, pattern := range rule.Tools {
 			if !c.incomplete && !slices.ContainsFunc(tools, func(tool string) bool { return plan.Matches(pattern, tool) }) {
 				c.faultIn(c.node(&rule.Tools[i]), message.New("unknown_tool", "no tool matches {tool:q}; {choices}", pattern, suggest(pattern, tools)))
 			}
 		}
-		if barsAnExpression(rule) {
-			c.faultIn(c.node(&rule.NotBy), message.New("expression_as_name", `this is taken as a person's name; write an expression like "${run.started_by}"`))
-		}
 	}
-}
-
-// barsAnExpression reports whether not_by has a name that was surely meant to stand in ${…}.
-func barsAnExpression(rule *plan.Rule) bool {
-	return expressionAsText.MatchString(value.JSON(rule.NotBy))
 }

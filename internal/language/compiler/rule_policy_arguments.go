@@ -1,18 +1,17 @@
 package compiler
 
-import (
-	"github.com/bridle/bridle/internal/language/expr"
-	"github.com/bridle/bridle/internal/language/schema"
-	"github.com/bridle/bridle/internal/language/value"
-)
+import "github.com/bridle/bridle/internal/language/expr"
 
 // checkPolicyArguments types a rule of the policy with the arguments of each of its tools, since a rule
 // that cannot be evaluated denies. It stops at the first tool that shows a fault.
 func checkPolicyArguments(c *compilation) {
-	names := schema.Schema{"type": "array", "items": value.Object{"type": "string"}}
 	for rule := range usableItems(c, c.project.Policy) {
-		when, notBy := c.typeOf(&rule.When), c.typeOf(&rule.NotBy)
-		if len(when.Faults)+len(notBy.Faults) > 0 || barsAnExpression(rule) {
+		when := c.typeOf(&rule.When)
+		faulty := len(when.Faults) > 0
+		for _, names := range rule.Templates() {
+			faulty = faulty || len(c.typeOf(names).Faults) > 0 || c.node(names).usable() && !givesNames(c.typeOf(names).Type)
+		}
+		if faulty {
 			continue
 		}
 		reported := len(c.diagnostics)
@@ -23,10 +22,12 @@ func checkPolicyArguments(c *compilation) {
 			}
 			args := expr.FromSchema(tool.Input)
 			c.faultAll(typings{}.bare(c.node(&rule.When), expr.KindBool, when.Scope.With("args", args)).Faults)
-			if n := c.node(&rule.NotBy); n != nil {
-				barred := typings{}.template(n, notBy.Scope.With("args", args))
-				c.faultAll(barred.Faults)
-				c.fitType(n, barred.Type, names, `"not_by"`)
+			for _, names := range rule.Templates() {
+				if n := c.node(names); n.usable() {
+					typed := typings{}.template(n, c.typeOf(names).Scope.With("args", args))
+					c.faultAll(typed.Faults)
+					c.mustGiveNames(n, typed.Type)
+				}
 			}
 		}
 	}

@@ -39,6 +39,7 @@ var rules = []rule{
 	checkModelChoices,
 	checkAgents,
 	checkModifiers,
+	checkAssignments,
 	checkExistingWrites,
 	checkShortcuts,
 

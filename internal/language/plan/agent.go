@@ -16,8 +16,9 @@ type OpenEnded struct {
 	System expr.Text     `json:"system,omitempty" doc:"Standing instructions."`
 	With   expr.Template `json:"with,omitempty" doc:"Data, shown apart from the instructions."`
 	Output schema.Schema `json:"output" syntax:"required,fields" doc:"The answer."`
-	By     string        `json:"by,omitempty" doc:"The role that takes over from the model."`
-	Limits Limits        `json:"limits,omitzero" doc:"Where the model must stop, and a person takes over."`
+	// Assignment says who takes over from the model, and who answers its questions.
+	Assignment
+	Limits Limits `json:"limits,omitzero" doc:"Where the model must stop, and a person takes over."`
 }
 
 // Prompt is one model call.

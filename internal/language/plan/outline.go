@@ -67,7 +67,7 @@ func (p *Plan) shapes(steps []*Step) (shapes []Shape) {
 		case WorkflowStep:
 			s.Detail = step.Workflow.Name
 		case AskStep:
-			s.Detail = step.Ask.By
+			s.Detail = step.Ask.By.String()
 		case AgentStep:
 			s.Detail = fmt.Sprintf("tools: %d", len(step.Agent.Tools))
 			if shortcut := step.Agent.Shortcut; shortcut != nil {

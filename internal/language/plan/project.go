@@ -105,21 +105,13 @@ type Rule struct {
 	When      expr.Expr      `json:"when,omitempty" doc:"CEL over args, caller, run, vars, and writes: the run's other writes."`
 	Then      Ruling         `json:"then" syntax:"required" enum:"allow,approve,deny" doc:"A deny wins; every matching approve must be met."`
 	Reason    string         `json:"reason,omitempty" doc:"Shown to the approver, or with the denial."`
-	By        string         `json:"by,omitempty" doc:"The role that approves."`
 	Expires   value.Duration `json:"expires,omitempty" doc:"How long the approval may stay open."`
 	Approvals int            `json:"approvals,omitempty" doc:"How many distinct people must approve. Default: 1."`
-	NotBy     expr.Template  `json:"not_by,omitempty" doc:"The names of people who cannot."`
-	Escalate  *Escalation    `json:"escalate,omitempty" doc:"Who can approve too if it takes long."`
+	Assignment
 
 	// Place is the file and the line of the rule.
 	Place string `json:"place,omitempty" syntax:"-"`
 	// CountsWrites is set if it reads writes, and ReadsClock if it reads run.now or run.today.
 	CountsWrites bool `json:"counts_writes,omitempty" syntax:"-"`
 	ReadsClock   bool `json:"reads_clock,omitempty" syntax:"-"`
-}
-
-// Escalation lets another role approve too, once an approval has been open for a time.
-type Escalation struct {
-	After value.Duration `json:"after" syntax:"required" doc:"How long it may take."`
-	To    string         `json:"to" syntax:"required" doc:"The role."`
 }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"iter"
 	"strings"
 
@@ -99,18 +98,18 @@ func (p *Plan) paths(prefix string, steps []*Step, yield func(string, *Step) boo
 // Roles lists the roles that the policy and the steps name.
 func (p *Project) Roles() []string {
 	named := map[string]bool{}
+	add := func(a *Assignment) {
+		for _, role := range a.fixedRoles() {
+			named[role] = true
+		}
+	}
 	for _, rule := range p.Policy {
-		named[rule.By], named[cmp.Or(rule.Escalate, &Escalation{}).To] = true, true
+		add(&rule.Assignment)
 	}
 	for _, workflow := range p.Workflows {
 		for step := range AllSteps(workflow.Steps) {
-			switch {
-			case step.Ask != nil:
-				named[step.Ask.By] = true
-			case step.Model != nil:
-				named[step.Model.By] = true
-			case step.Agent != nil:
-				named[step.Agent.By] = true
+			if a := step.Assignment(); a != nil {
+				add(a)
 			}
 		}
 	}

@@ -215,8 +215,8 @@ type Child struct {
 
 // Ask is a question to a person.
 type Ask struct {
-	Title   expr.Text      `json:"title" syntax:"required" doc:"The question."`
-	By      string         `json:"by,omitempty" doc:"The role that answers."`
+	Title expr.Text `json:"title" syntax:"required" doc:"The question."`
+	Assignment
 	Show    expr.Template  `json:"show,omitempty" doc:"What the person needs to see."`
 	Output  schema.Schema  `json:"output" syntax:"required,fields" doc:"The answer."`
 	Prefill expr.Template  `json:"prefill,omitempty" doc:"What the form holds at first."`

@@ -17,6 +17,7 @@ func (w *walk) openEnded(p place, step *plan.Step, c wire.Checkpoint) {
 	spec := step.AsAgent()
 	b, err := briefOf(spec, w.env(p, c))
 	_, engaged := w.checkpoint(p.path + plan.AgentSuffix)
+	err = cmp.Or(err, w.tryAssignment(p, step, c))
 	shortcut := p.at(plan.ShortcutPath)
 	switch {
 	case err != nil:

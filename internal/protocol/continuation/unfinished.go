@@ -88,7 +88,19 @@ func (w *walk) plain(p place, step *plan.Step, c wire.Checkpoint) {
 			return
 		}
 	}
+	if err := w.tryAssignment(p, step, c); err != nil {
+		w.cannotEvaluate(p.path, err)
+		return
+	}
 	w.cover(p.path)
+}
+
+// tryAssignment says why it could not be worked out who decides a step.
+func (w *walk) tryAssignment(p place, step *plan.Step, c wire.Checkpoint) (err error) {
+	if a := step.Assignment(); a != nil {
+		_, err = wire.DemandOf(*a, w.env(p, c), w.Carried.Deciders)
+	}
+	return err
 }
 
 func (w *walk) call(p place, step *plan.Step, c wire.Checkpoint) {

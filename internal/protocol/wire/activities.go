@@ -134,6 +134,8 @@ type RunFacts struct {
 	ParentBegan time.Time `json:"parent_began,omitzero"`
 	// Host names the hand-written workflow that this run is one call of.
 	Host string `json:"host,omitempty"`
+	// Deciders also has those of the run that detached this one, up to then.
+	Deciders Deciders `json:"deciders,omitempty"`
 }
 
 // Value returns the variable run.

@@ -65,9 +65,10 @@ type Carried struct {
 	// Effects are the writes that the attempt relies on so far.
 	Effects []Effect `json:"effects,omitempty"`
 	// Left are those that a sub-workflow has undone or given up.
-	Left      []RowID `json:"left,omitempty"`
-	Tasks     []Task  `json:"tasks,omitempty"` // open ones
-	UsedModel bool    `json:"used_model,omitempty"`
+	Left      []RowID  `json:"left,omitempty"`
+	Tasks     []Task   `json:"tasks,omitempty"` // open ones
+	UsedModel bool     `json:"used_model,omitempty"`
+	Deciders  Deciders `json:"deciders,omitempty"`
 }
 
 // Add takes in all that another has. Its checkpoints win.
@@ -79,7 +80,7 @@ func (c *Carried) Add(more Carried) {
 	}
 	maps.Copy(c.Checkpoints, more.Checkpoints)
 	c.Effects, c.Left, c.Tasks = append(c.Effects, more.Effects...), append(c.Left, more.Left...), append(c.Tasks, more.Tasks...)
-	c.UsedModel = c.UsedModel || more.UsedModel
+	c.UsedModel, c.Deciders = c.UsedModel || more.UsedModel, c.Deciders.And(more.Deciders)
 }
 
 // Take removes what is at the chosen paths, and returns it.

@@ -19,14 +19,19 @@ type Decision struct {
 	Roles  []string `json:"roles,omitempty"` // that By held then
 	Reason string   `json:"reason,omitempty"`
 	Input  any      `json:"input,omitempty"`
+	// These are the Decider's.
+	StandsInFor string `json:"stands_in_for,omitempty"`
+	Forwarded   bool   `json:"forwarded,omitempty"`
 }
 
 // Decider returns who decides.
-func (d Decision) Decider() Decider { return Decider{ID: d.Person, Name: d.By, Roles: d.Roles} }
+func (d Decision) Decider() Decider {
+	return Decider{ID: d.Person, Name: d.By, Roles: d.Roles, StandsInFor: d.StandsInFor, Forwarded: d.Forwarded}
+}
 
 // MadeBy returns the decision as that of a person.
 func (d Decision) MadeBy(person Decider) Decision {
-	d.Person, d.By, d.Roles = person.ID, person.Name, person.Roles
+	d.Person, d.By, d.Roles, d.StandsInFor, d.Forwarded = person.ID, person.Name, person.Roles, person.StandsInFor, person.Forwarded
 	return d
 }
 
@@ -56,7 +61,11 @@ func (t Task) Edits(d Decision) bool {
 // Record returns the journal's entry for a decision.
 func (t Task) Record(d Decision) Entry {
 	entry := Entry{Kind: EntryDecision, Step: t.Step, Task: t.ID, Action: d.Action, By: d.By, Person: d.Person, Tool: t.Tool, Args: t.Args, Result: d.Input}
-	return entry.Saying(t.Describe(d))
+	entry = entry.Saying(t.Describe(d))
+	if d.StandsInFor != "" { // the code stays that of the decision
+		entry.StandsInFor, entry.Text = d.StandsInFor, message.New("stood_in", "in place of {absent}, {decision}", d.StandsInFor, entry.Text).Text
+	}
+	return entry
 }
 
 // SkippedCode is that of the decision to go past a paused step.

@@ -36,6 +36,7 @@ const (
 	EntryShift    EntryKind = "shift"
 	EntryTask     EntryKind = "task"
 	EntryDecision EntryKind = "decision"
+	EntryRemark   EntryKind = "remark" // a person has forwarded a task, or written about it
 	EntryWait     EntryKind = "wait"
 	EntryArrival  EntryKind = "arrival" // of an event; its arguments are the name and the key
 	EntryWoke     EntryKind = "woke"
@@ -71,6 +72,8 @@ type Entry struct {
 	Caller Caller   `json:"caller,omitempty"` // of a read or a write
 	Doer   Doer     `json:"doer,omitempty"`   // of a step that is done
 	Model  string   `json:"model,omitempty"`  // that took a turn
+	// StandsInFor names the absent person in whose place By has acted.
+	StandsInFor string `json:"stands_in_for,omitempty"`
 
 	Task     string   `json:"task,omitempty"`
 	TaskKind TaskKind `json:"task_kind,omitempty"` // of a task that was opened

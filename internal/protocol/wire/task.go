@@ -54,7 +54,11 @@ type Task struct {
 	Kind    TaskKind  `json:"kind"`
 	State   TaskState `json:"state"`
 	Roles   []string  `json:"roles,omitempty"`
+	People  []string  `json:"people,omitempty"`
 	Actions []Action  `json:"actions"`
+	// The store fills these two in. Unattended is set while too few of those who have an account can decide the task.
+	ForwardedTo string `json:"forwarded_to,omitempty"`
+	Unattended  bool   `json:"unattended,omitempty"`
 
 	Title  string         `json:"title"`
 	Code   message.Code   `json:"code,omitempty"`
