@@ -68,6 +68,14 @@ func (a *app) describeTask(task wire.Task, whole bool) string {
 	line("for", strings.Join(slices.Concat(task.People, task.Roles), ", "))
 	if len(task.Votes) > 0 || task.Lacking > 1 {
 		line("lacks", count(task.Lacking, "approval")+"; not by "+value.Choices(task.NotBy))
+	} else if task.IsWatched() {
+		line("not by", strings.Join(task.NotBy, ", "))
+	}
+	if task.ForwardedTo != "" {
+		line("with", task.ForwardedTo+", to whom it was forwarded")
+	}
+	if task.Unattended {
+		line("warning", "too few of the people who have an account can decide it; add them, or have an admin decide")
 	}
 	line("due", task.Due)
 	if task.Tool != "" {
@@ -158,7 +166,7 @@ func detail(entry wire.Entry) string {
 	switch {
 	case entry.Usage != nil:
 		parts = append(parts, fmt.Sprintf("[%s; %s]", entry.By, describeUsage(*entry.Usage)))
-	case entry.Kind != wire.EntryDecision && entry.By != "" && entry.Caller != wire.ByStep:
+	case entry.Kind != wire.EntryDecision && entry.Kind != wire.EntryRemark && entry.By != "" && entry.Caller != wire.ByStep:
 		parts = append(parts, "by "+entry.By)
 	}
 	parts = append(parts, entry.Task, entry.Tool, value.Shorten(entry.Text, 2*width))

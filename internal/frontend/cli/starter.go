@@ -32,9 +32,10 @@ func Starter(parts Parts) int {
 	group("The project:", a.initCommand(), a.upgradeCommand(), a.checkCommand(), a.schemaCommand(), a.graphCommand(), a.toolsCommand(), a.callCommand())
 	group("Runs:", a.runCommand(), a.listCommand(), a.showCommand(), a.fetchCommand(), a.waitCommand(), a.sendCommand(), a.notesCommand())
 	group("Mending:", a.resumeCommand(), a.migrateCommand(), a.retryCommand(), a.cancelCommand())
-	group("Tasks:", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand(), a.resolveCommand())
+	group("Tasks:", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand(), a.resolveCommand(),
+		a.forwardCommand(), a.askCommand(), a.commentCommand(), a.remarksCommand())
 	group("Evidence:", a.testCommand(), a.evalCommand(), a.reportCommand(), a.adviseCommand())
-	group("People:", a.userCommand(), a.auditCommand())
+	group("People:", a.userCommand(), a.standInCommand(), a.auditCommand())
 	group("The data folder:", a.backupCommand(), a.restoreCommand())
 	return a.main(root)
 }

@@ -15,18 +15,27 @@ import (
 )
 
 func (a *app) inboxCommand() *cobra.Command {
-	return &cobra.Command{
+	var mine bool
+	cmd := &cobra.Command{
 		Use: "inbox", Short: "Show the tasks that wait for a person", Args: takes(0, 0),
-		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, _ []string) error {
-			tasks, err := client.Inbox(ctx)
-			if err != nil {
-				return err
+		RunE: func(cmd *cobra.Command, args []string) error {
+			needed, fetch := toLook, web.Client.Inbox
+			if mine {
+				needed, fetch = toCall, web.Client.MyTasks
 			}
-			a.listTasks(tasks)
-			a.say("%s open.", count(len(tasks), "task"))
-			return nil
-		}),
+			return a.withClient(needed, func(ctx context.Context, client web.Client, _ []string) error {
+				tasks, err := fetch(client, ctx)
+				if err != nil {
+					return err
+				}
+				a.listTasks(tasks)
+				a.say("%s open.", count(len(tasks), "task"))
+				return nil
+			})(cmd, args)
+		},
 	}
+	cmd.Flags().BoolVar(&mine, "mine", false, "only those that wait for you, also as a stand-in or for your reply")
+	return cmd
 }
 
 func (a *app) listTasks(tasks []wire.Task) {

@@ -114,7 +114,10 @@ func (a handlers) start(r *http.Request) (any, error) {
 
 // tasks gives all that are open, or on request a page of them in the inbox's order.
 func (a handlers) tasks(r *http.Request) (any, error) {
-	if r.FormValue("limit") == "" && r.FormValue("offset") == "" {
+	var filter api.TaskFilter
+	if r.FormValue("mine") == "true" {
+		filter.For = new(personOf(r).Decider())
+	} else if r.FormValue("limit") == "" && r.FormValue("offset") == "" {
 		return a.reader(r).Inbox(r.Context())
 	}
 	limit, limitErr := number(r, "limit", defaultLimit)
@@ -122,7 +125,8 @@ func (a handlers) tasks(r *http.Request) (any, error) {
 	if err := cmp.Or(limitErr, offsetErr); err != nil {
 		return nil, err
 	}
-	tasks, _, err := a.reader(r).Tasks(r.Context(), api.TaskFilter{Offset: offset, Limit: limit})
+	filter.Offset, filter.Limit = offset, limit
+	tasks, _, err := a.reader(r).Tasks(r.Context(), filter)
 	return append([]wire.Task{}, tasks...), err
 }
 

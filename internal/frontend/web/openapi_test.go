@@ -46,6 +46,8 @@ func TestOpenAPIHasTheFieldsOfTheReplies(t *testing.T) {
 		"Task":     reflect.TypeFor[wire.Task](),
 		"Entry":    reflect.TypeFor[wire.Entry](),
 		"Note":     reflect.TypeFor[wire.Note](),
+		"Remark":   reflect.TypeFor[api.Remark](),
+		"StandIn":  reflect.TypeFor[api.StandIn](),
 		"File":     reflect.TypeFor[value.File](),
 		"Offering": reflect.TypeFor[api.CatalogItem](),
 		"Account":  reflect.TypeFor[people.Account](),

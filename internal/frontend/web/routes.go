@@ -26,6 +26,7 @@ func (a handlers) routes() map[string]handler {
 	maps.Copy(routes, a.peopleRoutes())
 	if a.Project != nil {
 		maps.Copy(routes, a.projectRoutes())
+		maps.Copy(routes, a.assignmentRoutes())
 	}
 	if a.Runner != nil {
 		maps.Copy(routes, a.runnerRoutes())

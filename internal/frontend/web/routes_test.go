@@ -47,6 +47,13 @@ var leastRights = map[string]int{
 	"GET /report":               anyoneSignedIn,
 	"GET /advice":               anyoneSignedIn,
 	"GET /audit":                anyoneSignedIn,
+	"GET /tasks/{id}/remarks":   anyoneSignedIn,
+	"POST /tasks/{id}/comment":  anyoneSignedIn, // as a reply
+	"GET /stand-ins":            anyoneSignedIn,
+	"DELETE /stand-ins/{id}":    anyoneSignedIn, // their own
+	"POST /stand-ins":           anyRole,
+	"POST /tasks/{id}/forward":  anyRole,
+	"POST /tasks/{id}/ask":      anyRole,
 	"POST /files":               anyRole,
 	"POST /runs":                anyRole,
 	"POST /workflows/{id}/rank": anyRole,

@@ -50,7 +50,9 @@ type RunFilter struct {
 
 // TaskFilter selects open tasks. An empty field selects all.
 type TaskFilter struct {
+	// For selects a person's inbox, which has the tasks of the Absent too.
 	For              *wire.Decider
+	Absent           []Absent
 	Kind             wire.TaskKind
 	Workflow, Search string
 	DueBefore        string

@@ -14,9 +14,13 @@ import (
 )
 
 func (r *Runner) decide(ctx context.Context, by people.Person, decision wire.Decision) (wire.Run, error) {
-	decision = decision.MadeBy(by.Decider())
 	r.project.Refresh() // the policy is asked again, and may have just been edited
 	task, err := r.records.Task(ctx, decision.Task)
+	if err != nil {
+		return wire.Run{}, err
+	}
+	way, err := r.reader(by).Capacity(ctx, task)
+	decision = decision.MadeBy(way)
 	switch {
 	case err != nil:
 	case task.State != wire.TaskOpen:

@@ -150,6 +150,10 @@ func (r *Reader) Inbox(ctx context.Context) ([]wire.Task, error) {
 
 // Tasks returns a page of the open tasks that fit, the soonest due first, and how many there are.
 func (r *Reader) Tasks(ctx context.Context, filter api.TaskFilter) ([]wire.Task, int, error) {
+	filter, err := r.withAbsent(ctx, filter)
+	if err != nil {
+		return nil, 0, err
+	}
 	filter.Hidden = r.hidden
 	wanted, sifts := filter, r.sifts(filter.Search)
 	if sifts {

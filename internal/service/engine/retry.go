@@ -32,6 +32,10 @@ func (r *Runner) retry(ctx context.Context, by people.Person, id string, request
 		return run, err
 	}
 	start.Round, start.Leg, start.Parent = run.Round+1, run.Leg+1, run.Parent
+	start.Run.Deciders, err = r.store.Deciders(ctx, id)
+	if err != nil {
+		return run, err
+	}
 	if parent, err := r.store.Run(ctx, run.Parent); err == nil {
 		start.Run.ParentBegan = parent.StartedAt
 	} else if !errors.Is(err, store.ErrNotFound) {

@@ -8,6 +8,7 @@ import (
 
 	"go.temporal.io/api/workflowservice/v1"
 
+	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
@@ -21,6 +22,8 @@ type sweeper struct {
 	*Runner
 	since  time.Time // terminations before this have been seen
 	pruned time.Time
+	// reviewedFor stands for the accounts, and who saw what, when the tasks were last reviewed.
+	reviewedFor string
 }
 
 func (s *sweeper) keepSweeping(ctx context.Context) {
@@ -36,7 +39,7 @@ func (s *sweeper) keepSweeping(ctx context.Context) {
 }
 
 func (s *sweeper) sweep(ctx context.Context) {
-	if err := errors.Join(s.store.AnnounceRestore(ctx), s.wakeAgain(ctx), s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx), s.prune(ctx)); err != nil && ctx.Err() == nil {
+	if err := errors.Join(s.store.AnnounceRestore(ctx), s.wakeAgain(ctx), s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx), s.reviewTasks(ctx), s.prune(ctx)); err != nil && ctx.Err() == nil {
 		s.log.WarnContext(ctx, "the sweep failed and will be repeated", "error", err)
 	}
 }
@@ -131,6 +134,20 @@ func (s *sweeper) surfaceClaims(ctx context.Context) error {
 		err = errors.Join(err, s.store.Post(ctx, task))
 	}
 	return errors.Join(err, s.store.WithdrawMoot(ctx))
+}
+
+// reviewTasks sees to it that a task does not lose, unnoticed, the people who could decide it.
+func (s *sweeper) reviewTasks(ctx context.Context) error {
+	users, err := s.store.Users(ctx)
+	present := value.Hash(users, s.records.secrecy.Load())
+	if err != nil || present == s.reviewedFor {
+		return err
+	}
+	if err := s.store.ReviewTasks(ctx); err != nil {
+		return err
+	}
+	s.reviewedFor = present
+	return nil
 }
 
 func (s *sweeper) prune(ctx context.Context) error {

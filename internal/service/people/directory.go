@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"net/mail"
-	"regexp"
 	"time"
 
 	"golang.org/x/crypto/bcrypt"
@@ -20,8 +19,6 @@ const (
 	shortestPassword = 10
 	longestPassword  = 72 // all that bcrypt reads
 )
-
-var validName = regexp.MustCompile(`^[\pL\d][\pL\d._@-]{0,63}$`)
 
 // Account is a person with a secret, which is given or shown once and never stored as it is.
 type Account struct {
@@ -61,7 +58,7 @@ func (d *Directory) Add(ctx context.Context, by Person, given Account) (Account,
 
 func (a Account) check() error {
 	for _, name := range append([]string{a.Name}, a.Roles...) {
-		if !validName.MatchString(name) {
+		if !wire.IsName(name) {
 			return wire.Fail(wire.Invalid, "bad_name", "{name:q} cannot name a person or a role; use up to 64 letters, digits, dots, dashes and @", name)
 		}
 	}
@@ -128,6 +125,11 @@ func (d *Directory) findToManage(ctx context.Context, by Person, name string) (P
 	if err := by.Can(ManagePeople); err != nil {
 		return Person{}, err
 	}
+	return d.Find(ctx, name)
+}
+
+// Find returns the person whose account has a name.
+func (d *Directory) Find(ctx context.Context, name string) (Person, error) {
 	login, err := d.store.Login(ctx, name)
 	if err == nil && login.Name == "" {
 		err = wire.Fail(wire.NotFound, "unknown_user", "there is no user {person:q}", name).WithHint("`starter user list` shows them")

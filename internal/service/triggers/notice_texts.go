@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
-	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/storage/store"
 )
 
@@ -20,7 +20,6 @@ type notice struct {
 	event event
 	// subject and letter make a mail, for each person whom it concerns.
 	subject, letter string
-	concerns        func(people.Person) bool
 }
 
 // An event is what a webhook gets.
@@ -33,6 +32,8 @@ type event struct {
 	Run      string        `json:"run"`
 	Kind     wire.TaskKind `json:"kind,omitempty"`
 	Roles    []string      `json:"roles,omitempty"`
+	People   []string      `json:"people,omitempty"`
+	To       []string      `json:"to,omitempty"` // whom a task was forwarded to, who was asked, or who has a reply
 	Due      string        `json:"due,omitempty"`
 	Workflow string        `json:"workflow,omitempty"`
 	Error    *cause        `json:"error,omitempty"`
@@ -49,38 +50,65 @@ func noticeOf(alert store.Alert, address string) notice {
 	if alert.Run != nil {
 		return failureNotice(alert.Run, address)
 	}
-	return taskNotice(alert.Task, alert.Occasion, address)
+	return taskNotice(alert, address)
 }
 
 // confidentialNotice is for those who do not see the run. It only says that there is something to look at.
 func confidentialNotice(alert store.Alert, address string) notice {
 	e, title := event{Type: "run.failed", URL: address + "/runs?status=failed"}, "A confidential run has failed"
 	if task := alert.Task; task != nil {
-		e, title = event{Type: "task." + alert.Occasion, URL: address + "/tasks/" + task.ID, Task: task.ID, Kind: task.Kind}, "A confidential task is "+alert.Occasion
+		e, title = event{Type: "task." + alert.Occasion, URL: address + "/tasks/" + task.ID, Task: task.ID, Kind: task.Kind}, "A confidential task "+news(alert.Occasion)
 	}
 	e.Text = title + ": " + e.URL
 	return notice{
 		id: "c-" + value.Hash(alert.Subject)[:16] + "-" + alert.Occasion, event: e,
 		subject: fmt.Sprintf("[%s] %s", alert.Occasion, title), letter: e.Text + "\n",
-		concerns: func(people.Person) bool { return false },
 	}
 }
 
-func taskNotice(task *wire.Task, occasion, address string) notice {
+// taskNotice never has the text of a remark, which could hold anything.
+func taskNotice(alert store.Alert, address string) notice {
+	task, occasion := alert.Task, alert.Occasion
 	link := address + "/tasks/" + task.ID
 	title := value.Shorten(strings.Join(strings.Fields(task.Title), " "), 150)
 	if task.ByModel && task.Tool == "" {
 		title = "An agent has a question"
 	}
 	return notice{
-		id: task.ID + "-" + occasion,
+		id: alert.Subject + "-" + occasion,
 		event: event{
-			Type: "task." + occasion, Text: fmt.Sprintf("A task (%s) is %s: %s", task.Kind, occasion, link), URL: link,
-			Task: task.ID, Run: task.Run, Kind: task.Kind, Roles: task.Roles, Due: task.Due,
+			Type: "task." + occasion, Text: fmt.Sprintf("A task (%s) %s: %s", task.Kind, news(occasion), link), URL: link,
+			Task: task.ID, Run: task.Run, Kind: task.Kind, Roles: task.Roles, People: task.People, To: alert.To, Due: task.Due,
 		},
-		subject:  fmt.Sprintf("[%s] %s", occasion, title),
-		letter:   fmt.Sprintf("%s\n\n%s waits for a decision:\n%s\n", title, cmp.Or(task.About.Title, "Run "+task.Run), link),
-		concerns: func(person people.Person) bool { return task.Admit(person.Decider(), true) == nil },
+		subject: fmt.Sprintf("[%s] %s", occasion, title),
+		letter:  fmt.Sprintf("%s\n\n%s %s:\n%s\n", title, cmp.Or(task.About.Title, "Run "+task.Run), wish(alert), link),
+	}
+}
+
+func news(occasion string) string {
+	switch api.RemarkKind(occasion) {
+	case api.Asked:
+		return "has a question for a colleague"
+	case api.Replied:
+		return "has a colleague's reply"
+	default:
+		return "is " + occasion
+	}
+}
+
+// wish says what a run wants of whoever gets the mail.
+func wish(alert store.Alert) string {
+	switch to := strings.Join(alert.To, ", "); alert.Occasion {
+	case store.Unattended:
+		return "waits for a decision, and too few of the people who have an account can give it"
+	case string(api.Forwarded):
+		return "was forwarded to " + to + ", and waits for a decision"
+	case string(api.Asked):
+		return "has a colleague's question for " + to
+	case string(api.Replied):
+		return "has a colleague's reply for " + to
+	default:
+		return "waits for a decision"
 	}
 }
 
@@ -97,8 +125,7 @@ func failureNotice(run *wire.Run, address string) notice {
 			Type: "run.failed", Text: title + ": " + link, URL: link,
 			Run: run.ID, Workflow: run.Workflow, Error: &cause{run.Error.Kind, run.Error.Code, run.Error.Step},
 		},
-		subject:  "[failed] " + title,
-		letter:   fmt.Sprintf("%s\n\n%s\nIts page says why, and what it has written:\n%s\n", title, cmp.Or(run.Title, "Run "+run.ID), link),
-		concerns: func(person people.Person) bool { return person.Can(people.OperateRuns) == nil },
+		subject: "[failed] " + title,
+		letter:  fmt.Sprintf("%s\n\n%s\nIts page says why, and what it has written:\n%s\n", title, cmp.Or(run.Title, "Run "+run.ID), link),
 	}
 }

@@ -122,13 +122,18 @@ func (n notifier) letters(ctx context.Context, channel *plan.Channel, alert stor
 		if user.Email == "" {
 			continue
 		}
+		concerned, err := n.engine.For(user).IsConcerned(ctx, alert)
+		if err != nil {
+			return nil, err
+		}
+		if !concerned {
+			continue
+		}
 		own, err := n.noticeFor(ctx, user, alert)
 		if err != nil {
 			return nil, err
 		}
-		if own.concerns(user) {
-			letters = append(letters, letter{user.Email, own})
-		}
+		letters = append(letters, letter{user.Email, own})
 	}
 	return letters, err
 }

@@ -34,9 +34,14 @@ type query struct {
 
 func (q *query) and(condition string, arg any) {
 	if arg != "" {
-		q.args = append(q.args, arg)
-		q.where += " and " + strings.ReplaceAll(condition, "?", fmt.Sprint("$", len(q.args)))
+		q.where += " and " + strings.ReplaceAll(condition, "?", q.bind(arg))
 	}
+}
+
+// bind returns the placeholder of a new argument.
+func (q *query) bind(arg any) string {
+	q.args = append(q.args, arg)
+	return fmt.Sprint("$", len(q.args))
 }
 
 // search adds the condition for each word.

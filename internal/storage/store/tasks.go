@@ -13,26 +13,33 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-const selectTasks = `select doc, state, execution from tasks `
+const (
+	taskFields  = `doc, state, execution, forwarded_to, unattended`
+	selectTasks = `select ` + taskFields + ` from tasks `
+)
 
-func taskColumns(t *wire.Task) []any { return []any{doc{t}, &t.State, &t.Execution} }
+func taskColumns(t *wire.Task) []any {
+	return []any{doc{t}, &t.State, &t.Execution, &t.ForwardedTo, &t.Unattended}
+}
 
+// putTask gives a forwarded task back to all who can decide it, once a vote, an escalation or a move has changed who they are.
 func (t *tx) putTask(task wire.Task, part, execution string) {
 	due := cmp.Or(task.Due, "9999-12-31")
 	if !task.ExpiresAt.IsZero() {
 		due = min(due, task.ExpiresAt.Format(time.DateOnly))
 	}
 	escalated := slices.ContainsFunc(task.Demands, func(a wire.Demand) bool { return a.Escalated })
-	var barred []string
-	for _, name := range task.NotBy {
-		barred = append(barred, string(wire.PersonIDOf(name)))
-	}
-	t.exec(`insert into tasks (id, run, part, execution, state, standalone, doc, kind, roles, not_by, due, escalated, words, soonest)
-		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
-		on conflict (id) do update set part = $3, execution = $4, state = $5, doc = $7, roles = $9, not_by = $10, escalated = $12 where not tasks.standalone`,
+	t.exec(`insert into tasks (id, run, part, execution, state, standalone, doc, kind, roles, not_by, due, escalated, words, soonest, step, watched, no_stand_ins)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
+		on conflict (id) do update set part = $3, execution = $4, state = $5, doc = $7, roles = $9, not_by = $10, escalated = $12, step = $15,
+			watched = $16, no_stand_ins = $17, unattended = false, held = tasks.held and tasks.roles = $9 and tasks.not_by = $10 and tasks.escalated = $12
+		where not tasks.standalone`,
 		task.ID, task.Run, part, execution, task.State, task.Standalone, t.document(task.Run, task),
-		task.Kind, listed(task.Roles...), listed(barred...), due, escalated, wordsOfTask(task),
-		min(due, cmp.Or(task.BestBy, &wire.BestBy{Date: due}).Date))
+		task.Kind, addressees(task), listed(idsOf(task.NotBy)...), due, escalated, wordsOfTask(task),
+		min(due, cmp.Or(task.BestBy, &wire.BestBy{Date: due}).Date), task.Step, task.IsWatched(), noStandIns(task))
+	if task.IsWatched() && task.State == wire.TaskOpen {
+		t.review(task.ID, t.users())
+	}
 }
 
 func wordsOfTask(task wire.Task) string {
@@ -63,15 +70,8 @@ func (s *Store) Tasks(ctx context.Context, filter api.TaskFilter) (tasks []wire.
 	q.and(`due < ?`, filter.DueBefore)
 	q.hiding("tasks.run", filter.Hidden)
 	q.search(filter.Search, `(instr(tasks.words, ?) > 0 or exists (select 1 from runs where runs.id = tasks.run and instr(runs.words, ?) > 0))`)
-	if user := filter.For; user != nil {
-		q.and(`instr(not_by, ?) = 0`, listed(string(user.ID)))
-		q.and(`instr(lower(not_by), lower(?)) = 0`, listed(user.Name)) // release 1 listed names
-		q.where += fmt.Sprintf(` and (%t or %t and roles = ',,'`, user.Holds(wire.Admin), user.Holds(wire.AnyRole))
-		for _, role := range user.Roles {
-			q.where += ` or true`
-			q.and(`instr(roles, ?) > 0`, listed(role))
-		}
-		q.where += `)`
+	if filter.For != nil {
+		q.inboxOf(*filter.For, filter.Absent)
 	}
 	where := `where state = 'open'` + q.where
 	err = s.read(ctx, func(t *tx) {

@@ -46,7 +46,7 @@ func (s *Store) RemoveUser(ctx context.Context, name string, record wire.Entry) 
 
 // Users lists them by name.
 func (s *Store) Users(ctx context.Context) (users []User, err error) {
-	err = s.read(ctx, func(t *tx) { users = each(t, docColumn[User], `select doc from users order by name`) })
+	err = s.read(ctx, func(t *tx) { users = t.users() })
 	return users, err
 }
 
