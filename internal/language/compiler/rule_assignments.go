@@ -66,7 +66,7 @@ func givesNames(t *expr.Type) bool {
 
 func (c *compilation) mustGiveNames(n *node, t *expr.Type) {
 	if isOneName := n.shape == scalar && n.isLiteral(); !isOneName && !givesNames(t) {
-		c.fault(n.at, message.New("wrong_type", "{key:q} must be {wanted}, but this is {found}", n.name, "a name or a list of names", t))
+		c.fault(n.at, message.New("wrong_type", "a name or a list of names is needed here, but this is {found}", t))
 	}
 }
 
