@@ -66,7 +66,7 @@ func refusedWith(tb testing.TB, code message.Code, err error) {
 	assert.Equal(tb, code, refusal.Code, refusal.Message)
 }
 
-func (s *site) nextTask(run, after string) wire.Task {
+func (s *site) taskAfter(run, after string) wire.Task {
 	return s.await(run, func(run wire.Run) bool { return len(run.Tasks) > 0 && run.Tasks[0].ID != after }).Tasks[0]
 }
 
@@ -97,7 +97,7 @@ func TestTwoApprovalsTakeTwoPeopleThroughAllThatPeopleDo(t *testing.T) {
 
 	_, err := sam.Decide(t.Context(), wire.Decision{Task: task, Action: wire.Approve, Input: value.Object{"amount": 21000}})
 	require.NoError(t, err)
-	task = s.nextTask(id, task).ID
+	task = s.taskAfter(id, task).ID
 	anna.isAwayFor("sam")
 	refusedWith(t, "already_approved", sam.approve(task))
 	refusedWith(t, "already_approved", ben.approve(task))
@@ -139,7 +139,7 @@ steps:
 	require.NoError(t, moe.approve(task))
 	refusedWith(t, "task_decided", anna.forward(task, "mia"))
 
-	require.NoError(t, mia.approve(s.nextTask(id, task).ID))
+	require.NoError(t, mia.approve(s.taskAfter(id, task).ID))
 	require.Equal(t, wire.RunFailed, s.end(id).Status)
 	confirmation := s.starter("retry", id).Tasks[0]
 	assert.Equal(t, []string{"moe", "mia"}, confirmation.NotBy)
