@@ -79,7 +79,8 @@ func TestAnyCourseOfVotesTakesEnoughPeople(t *testing.T) {
 				task.Votes = append(task.Votes, task.VoteOf(way, time.Time{}))
 			}
 		}
-		if task.Tally(); task.Lacking > 0 {
+		task.Tally()
+		if task.Lacking > 0 {
 			continue
 		}
 		met++

@@ -105,7 +105,7 @@ func (r *Reader) addressed(ctx context.Context, id string, request api.RemarkReq
 		return task, to, err
 	}
 	task, err = r.Task(ctx, id)
-	if err = cmp.Or(err, api.CheckOpen(task)); err != nil {
+	if err := cmp.Or(err, api.CheckOpen(task)); err != nil {
 		return task, to, err
 	}
 	to, err = r.records.People().Find(ctx, request.To)
