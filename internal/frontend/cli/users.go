@@ -28,12 +28,9 @@ func (a *app) userCommand() *cobra.Command {
 	var ownPassword bool
 	add := named("add", "Add a person, and print their password", func(client web.Client, ctx context.Context, name string) (err error) {
 		account.Name = name
-		if ownPassword {
-			line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-			account.Password = strings.TrimRight(line, "\r\n")
-			if account.Password == "" {
-				return errors.New("standard input has no password")
-			}
+		account.Password, err = passwordIf(ownPassword)
+		if err != nil {
+			return err
 		}
 		account, err = client.AddUser(ctx, account)
 		if err == nil {
@@ -52,13 +49,13 @@ func (a *app) userCommand() *cobra.Command {
 	add.Flags().BoolVar(&ownPassword, "password-stdin", false, "read the password from standard input")
 
 	cmd := &cobra.Command{
-		Use: "user", Short: "Add and remove people and tokens",
+		Use: "user", Short: "Add, change and remove people and tokens",
 		// Without this, a misspelt remove would print the help and succeed.
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return fmt.Errorf("usage: %s add|list|remove|token|revoke; see --help", cmd.CommandPath())
+			return fmt.Errorf("usage: %s add|list|set|password|remove|token|revoke; see --help", cmd.CommandPath())
 		},
 	}
-	cmd.AddCommand(add, a.listUsersCommand(),
+	cmd.AddCommand(add, a.listUsersCommand(), a.setUserCommand(), a.passwordCommand(),
 		named("remove", "Remove a person, with their sessions and tokens", web.Client.RemoveUser),
 		named("token", "Print a new token for the API, with the person's roles", func(client web.Client, ctx context.Context, name string) error {
 			issued, err := client.IssueToken(ctx, name)
@@ -69,6 +66,69 @@ func (a *app) userCommand() *cobra.Command {
 		}),
 		named("revoke", "End a person's tokens and sessions", web.Client.RevokeTokens),
 	)
+	return cmd
+}
+
+func passwordIf(onStdin bool) (string, error) {
+	if !onStdin {
+		return "", nil
+	}
+	line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	if password := strings.TrimRight(line, "\r\n"); password != "" {
+		return password, nil
+	}
+	return "", errors.New("standard input has no password")
+}
+
+func (a *app) passwordCommand() *cobra.Command {
+	var ownPassword bool
+	cmd := &cobra.Command{
+		Use: "password NAME", Short: "Print a new password for a person, and end their sessions", Args: takes(1, 1),
+		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, args []string) error {
+			password, err := passwordIf(ownPassword)
+			if err != nil {
+				return err
+			}
+			account, err := client.SetPassword(ctx, args[0], password)
+			if err == nil {
+				a.emit(account, func() string {
+					if ownPassword {
+						return fmt.Sprintf("%s has a new password, and is signed out.", account.Name)
+					}
+					return fmt.Sprintf("%s is signed out. The new password is shown only now: %s", account.Name, account.Password)
+				})
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&ownPassword, "password-stdin", false, "read the password from standard input")
+	return cmd
+}
+
+func (a *app) setUserCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "set NAME", Short: "Change a person's roles or mail address, or move them to single sign-on", Args: takes(1, 1)}
+	flags := cmd.Flags()
+	roles := flags.StringSlice("role", nil, `all the roles that they have from now on; --role "" leaves them none`)
+	email := flags.String("email", "", "where notices of their tasks go")
+	sso := flags.Bool("sso", false, "end their password, and give the account to whoever next comes with this name by single sign-on")
+	cmd.RunE = a.withClient(toLook, func(ctx context.Context, client web.Client, args []string) error {
+		change := people.Change{SSO: *sso}
+		if flags.Changed("role") {
+			change.Roles = roles
+		}
+		if flags.Changed("email") {
+			change.Email = email
+		}
+		if change == (people.Change{}) {
+			return errors.New("say what to change: --role, --email or --sso")
+		}
+		person, err := client.ChangeUser(ctx, args[0], change)
+		if err == nil {
+			a.mindRoles(*roles)
+			a.listUsers([]people.Person{person})
+		}
+		return err
+	})
 	return cmd
 }
 
@@ -98,11 +158,19 @@ func (a *app) listUsersCommand() *cobra.Command {
 		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, _ []string) error {
 			users, err := client.Users(ctx)
 			if err == nil {
-				emitAll(a, users, "There are no users.", []string{"NAME", "ROLES", "EMAIL"}, func(u people.Person) []string {
-					return []string{u.Name, strings.Join(u.Roles, ", "), u.Email}
-				})
+				a.listUsers(users)
 			}
 			return err
 		}),
 	}
+}
+
+func (a *app) listUsers(users []people.Person) {
+	emitAll(a, users, "There are no users.", []string{"NAME", "ROLES", "EMAIL", "SIGN-IN"}, func(u people.Person) []string {
+		way := "password"
+		if u.SSO {
+			way = "sso"
+		}
+		return []string{u.Name, strings.Join(u.Roles, ", "), u.Email, way}
+	})
 }

@@ -202,6 +202,18 @@ func (c Client) AddUser(ctx context.Context, account people.Account) (people.Acc
 	return post[people.Account](ctx, c, "/users", account)
 }
 
+// ChangeUser returns the person as they are now.
+func (c Client) ChangeUser(ctx context.Context, name string, change people.Change) (people.Person, error) {
+	person, _, err := request[people.Person](ctx, c, http.MethodPatch, "/users/"+url.PathEscape(name), []byte(value.JSON(change)))
+	return person, err
+}
+
+// SetPassword returns the password if it has made one up.
+func (c Client) SetPassword(ctx context.Context, name, password string) (people.Account, error) {
+	account, _, err := request[people.Account](ctx, c, http.MethodPut, "/users/"+url.PathEscape(name)+"/password", []byte(value.JSON(newPassword{password})))
+	return account, err
+}
+
 // RemoveUser also ends their sessions and tokens.
 func (c Client) RemoveUser(ctx context.Context, name string) error {
 	return c.delete(ctx, "/users/"+url.PathEscape(name))

@@ -34,6 +34,27 @@ func (a handlers) addUser(r *http.Request) (any, error) {
 	return created{account}, err
 }
 
+func (a handlers) changeUser(r *http.Request) (any, error) {
+	var change people.Change
+	if err := decode(r, &change); err != nil {
+		return nil, err
+	}
+	return a.People.Change(r.Context(), personOf(r), id(r), change)
+}
+
+// newPassword is the body that sets one.
+type newPassword struct {
+	Password string `json:"password,omitempty"`
+}
+
+func (a handlers) setPassword(r *http.Request) (any, error) {
+	var body newPassword
+	if err := decode(r, &body); err != nil {
+		return nil, err
+	}
+	return a.People.SetPassword(r.Context(), personOf(r), id(r), body.Password)
+}
+
 func (a handlers) audit(r *http.Request) (any, error) {
 	after, err := number(r, "after", 0)
 	if err != nil {

@@ -59,10 +59,12 @@ func (a handlers) recordRoutes() map[string]handler {
 
 func (a handlers) peopleRoutes() map[string]handler {
 	return map[string]handler{
-		"GET /users":              func(r *http.Request) (any, error) { return a.People.List(r.Context(), personOf(r)) },
-		"POST /users":             a.addUser,
-		"DELETE /users/{id}":      func(r *http.Request) (any, error) { return nothing{}, a.People.Remove(r.Context(), personOf(r), id(r)) },
-		"POST /users/{id}/tokens": func(r *http.Request) (any, error) { return a.People.IssueToken(r.Context(), personOf(r), id(r)) },
+		"GET /users":               func(r *http.Request) (any, error) { return a.People.List(r.Context(), personOf(r)) },
+		"POST /users":              a.addUser,
+		"PATCH /users/{id}":        a.changeUser,
+		"PUT /users/{id}/password": a.setPassword,
+		"DELETE /users/{id}":       func(r *http.Request) (any, error) { return nothing{}, a.People.Remove(r.Context(), personOf(r), id(r)) },
+		"POST /users/{id}/tokens":  func(r *http.Request) (any, error) { return a.People.IssueToken(r.Context(), personOf(r), id(r)) },
 		"DELETE /users/{id}/tokens": func(r *http.Request) (any, error) {
 			return nothing{}, a.People.RevokeTokens(r.Context(), personOf(r), id(r))
 		},

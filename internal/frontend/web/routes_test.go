@@ -70,6 +70,8 @@ var leastRights = map[string]int{
 	"DELETE /notes":             operator,
 	"GET /users":                admin,
 	"POST /users":               admin,
+	"PATCH /users/{id}":         admin,
+	"PUT /users/{id}/password":  admin,
 	"DELETE /users/{id}":        admin,
 	"POST /users/{id}/tokens":   admin,
 	"DELETE /users/{id}/tokens": admin,

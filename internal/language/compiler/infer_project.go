@@ -27,6 +27,9 @@ func (in *inferrer) settings() {
 	for _, channel := range in.project.Notify {
 		in.template(channel, envScope)
 	}
+	if sso := in.project.SSO; sso != nil {
+		in.templates(envScope, &sso.Issuer, &sso.ClientID, &sso.ClientSecret)
+	}
 }
 
 // policyRule types a rule for any arguments. checkPolicyArguments tries it with those of each of its tools.

@@ -8,6 +8,7 @@ var rules = []rule{
 	checkExpressions,
 
 	checkSettings,
+	checkSSO,
 	checkModels,
 	checkConnections,
 	checkServers,

@@ -33,6 +33,7 @@ type Project struct {
 	Triggers     []*Trigger               `json:"triggers,omitempty" doc:"What starts runs by itself."`
 	Notify       []*Channel               `json:"notify,omitempty" doc:"How people hear of a new or overdue task, and of a failed run."`
 	Views        map[string]*View         `json:"views,omitempty" doc:"Pages that show the rows of a read."`
+	SSO          *SSO                     `json:"sso,omitempty" doc:"Single sign-on by OpenID Connect."`
 	OnFailure    OnFailure                `json:"on_failure,omitempty" enum:"fail,pause" doc:"The on_failure of workflows that have none. Default: fail."`
 	Retention    value.Duration           `json:"retention,omitempty" doc:"How long transcripts and large payloads are kept. Default: for good."`
 	Workflows    map[string]*Workflow     `json:"workflows,omitempty" syntax:"-"`

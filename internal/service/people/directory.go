@@ -7,17 +7,10 @@ import (
 	"net/mail"
 	"time"
 
-	"golang.org/x/crypto/bcrypt"
-
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
-)
-
-const (
-	shortestPassword = 10
-	longestPassword  = 72 // all that bcrypt reads
 )
 
 // Account is a person with a secret, which is given or shown once and never stored as it is.
@@ -41,17 +34,14 @@ func (d *Directory) Add(ctx context.Context, by Person, given Account) (Account,
 	}
 	made := Account{Person: Named(given.Name, given.Roles...)}
 	made.Email = given.Email
-	if given.Password == "" {
-		made.Password = rand.Text()
-	}
-	hash, err := bcrypt.GenerateFromPassword([]byte(cmp.Or(given.Password, made.Password)), bcrypt.DefaultCost)
+	hash, err := made.takePassword(given.Password)
 	if err != nil {
 		return Account{}, err
 	}
 	entry := by.Did(wire.EntryAccess, message.New("user_added", "added {person} with the roles {roles}", made.Name, value.Choices(made.Roles)))
-	added, err := d.store.AddUser(ctx, store.User(made.Person), string(hash), entry)
+	added, err := d.store.AddUser(ctx, store.User(made.Person), hash, entry)
 	if err == nil && !added {
-		err = wire.Fail(wire.Conflict, "user_exists", "there is already a user {person}; to change roles or password, remove and add them again", made.Name)
+		err = wire.Fail(wire.Conflict, "user_exists", "there is already a user {person}", made.Name).WithHint("`starter user set` and `starter user password` change them")
 	}
 	return made, err
 }
@@ -65,11 +55,11 @@ func (a Account) check() error {
 	if a.ID != "" && a.ID != wire.PersonIDOf(a.Name) {
 		return wire.Fail(wire.Invalid, "id_given", "Bridle gives a person their id; leave it out")
 	}
+	if a.SSO {
+		return wire.Fail(wire.Invalid, "sso_given", "an account for single sign-on is made when its person first signs in")
+	}
 	if _, err := mail.ParseAddress(a.Email); a.Email != "" && err != nil {
 		return wire.Fail(wire.Invalid, "bad_email", "{email:q} is not a mail address", a.Email)
-	}
-	if a.Password != "" && (len(a.Password) < shortestPassword || len(a.Password) > longestPassword) {
-		return wire.Fail(wire.Invalid, "bad_password", "a password must have {shortest} to {longest} bytes", shortestPassword, longestPassword)
 	}
 	return nil
 }
@@ -109,7 +99,10 @@ func (d *Directory) IssueToken(ctx context.Context, by Person, name string) (Acc
 	}
 	token := rand.Text()
 	entry := by.Did(wire.EntryAccess, message.New("token_issued", "issued a token for {person}", person.Name))
-	return Account{Person: person, Token: token}, d.store.AddToken(ctx, value.Hash(token), person.Name, time.Time{}, entry)
+	return Account{Person: person, Token: token}, d.store.ChangeAccounts(ctx, func(accounts store.Accounts) {
+		accounts.AddToken(value.Hash(token), person.Name, time.Time{})
+		accounts.Record(entry)
+	})
 }
 
 // RevokeTokens ends a person's tokens and sessions.
@@ -132,7 +125,11 @@ func (d *Directory) findToManage(ctx context.Context, by Person, name string) (P
 func (d *Directory) Find(ctx context.Context, name string) (Person, error) {
 	login, err := d.store.Login(ctx, name)
 	if err == nil && login.Name == "" {
-		err = wire.Fail(wire.NotFound, "unknown_user", "there is no user {person:q}", name).WithHint("`starter user list` shows them")
+		err = unknownUser(name)
 	}
 	return Person(login.User), err
+}
+
+func unknownUser(name string) error {
+	return wire.Fail(wire.NotFound, "unknown_user", "there is no user {person:q}", name).WithHint("`starter user list` shows them")
 }

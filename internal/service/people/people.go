@@ -20,6 +20,8 @@ type Person struct {
 	Name  string        `json:"name"`
 	Roles []string      `json:"roles"`
 	Email string        `json:"email,omitempty"`
+	// SSO is set for someone who signs in through the project's provider, and has their roles from it.
+	SSO bool `json:"sso,omitempty"`
 }
 
 // Named returns the person of that name, with these roles.

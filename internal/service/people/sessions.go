@@ -1,37 +1,39 @@
 package people
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"sync"
 	"time"
-
-	"golang.org/x/crypto/bcrypt"
 
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/store"
 )
 
 // SessionLength is how long a sign-in lasts.
 const SessionLength = 12 * time.Hour
 
-// decoyHash makes an unknown name take as long as a wrong password.
-var decoyHash = sync.OnceValue(func() string {
-	hash, _ := bcrypt.GenerateFromPassword([]byte(rand.Text()), bcrypt.DefaultCost)
-	return string(hash)
-})
-
 // SignIn returns a session's token, or none if name and password do not fit.
-func (d *Directory) SignIn(ctx context.Context, name, password string) (string, error) {
+func (d *Directory) SignIn(ctx context.Context, name, password string) (token string, _ error) {
 	login, err := d.store.Login(ctx, name)
-	if err != nil || bcrypt.CompareHashAndPassword([]byte(cmp.Or(login.PasswordHash, decoyHash())), []byte(password)) != nil {
+	if err != nil || !opens(password, login) {
 		return "", err
 	}
-	token := rand.Text()
-	entry := Person(login.User).Did(wire.EntryAccess, message.New("signed_in", "signed in"))
-	return token, d.store.AddToken(ctx, value.Hash(token), login.Name, time.Now().Add(SessionLength), entry)
+	err = d.store.ChangeAccounts(ctx, func(accounts store.Accounts) {
+		token = ""
+		if accounts.Login(name).PasswordHash == login.PasswordHash { // it may have been changed while it was compared
+			token = beginSession(accounts, login.User, message.New("signed_in", "signed in"))
+		}
+	})
+	return token, err
+}
+
+func beginSession(accounts store.Accounts, user store.User, how message.Message) (token string) {
+	token = rand.Text()
+	accounts.AddToken(value.Hash(token), user.Name, time.Now().Add(SessionLength))
+	accounts.Record(Person(user).Did(wire.EntryAccess, how))
+	return token
 }
 
 // SignOut ends a session.

@@ -223,8 +223,10 @@ func TestASessionEnds(t *testing.T) {
 		ctx := t.Context()
 		assert.True(t, must(s.AddUser(ctx, store.User{Name: "anna"}, "hash", wire.Entry{ID: "1"})))
 		assert.False(t, must(s.AddUser(ctx, store.User{Name: "Anna"}, "hash", wire.Entry{ID: "2"})))
-		require.NoError(t, s.AddToken(ctx, "session", "anna", monday.Add(time.Hour), wire.Entry{ID: "3"}))
-		require.NoError(t, s.AddToken(ctx, "token", "anna", time.Time{}, wire.Entry{ID: "4"}))
+		require.NoError(t, s.ChangeAccounts(ctx, func(accounts store.Accounts) {
+			accounts.AddToken("session", "anna", monday.Add(time.Hour))
+			accounts.AddToken("token", "anna", time.Time{})
+		}))
 		assert.Equal(t, "anna", must(s.Bearer(ctx, "session")).Name)
 
 		require.NoError(t, s.SetClock(ctx, monday.Add(day)))

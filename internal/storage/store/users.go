@@ -14,6 +14,7 @@ type User struct {
 	Name  string        `json:"name"`
 	Roles []string      `json:"roles"`
 	Email string        `json:"email,omitempty"`
+	SSO   bool          `json:"sso,omitempty"`
 }
 
 // Login is a user with the hash of their password.
@@ -37,11 +38,15 @@ func (s *Store) AddUser(ctx context.Context, user User, passwordHash string, rec
 // RemoveUser takes the name as it is stored. It also ends the user's sessions and tokens.
 func (s *Store) RemoveUser(ctx context.Context, name string, record wire.Entry) error {
 	return s.write(ctx, func(t *tx) {
-		t.exec(`delete from tokens where owner = $1`, name)
-		if t.exec(`delete from users where name = $1`, name) {
+		if t.removeUser(name) {
 			t.putEntry("", record)
 		}
 	})
+}
+
+func (t *tx) removeUser(name string) bool {
+	t.exec(`delete from tokens where owner = $1`, name)
+	return t.exec(`delete from users where name = $1`, name)
 }
 
 // Users lists them by name.
@@ -70,12 +75,9 @@ func (t *tx) login(name string) Login {
 }
 
 // AddToken keeps the hash of a session's or a program's token. One without an end lasts until it is revoked.
-func (s *Store) AddToken(ctx context.Context, hash, owner string, ends time.Time, record wire.Entry) error {
-	return s.write(ctx, func(t *tx) {
-		t.exec(`delete from tokens where ends_at between 1 and ` + now)
-		t.exec(`insert into tokens (hash, owner, ends_at) values ($1, $2, $3)`, hash, owner, millis(ends))
-		t.putEntry("", record)
-	})
+func (a Accounts) AddToken(hash, owner string, ends time.Time) {
+	a.t.exec(`delete from tokens where ends_at between 1 and ` + now)
+	a.t.exec(`insert into tokens (hash, owner, ends_at) values ($1, $2, $3)`, hash, owner, millis(ends))
 }
 
 // Bearer returns whom a token stands for, and nobody if it is not valid.

@@ -68,6 +68,8 @@ var apiProbings = map[string]probing{
 	"POST /runs/{id}/retry":     tried("/runs/RUN/retry"),
 	"DELETE /notes":             tried("/notes?key=staff"),
 	"POST /users":               tried(`/users {"name": "eve", "roles": ["hr"]}`),
+	"PATCH /users/{id}":         tried(`/users/otto {"roles": ["hr"]}`),
+	"PUT /users/{id}/password":  tried("/users/hanna/password"),
 	"DELETE /users/{id}":        tried("/users/hanna"),
 	"POST /users/{id}/tokens":   tried("/users/hanna/tokens"),
 	"DELETE /users/{id}/tokens": tried("/users/hanna/tokens"),

@@ -101,3 +101,20 @@ func TestSomeoneWhoIsAddedAgainStillCountsOnce(t *testing.T) {
 	s.end(id)
 	assert.Len(t, s.erp.Payments(), 1)
 }
+
+func TestRolesAndPasswordsAreChangedInPlace(t *testing.T) {
+	s := builtInSite(t)
+	s.succeeds("user", "add", "anna", "--role", "sales", "--email", "anna@example.test")
+	assert.Regexp(t, `anna +cfo, controller +anna@example.test +password`, s.succeeds("user", "set", "anna", "--role", "cfo", "--role", "controller"))
+	assert.Regexp(t, `anna +anna@example.test +password`, s.succeeds("user", "set", "anna", "--role", ""))
+	assert.Contains(t, s.execute("starter", "user", "set", "anna").progress, "say what to change")
+	assert.Regexp(t, `shown only now: \w{20}`, s.succeeds("user", "password", "anna"))
+
+	own := s.command("starter", "user", "password", "anna", "--password-stdin")
+	own.Stdin = strings.NewReader(password + "\n")
+	require.NoError(t, own.Run())
+	s.startWorker()
+	s.visitor("anna")
+	assert.Regexp(t, `anna +anna@example.test +sso`, s.succeeds("user", "set", "anna", "--sso"))
+	assert.Regexp(t, `(?s)changed the roles of anna.*set a new password for anna.*moved anna to single sign-on`, s.succeeds("audit"))
+}
