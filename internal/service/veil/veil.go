@@ -81,7 +81,7 @@ func Over[T any](v *Veil, record T) T {
 // identifiers are the fields of records whose text is Bridle's or the project's, and that links and forms depend on.
 var identifiers = []string{
 	"ID", "Run", "Parent", "Workflow", "Version", "Step", "At", "Task", "Tool", "Event", "Execution", "Transcript", "Model",
-	"Roles", "Fixed", "For", "By", "NotBy", "EscalateTo", "People", "To", "ForwardedTo", "StandsInFor", "StartedBy", "Cost", "Template", "Field",
+	"Roles", "Fixed", "For", "By", "NotBy", "EscalateTo", "People", "To", "ForwardedTo", "StandsInFor", "StartedBy", "Cost", "Field",
 }
 
 // cover changes a place, but nothing that the place shares with the original.

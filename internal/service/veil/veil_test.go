@@ -40,12 +40,11 @@ func TestAValueIsHiddenHoweverATextSpellsIt(t *testing.T) {
 func TestEveryPartOfATaskIsCoveredAndTheOriginalKept(t *testing.T) {
 	v := knowing(t, `{"salary": 87654}`)
 	copied := func() value.Object { return value.Object{"amount": value.Whole(87654), "who": "Erika"} }
-	phrase := &wire.Phrase{Template: "Pay ${input.salary}", Values: []string{"87654"}}
 	task := wire.Task{
-		ID: "t-1", Kind: wire.ApprovalTask, Title: "Pay 87654", Phrase: phrase, Args: copied(), Show: []any{copied()}, Prefill: copied(),
-		About:    wire.About{Title: "Raise to 87654", Phrase: phrase, Labels: map[string]string{"pay": "87654", "salary": "about 88k"}},
+		ID: "t-1", Kind: wire.ApprovalTask, Title: "Pay 87654", Args: copied(), Show: []any{copied()}, Prefill: copied(),
+		About:    wire.About{Title: "Raise to 87654", Labels: map[string]string{"pay": "87654", "salary": "about 88k"}},
 		Sources:  []wire.Source{{Tool: "hr.pay", Args: copied()}},
-		Error:    &wire.Failure{Message: "87654 is much", Misses: []wire.Miss{{Field: "amount", Text: "not 87654", Phrase: phrase}}},
+		Error:    &wire.Failure{Message: "87654 is much", Misses: []wire.Miss{{Field: "amount", Text: "not 87654"}}},
 		Schema:   schema.Object(value.Object{"amount": value.Object{"type": "number", "default": value.Whole(87654)}}, "amount"),
 		Decision: &wire.Decision{By: "anna", Reason: "87654 is fair", Input: copied()},
 	}
@@ -55,7 +54,6 @@ func TestEveryPartOfATaskIsCoveredAndTheOriginalKept(t *testing.T) {
 	assert.NotContains(t, value.JSON(seen), "87654")
 	assert.Equal(t, value.Object{"amount": veil.Hidden, "who": "Erika"}, seen.Args)
 	assert.Equal(t, map[string]string{"pay": veil.Hidden, "salary": veil.Hidden}, seen.About.Labels)
-	assert.Equal(t, &wire.Phrase{Template: phrase.Template, Values: []string{veil.Hidden}}, seen.Phrase)
 	assert.Equal(t, []string{"amount"}, seen.Schema.Required())
 	assert.Equal(t, before, value.JSON(task))
 }
