@@ -22,8 +22,7 @@ const (
 func (v *visit) lookUp(tool string, args value.Object) (any, error) {
 	ctx, cancel := context.WithTimeout(v.r.Context(), lookupTime)
 	defer cancel()
-	result, err := v.engine.Project.Read(ctx, tool, args)
-	return v.records.Conceal(tool, result), err
+	return v.records.Read(ctx, tool, args)
 }
 
 func (v *visit) env() expr.Env {

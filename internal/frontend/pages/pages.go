@@ -17,6 +17,7 @@ import (
 	"github.com/bridle/bridle/internal/service/engine"
 	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/service/reload"
+	"github.com/bridle/bridle/internal/service/sso"
 )
 
 //go:embed templates assets
@@ -32,6 +33,7 @@ type site struct {
 	address string
 	log     *slog.Logger
 	guesses *guesses
+	sso     *sso.Client
 	drawers []drawing.Drawer
 	looks   looks
 }
@@ -68,6 +70,8 @@ var routes = map[string]func(*visit) error{
 	"POST /start/{id}":              (*visit).start,
 	"GET /files/{id}/{name}":        (*visit).download,
 	"GET /files/{id}/pages/{index}": (*visit).pageImage,
+	"GET /account":                  (*visit).account,
+	"POST /account":                 (*visit).changePassword,
 	"POST /sign-out":                (*visit).signOut,
 	"/":                             func(*visit) error { return noSuchPage() },
 }
@@ -76,9 +80,10 @@ var routes = map[string]func(*visit) error{
 func New(e engine.Services, address string, log *slog.Logger, drawers ...drawing.Drawer) http.Handler {
 	s, mux := &site{engine: e, address: address, log: log, guesses: newGuesses(), drawers: drawers}, http.NewServeMux()
 	mux.Handle("GET /assets/{name}", http.FileServerFS(files))
-	mux.Handle("GET /language/{id}", s.handle((*visit).chooseLanguage))
-	mux.Handle("GET /sign-in", s.handle((*visit).signInForm))
-	mux.Handle("POST /sign-in", s.handle((*visit).signIn))
+	s.sso = sso.NewClient(strings.TrimSuffix(address, "/") + ssoPath + "/callback")
+	for pattern, page := range openRoutes {
+		mux.Handle(pattern, s.handle(page))
+	}
 	for pattern, page := range routes {
 		mux.Handle(pattern, s.handle(func(v *visit) error { return v.signedIn(page) }))
 	}

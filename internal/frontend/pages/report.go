@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -51,7 +52,30 @@ func (v *visit) report() error {
 			return err
 		}
 	}
-	return v.render(http.StatusOK, "report", "Report", page)
+	return v.render(http.StatusOK, "report", v.Say("Report"), page)
+}
+
+// Cost says what was spent, and never passes off a call without a price as free.
+func (v *visit) Cost(s study.Spending) string {
+	switch {
+	case s.Unpriced == 0:
+		return v.Number(s.Priced())
+	case s.Priced() == "":
+		return v.Say("unknown")
+	default:
+		return v.Say("over {cost}", v.Number(s.Priced()))
+	}
+}
+
+// Share writes a count as a part of the times.
+func (v *visit) Share(f study.Figures, count int) string {
+	return v.Say("{number}%", fmt.Sprintf("%.0f", f.Percent(count)))
+}
+
+// Split says how the times have ended.
+func (v *visit) Split(f study.Figures) string {
+	return v.Say("{untouched} untouched, {model} with a model, {person} with a person, {failed} failed, {cancelled} cancelled",
+		f.Untouched, f.WithModel, f.WithPerson, f.Failed, f.Cancelled)
 }
 
 func chartOf(busy []study.Day, since time.Time, days int) chart {

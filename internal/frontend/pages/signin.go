@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -12,18 +13,26 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
+	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
 )
 
 const cookieName = "bridle-session"
 
-func (v *visit) session() string {
-	if cookie, err := v.r.Cookie(cookieName); err == nil {
-		return cookie.Value
-	}
-	return ""
+// openRoutes need no sign-in.
+var openRoutes = map[string]func(*visit) error{
+	"GET /language/{id}":           (*visit).chooseLanguage,
+	"GET /sign-in":                 (*visit).signInForm,
+	"POST /sign-in":                (*visit).signIn,
+	"GET " + ssoPath:               (*visit).goToProvider,
+	"GET " + ssoPath + "/callback": (*visit).comeFromProvider,
 }
+
+// Routes lists the pattern of every page.
+func Routes() []string { return slices.Concat(value.Keys(openRoutes), value.Keys(routes)) }
+
+func (v *visit) session() string { return v.cookie(cookieName) }
 
 func (v *visit) signedIn(page func(*visit) error) (err error) {
 	v.User, err = v.engine.People.Bearer(v.r.Context(), v.session())
@@ -33,11 +42,19 @@ func (v *visit) signedIn(page func(*visit) error) (err error) {
 	if v.User.Name == "" && v.r.Method == http.MethodGet {
 		return v.redirect("/sign-in?next=" + url.QueryEscape(v.r.URL.RequestURI()))
 	} else if v.User.Name == "" {
-		return v.render(http.StatusUnauthorized, "sign-in", "Sign in", signInPage{Problem: "You were signed out, so nothing was done."})
+		return v.renderSignIn(http.StatusUnauthorized, signInPage{Next: v.formAddress(), Problem: v.Say("You were signed out, so nothing was done.")})
 	}
 	v.records, v.project = v.engine.For(v.User), v.engine.Project.Current()
 	v.zone, v.Faults = v.project.Calendar().Location(), v.records.Faults()
 	return page(v)
+}
+
+// formAddress is that of the page whose form was sent.
+func (v *visit) formAddress() string {
+	if from, err := url.Parse(v.r.Referer()); err == nil && from.Path != "" {
+		return from.RequestURI()
+	}
+	return v.Here()
 }
 
 // isLocal reports whether the browser is on this machine, where there is no network to listen in on.
@@ -51,48 +68,67 @@ func (v *visit) setSession(token string, seconds int) {
 }
 
 type signInPage struct {
-	Name, Next, Problem string
-	Nobody, NeedsHTTPS  bool
+	Name, Next, Problem     string
+	SSO, Nobody, NeedsHTTPS bool
 }
 
 func (v *visit) signInForm() error {
+	return v.renderSignIn(http.StatusOK, signInPage{Next: v.Query("next")})
+}
+
+func (v *visit) renderSignIn(status int, page signInPage) error {
 	users, err := v.engine.People.Everyone(v.r.Context())
 	if err != nil {
 		return err
 	}
-	return v.render(http.StatusOK, "sign-in", "Sign in", signInPage{
-		Next: v.Query("next"), Nobody: len(users) == 0, NeedsHTTPS: !v.isLocal() && !strings.HasPrefix(v.address, "https:"),
-	})
+	page.SSO = v.engine.Project.Current().SSO != nil
+	page.Nobody = !slices.ContainsFunc(users, func(user people.Person) bool { return !user.SSO })
+	page.NeedsHTTPS = !v.isLocal() && !strings.HasPrefix(v.address, "https:")
+	return v.render(status, "sign-in", v.Say("Sign in"), page)
 }
 
 // ownPath leaves out what a browser would read as another host.
-var ownPath = regexp.MustCompile(`^/\w[\w/%.?=&+:@~-]*$`)
+var ownPath = regexp.MustCompile(`^/[\w?][\w/%.?=&+:@~-]*$`)
 
 func (v *visit) signIn() error {
 	if err := v.readForm(maxForm); err != nil {
 		return err
 	}
 	page := signInPage{Name: strings.TrimSpace(v.r.PostFormValue("name")), Next: v.r.PostFormValue("next")}
-	client, _, _ := net.SplitHostPort(v.r.RemoteAddr)
-	refund, allowed := v.guesses.take(string(wire.PersonIDOf(page.Name)), client)
-	if !allowed {
-		page.Problem = "Too many failed attempts. Wait a minute."
-		v.w.Header().Set("Retry-After", "60")
-		return v.render(http.StatusTooManyRequests, "sign-in", "Sign in", page)
+	refund, refusal := v.guess(page.Name)
+	if refusal != "" {
+		page.Problem = refusal
+		return v.renderSignIn(http.StatusTooManyRequests, page)
 	}
 	token, err := v.engine.People.SignIn(v.r.Context(), page.Name, v.r.PostFormValue("password"))
 	if err != nil {
 		return err
 	} else if token == "" {
-		page.Problem = "The name or the password is wrong."
-		return v.render(http.StatusUnauthorized, "sign-in", "Sign in", page)
+		page.Problem = v.Say("The name or the password is wrong.")
+		return v.renderSignIn(http.StatusUnauthorized, page)
 	}
 	refund()
-	v.setSession(token, int(people.SessionLength.Seconds()))
-	if !ownPath.MatchString(page.Next) {
-		page.Next = "/"
+	return v.enter(token, page.Next)
+}
+
+// guess counts an attempt at someone's password, unless it says why there can be none now.
+func (v *visit) guess(name string) (refund func(), refusal string) {
+	client, _, _ := net.SplitHostPort(v.r.RemoteAddr)
+	refund, allowed := v.guesses.take(string(wire.PersonIDOf(name)), client)
+	if !allowed {
+		v.w.Header().Set("Retry-After", "60")
+		return nil, v.Say("Too many failed attempts. Wait a minute.")
 	}
-	return v.redirect(page.Next)
+	return refund, ""
+}
+
+// enter gives the browser its session, and sends it on to a page.
+func (v *visit) enter(token, next string) error {
+	v.setSession(token, int(people.SessionLength.Seconds()))
+	if !ownPath.MatchString(next) {
+		next = "/"
+	}
+	return v.redirect(next)
 }
 
 func (v *visit) signOut() error {

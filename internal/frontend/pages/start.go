@@ -14,12 +14,14 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
-	"github.com/bridle/bridle/internal/service/people"
 )
 
 func (v *visit) workflows() error {
 	return v.render(http.StatusOK, "workflows", v.Say("Start a run"), v.workflowChoices())
 }
+
+// Starts reports whether the visitor can start a workflow.
+func (v *visit) Starts(workflow api.CatalogItem) bool { return v.records.Starts(workflow) }
 
 type startPage struct {
 	api.CatalogItem
@@ -57,7 +59,7 @@ func (v *visit) startForm() error {
 }
 
 func (v *visit) start() error {
-	if err := v.User.Can(people.StartRuns); err != nil { // before a large form is read
+	if err := v.records.MayStart(v.id()); err != nil { // before a large form is read
 		return err
 	}
 	page, err := v.startPage()

@@ -12,9 +12,7 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
-	"github.com/bridle/bridle/internal/service/people"
 )
 
 type viewPage struct {
@@ -137,7 +135,7 @@ func (v *visit) cellsOf(view *plan.View, env expr.Env) (cells []shown, _ error) 
 	}
 	var actions shown
 	for _, action := range view.Actions {
-		if _, err := api.Find(v.workflowChoices(), "workflow", action.Workflow); err != nil || !v.Can(people.StartRuns) {
+		if v.records.MayStart(action.Workflow) != nil {
 			continue
 		}
 		offered, err := cmp.Or(action.If, "true").Holds(env)

@@ -1,15 +1,18 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
 	"github.com/bridle/bridle/internal/service/reload"
+	"github.com/bridle/bridle/internal/service/veil"
 )
 
 // Catalog returns what the project offers the person, as its files have it now.
@@ -31,13 +34,18 @@ func (r *Reader) Faults() string {
 	return faults
 }
 
+// Starts reports whether the person can start a workflow of their catalog.
+func (r *Reader) Starts(workflow api.CatalogItem) bool {
+	return r.person.Can(people.StartRuns) == nil && (workflow.StartRoles == nil || !r.lacks(workflow.StartRoles))
+}
+
 // MayStart returns nil, or why the person cannot start a workflow.
 func (r *Reader) MayStart(workflow string) error {
 	if err := r.person.Can(people.StartRuns); err != nil {
 		return err
 	}
 	item, err := api.Find(r.Catalog().Workflows, "workflow", workflow)
-	if err == nil && item.StartRoles != nil && r.lacks(item.StartRoles) {
+	if err == nil && !r.Starts(item) {
 		return wire.Fail(wire.Denied, "start_for_other_role", "workflow {workflow} is started by the role {roles}, which {person} does not hold",
 			workflow, value.Choices(item.StartRoles), r.person.Name)
 	}
@@ -52,14 +60,30 @@ func (r *Reader) Call(ctx context.Context, tool string, args value.Object) (any,
 	if _, err := api.Find(r.Catalog().Tools, "tool", tool); err != nil {
 		return nil, err
 	}
+	return r.Read(ctx, tool, args)
+}
+
+// Read uses a read tool, as for a page that the project has declared. It takes no value for a field that is hidden
+// from the person, since what it finds would confirm a guess.
+func (r *Reader) Read(ctx context.Context, tool string, args value.Object) (any, error) {
+	definition := cmp.Or(r.project.Current().Tools[tool], &plan.Tool{})
+	kept := r.fieldsKept(definition.Returns.Marks())
+	if slices.ContainsFunc(kept, func(field string) bool { return args[field] != nil }) || !r.seesAll() && isVeiled(args) {
+		return nil, wire.Fail(wire.Denied, "read_by_hidden_value", "that would look something up by a value that is hidden from you")
+	}
 	if err := r.reachFilesIn(ctx, args); err != nil {
 		return nil, err
 	}
 	result, err := r.project.activities.Try(ctx, tool, args)
-	if failure, ok := errors.AsType[*wire.Failure](err); ok && r.veilOverResult(tool, nil) != nil {
+	if kept == nil {
+		return result, err
+	}
+	if failure, ok := errors.AsType[*wire.Failure](err); ok { // it may quote the result
 		return nil, wire.Fail(failure.Kind, "failure_hidden", "{tool} has failed ({kind}); why is shown only to those who may see all of its result", tool, failure.Kind)
 	}
-	return r.Conceal(tool, result), err
+	v := veil.New(kept)
+	v.Learn(result)
+	return veil.Over(v, result), err
 }
 
 // CatalogOf returns what one version of a project offers.

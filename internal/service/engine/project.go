@@ -10,7 +10,6 @@ import (
 	"github.com/bridle/bridle/agentstep"
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/language/compiler"
-	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/service/reload"
 	"github.com/bridle/bridle/internal/tools"
 )
@@ -59,9 +58,4 @@ func (p *Project) Path(name string) string { return tools.Folders{Project: p.sou
 // Today is the date in the project's time zone.
 func (p *Project) Today() string {
 	return time.Now().In(p.Current().Calendar().Location()).Format(time.DateOnly)
-}
-
-// Read uses a read tool for a page that the project has declared, through the same gate as any call.
-func (p *Project) Read(ctx context.Context, tool string, args value.Object) (any, error) {
-	return p.activities.Try(ctx, tool, args)
 }

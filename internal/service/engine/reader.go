@@ -156,22 +156,5 @@ func shown[T any](ctx context.Context, r *Reader, run string, record T, ifHidden
 	}
 }
 
-// Conceal hides the sensitive fields in a tool's result.
-func (r *Reader) Conceal(tool string, result any) any {
-	return veil.Over(r.veilOverResult(tool, result), result)
-}
-
-func (r *Reader) veilOverResult(tool string, result any) *veil.Veil {
-	definition := r.project.Current().Tools[tool]
-	if definition == nil {
-		return nil
-	}
-	v := veil.New(r.fieldsKept(definition.Returns.Marks()))
-	if v != nil {
-		v.Learn(result)
-	}
-	return v
-}
-
 // isVeiled reports whether users' JSON has the stand-in of a hidden value.
 func isVeiled(data any) bool { return strings.Contains(value.JSON(data), veil.Hidden) }

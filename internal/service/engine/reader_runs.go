@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -230,8 +231,11 @@ func (r *Reader) newVeils() func(ctx context.Context, run string) (*veil.Veil, b
 	}
 }
 
-// fixingHidden keeps a form from offering an argument for editing that the person does not see whole.
+// fixingHidden keeps a form from offering for editing what the person does not see whole.
 func fixingHidden(seen, task wire.Task) wire.Task {
+	if prefill, ok := seen.Prefill.(value.Object); ok && !value.Equal(prefill, task.Prefill) {
+		maps.DeleteFunc(prefill, func(_ string, field any) bool { return isVeiled(field) })
+	}
 	for _, name := range value.Keys(task.Args) {
 		if isVeiled(seen.Args[name]) && !value.Equal(seen.Args[name], task.Args[name]) && !slices.Contains(seen.Fixed, name) {
 			seen.Fixed = append(slices.Clip(seen.Fixed), name)

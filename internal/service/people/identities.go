@@ -14,9 +14,9 @@ import (
 // An Identity is someone for whom a provider of single sign-on has vouched.
 type Identity struct {
 	// Subject stands for them for good, at that provider alone. Their name there may change.
-	Subject     string
-	Name, Email string
-	Roles       []string
+	Subject       string
+	Name, Email   string
+	Groups, Roles []string
 	// Admitted is set if they are in a group that the project lists.
 	Admitted bool
 }

@@ -40,7 +40,7 @@ func (c claims) identity(settings *plan.SSO, subject string) people.Identity {
 	if verified := c["email_verified"]; verified == false || verified == "false" {
 		delete(c, "email") // anyone could have typed it
 	}
-	identity := people.Identity{Subject: subject, Name: c.text(nameClaim(settings)), Email: c.text("email")}
-	identity.Roles, identity.Admitted = settings.RolesOf(c.texts(groupsClaim(settings)))
+	identity := people.Identity{Subject: subject, Name: c.text(nameClaim(settings)), Email: c.text("email"), Groups: c.texts(groupsClaim(settings))}
+	identity.Roles, identity.Admitted = settings.RolesOf(identity.Groups)
 	return identity
 }

@@ -67,7 +67,7 @@ func TestGroupsGiveRoles(t *testing.T) {
 	} {
 		identity, err := r.signIn(value.Object{"groups": c.groups}, nil)
 		require.NoError(t, err)
-		assert.Equal(t, people.Identity{Subject: identity.Subject, Name: "anna", Email: "anna@example.test", Roles: c.roles, Admitted: c.admitted}, identity)
+		assert.Equal(t, people.Identity{Subject: identity.Subject, Name: "anna", Email: "anna@example.test", Groups: identity.Groups, Roles: c.roles, Admitted: c.admitted}, identity)
 	}
 }
 

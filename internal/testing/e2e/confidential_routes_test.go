@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/internal/frontend/pages"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
@@ -49,7 +50,7 @@ var apiProbings = map[string]probing{
 	"POST /files":               tried("/files?name=a.txt text"),
 	"POST /runs":                tried(`/runs {"workflow": "WORKFLOW", "id": "new"}`, `/runs {"workflow": "raise", "id": "RUN"}`),
 	"POST /workflows/{id}/rank": tried("/workflows/WORKFLOW/rank {}"),
-	"POST /tools/{id}/call":     tried("/tools/staff.get/call {}", "/tools/staff.list/call {}"),
+	"POST /tools/{id}/call":     tried("/tools/staff.get/call {}", "/tools/staff.broken/call {}", `/tools/staff.list/call {"iban": "GUESS"}`),
 	"POST /events":              tried(`/events {"event": "returned", "key": "cake"}`, `/events {"event": "returned", "key": "a", "data": {"name": "a", "size": 1, "sha256": "FILE"}}`),
 	"POST /tasks/{id}/answer":   tried(`/tasks/TASK/answer {"input": {"sure": 1}}`, `/tasks/TASK/answer {"input": {"sure": true}}`),
 	"POST /tasks/{id}/approve":  tried(`/tasks/TASK/approve {"edit": {"amount": 1}}`, "/tasks/TASK/approve"),
@@ -87,6 +88,40 @@ func TestNoRouteOfTheAPITellsWhatIsConfidential(t *testing.T) {
 		}
 	}
 	s.probe(routes, apiProbings, hanna, otto)
+}
+
+var pageProbings = map[string]probing{
+	"GET /{$}":                      tells("/", "/?whose=all", "/?whose=all&search=GUESS", "/?whose=all&workflow=WORKFLOW"),
+	"GET /tasks/{id}":               tells("/tasks/TASK"),
+	"GET /runs":                     tells("/runs", "/runs?search=GUESS", "/runs?outcome=GUESS", "/runs?workflow=WORKFLOW"),
+	"GET /runs/{id}":                tells("/runs/RUN"),
+	"GET /transcripts/{id}":         tells("/transcripts/TRANSCRIPT"),
+	"GET /report":                   tells("/report", "/report?workflow=WORKFLOW"),
+	"GET /views/{id}":               tells("/views/staff", "/views/staff?csv=", "/views/staff?f.iban=GUESS", "/views/broken"),
+	"GET /start":                    tells("/start"),
+	"GET /start/{id}":               tells("/start/WORKFLOW"),
+	"GET /files/{id}/{name}":        tells("/files/FILE/a", "/files/FILE/a?show", "/files/FILE/a?inside=0"),
+	"GET /files/{id}/pages/{index}": tells("/files/FILE/pages/0"),
+	"GET /account":                  tried("/account"),
+	"GET /language/{id}":            tried("/language/en?next=/runs/RUN"),
+	"GET /sign-in":                  tried("/sign-in?next=/runs/RUN"),
+	"GET /sign-in/sso":              tried("/sign-in/sso"),
+	"GET /sign-in/sso/callback":     tried("/sign-in/sso/callback"),
+	"/":                             tried("/RUN"),
+
+	"POST /tasks/{id}":        tried("/tasks/TASK action=answer", "/tasks/TASK action=answer&f.sure=true", "/tasks/TASK action=edit&f.who=Eve&f.amount=1", "/tasks/TASK action=approve"),
+	"POST /runs/{id}/cancel":  tried("/runs/RUN/cancel"),
+	"POST /runs/{id}/migrate": tried("/runs/RUN/migrate"),
+	"POST /runs/{id}/retry":   tried("/runs/RUN/retry"),
+	"POST /start/{id}":        tried("/start/WORKFLOW f.who=Eve"),
+	"POST /account":           tried("/account"),
+	"POST /sign-in":           tried("/sign-in name=otto&password=a+long+password&next=/runs/raise-asks"),
+	"POST /sign-out":          tried("/sign-out"),
+}
+
+func TestNoPageTellsWhatIsConfidential(t *testing.T) {
+	s := newPersonnelSite(t)
+	s.probe(pages.Routes(), pageProbings, s.visitor("hanna"), s.visitor("otto"))
 }
 
 // A reply is what a request has got in the end.

@@ -31,11 +31,13 @@ tools:
     input: {who: {type: string, default: Erika}}
     returns: {type: object, required: [name, iban], properties: {name: string, iban: {type: string, sensitive: [hr]}}}
     http: {method: GET, path: /staff, query: {who: "${args.who}"}}
-  staff.list:
+  staff.list: &list
     effect: read
     connection: staff
+    input: {iban: {type: string, default: ""}}
     returns: {type: array, items: {type: object, required: [name, iban], properties: {name: string, iban: {type: string, sensitive: [hr]}}}}
-    http: {method: GET, path: /all}
+    http: {method: GET, path: /all, query: {iban: "${args.iban}"}}
+  staff.broken: {<<: *list, http: {method: GET, path: /broken}}
   staff.set:
     effect: write
     connection: staff
@@ -48,7 +50,10 @@ views:
   staff:
     title: Staff
     call: staff.list
+    filters: [iban]
     columns: [{title: Name, value: "${row.name}"}, {title: Account, value: "${row.iban}"}]
+    actions: [{title: Let go, workflow: dismissal, with: {who: "${row.name}"}}]
+  broken: {title: Broken, call: staff.broken, columns: [{title: Name, value: "${row.name}"}]}
 -- workflows/dismissal.yaml --
 name: dismissal
 roles: {see: [hr]}
@@ -113,12 +118,17 @@ func emptyPersonnelSite(t *testing.T) *personnelSite {
 	s := &personnelSite{site: emptySite(t), saved: make(chan string, 100)}
 	staff := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		answer := `{"name": "Erika", "iban": "` + iban + `"}`
-		if body, _ := io.ReadAll(r.Body); r.Method == http.MethodPost {
+		w.Header().Set("Content-Type", "application/json")
+		switch body, _ := io.ReadAll(r.Body); {
+		case r.Method == http.MethodPost:
 			s.saved <- string(body)
-		} else if r.URL.Path == "/all" {
+		case r.URL.Path == "/broken":
+			w.WriteHeader(http.StatusConflict)
+		case !strings.Contains(iban, r.URL.Query().Get("iban")):
+			answer = "[]"
+		case r.URL.Path == "/all":
 			answer = "[" + answer + "]"
 		}
-		w.Header().Set("Content-Type", "application/json")
 		_, _ = io.WriteString(w, answer)
 	}))
 	t.Cleanup(staff.Close)

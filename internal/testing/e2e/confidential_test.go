@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -57,13 +58,33 @@ func TestSomeoneApprovesAWriteWithoutSeeingOrChangingItsSensitiveValues(t *testi
 	}
 	_, err = s.otto.Decide(t.Context(), wire.Decision{Task: id, Action: wire.Approve, Input: value.Merge(seen.Args, value.Object{"who": "Erika M."})})
 	require.NoError(t, err)
-	if run := s.await("r", func(run wire.Run) bool { return run.Status != wire.Running }); len(run.Tasks) > 0 {
-		s.decide(run.Tasks[0], wire.Approve, nil)
-	}
 	assert.JSONEq(t, `{"who": "Erika M.", "amount": `+salary+`, "note": "to `+iban+`"}`, <-s.saved)
 	for _, request := range s.model.Requests() {
 		assert.NotContains(t, value.JSON(request.Tools), "sensitive")
 	}
+}
+
+func TestThePagesOfferOnlyWhatSomeoneMayStartOrChange(t *testing.T) {
+	s, b := emptyPersonnelSite(t), newBrowser(t)
+	s.open()
+	asked := s.begin("raise", "r")
+	b.do(chromedp.Navigate(s.api.URL + "/start/raise"))
+	b.signIn("otto")
+	assert.Contains(t, b.text(), "Only these roles can start it: Hr")
+
+	b.do(chromedp.Navigate(s.api.URL + "/tasks/" + asked.ID))
+	assert.Contains(t, b.text(), "Pay ••• to •••?")
+	assert.Empty(t, b.holds("f.bonus"))
+	b.inspect("veiled-question")
+	b.enter("f.sure", "true")
+	b.press("Answer")
+
+	b.do(chromedp.Navigate(s.api.URL + "/tasks/" + s.task("r").ID))
+	b.click(".instead summary")
+	b.inspect("veiled-approval")
+	b.enter("f.who", "Erika M.")
+	b.press("Approve with these changes")
+	assert.JSONEq(t, `{"who": "Erika M.", "amount": `+salary+`, "note": "to `+iban+`"}`, <-s.saved)
 }
 
 func TestRunsStayConfidentialWhenTheirWorkflowIsGone(t *testing.T) {

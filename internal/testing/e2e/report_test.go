@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/bridle/bridle/internal/analysis/study"
@@ -37,4 +38,17 @@ steps:
 	assert.Regexp(t, `again +model .* 1100 +unknown`, text)
 	assert.Regexp(t, `pause +sleep +1 +- +- +- +- +1 `, text)
 	assert.Contains(t, text, "open runs have used so far: 2200 tokens, cost over 0.0028.\nCalls of a model without a price: 1.")
+
+	s.addUser("anna")
+	b := newBrowser(t)
+	b.do(chromedp.Navigate(s.api.URL + "/report"))
+	b.signIn("anna")
+	assert.Regexp(t, `(?s)No model, no person\s+33%.*Failed\s+33%\s+Cancelled\s+33%.*Cost\s+over 0.0028.*open runs have used so far: 2200 tokens.*missing here: 1`, b.text())
+	b.inspect("report")
+	b.press("Deutsch")
+	assert.Contains(t, b.text(), "über 0,0028")
+	b.inspect("report")
+	b.press("Schritte und Empfehlungen")
+	assert.Regexp(t, `again\s+model\s+0\s+1100\s+unbekannt`, b.text())
+	b.accessible("report-steps")
 }
