@@ -132,6 +132,7 @@ func TestPagesThatChangeSomethingNeedARole(t *testing.T) {
 		"POST /runs/{id}/cancel":  {"auditor": "needs the role operator", "anna": "needs the role operator"},
 		"POST /runs/{id}/retry":   {"auditor": "needs the role operator", "anna": "needs the role operator"},
 		"POST /runs/{id}/migrate": {"auditor": "needs the role operator", "anna": "needs the role operator"},
+		"POST /account":           {},
 		"POST /sign-out":          {},
 	}
 	for pattern := range routes {

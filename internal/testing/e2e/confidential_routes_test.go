@@ -239,9 +239,9 @@ func (s *personnelSite) learns(ask asker, method string, p probe, about subject)
 	got := ask(method, probe(blank.ReplaceAllLiteralString(string(p), about.name)))
 	require.Less(s.tb, got.status, http.StatusInternalServerError, "%s %s: %s", method, p, got.body)
 	if about.decoy != "" {
-		got.body = strings.ReplaceAll(got.body, about.name, "?")
 		decoy := ask(method, probe(blank.ReplaceAllLiteralString(string(p), about.decoy)))
-		if decoy.body = strings.ReplaceAll(decoy.body, about.decoy, "?"); got != decoy {
+		got.body, decoy.body = withoutEcho(got.body, about.name), withoutEcho(decoy.body, about.decoy)
+		if got != decoy {
 			return "that it exists: " + got.body + "\nand not: " + decoy.body
 		}
 	}
@@ -249,6 +249,10 @@ func (s *personnelSite) learns(ask asker, method string, p probe, about subject)
 		return got.body[max(found[0]-200, 0):found[1]]
 	}
 	return ""
+}
+
+func withoutEcho(body, asked string) string {
+	return regexp.MustCompile("(?i)"+regexp.QuoteMeta(asked)).ReplaceAllString(body, "?")
 }
 
 // hiddenRecords returns the hidden runs as an admin sees them.
