@@ -19,6 +19,9 @@ func (v *visit) decide() error {
 	if err != nil {
 		return err
 	}
+	if v.r.PostForm.Has("remark") {
+		return v.remark(page)
+	}
 	decision, err := page.decision(v.r.PostForm, v.User)
 	if err == nil {
 		_, err = v.engine.Runner.Decide(v.r.Context(), v.User, decision)

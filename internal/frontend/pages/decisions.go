@@ -24,6 +24,9 @@ func (v *visit) decisions(timeline []wire.Entry, d display, wanted func(wire.Ent
 	})
 	for _, entry := range entries[max(len(entries)-latest, 0):] {
 		one := decided{Entry: entry, Text: v.sentence(message.Message{Code: entry.Code, Params: entry.Params, Text: entry.Text}), Rejected: rejects(entry)}
+		if entry.StandsInFor != "" {
+			one.Text += " " + v.Say("In place of {absent}.", entry.StandsInFor)
+		}
 		if entry.Action == wire.Approve && entry.Result != nil {
 			// The journal may have only the beginning of the arguments.
 			if task, err := v.records.Task(v.r.Context(), entry.Task); err == nil && task.Decision != nil && task.Edits(*task.Decision) {

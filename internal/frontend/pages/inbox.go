@@ -19,6 +19,8 @@ type inboxPage struct {
 	Total     int
 	Kinds     []wire.TaskKind
 	Workflows []api.CatalogItem
+	// Asking has the ids of the tasks about which the visitor was asked.
+	Asking map[string]bool
 	paging
 }
 
@@ -32,6 +34,10 @@ func (v *visit) inbox() (err error) {
 		filter.DueBefore = v.engine.Project.Today()
 	}
 	page.Tasks, page.Total, err = v.records.Tasks(v.r.Context(), filter)
+	if err != nil {
+		return err
+	}
+	page.Asking, err = v.records.Asking(v.r.Context())
 	if err != nil {
 		return err
 	}

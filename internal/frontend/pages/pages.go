@@ -57,6 +57,8 @@ var routes = map[string]func(*visit) error{
 	"GET /{$}":                      (*visit).inbox,
 	"GET /tasks/{id}":               (*visit).task,
 	"POST /tasks/{id}":              (*visit).decide,
+	"GET /stand-ins":                (*visit).standIns,
+	"POST /stand-ins":               (*visit).changeStandIns,
 	"GET /runs":                     (*visit).runs,
 	"GET /runs/{id}":                (*visit).run,
 	"POST /runs/{id}/migrate":       (*visit).migrate,

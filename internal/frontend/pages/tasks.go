@@ -19,6 +19,8 @@ type taskPage struct {
 	Earlier    []decided
 	UsedModel  bool
 
+	Conversation conversation
+
 	// Barred is why the visitor cannot decide. HasAgreed is set if they cannot approve once more.
 	Barred    string
 	HasAgreed bool
@@ -100,10 +102,13 @@ func (v *visit) renderTask(status int, page taskPage) error {
 		return entry.Task == task.ID || entry.Step == task.Step && task.Kind == wire.ApprovalTask && !entry.At.After(task.CreatedAt)
 	})
 
-	if refusal := task.Admit(v.User.Decider(), false); refusal != nil {
+	if err := v.readConversation(task, &page.Conversation); err != nil {
+		return err
+	}
+	if refusal := task.Admit(page.Conversation.As, false); refusal != nil {
 		page.Barred = v.sentence(refusal.Said())
 	} else if task.State == wire.TaskOpen {
-		page.HasAgreed = task.Admit(v.User.Decider(), true) != nil
+		page.HasAgreed = task.Admit(page.Conversation.As, true) != nil
 		page.Offers, page.Sources = v.offers(v.project.StepAt(page.run.Workflow, task.Step), &page.Form), v.sources(task, d)
 	}
 	return v.render(status, "task", v.TitleOf(task).Text, page)
@@ -137,13 +142,9 @@ func (v *visit) ReasonFor(task wire.Task) problem {
 // Demanded says why a rule asks for approval, and whose.
 func (v *visit) Demanded(demand wire.Demand) (said struct{ Why, Whose string }) {
 	said.Why, _ = v.Message(message.Message{Code: demand.Code, Params: demand.Params, Text: v.Text(demand.Reason)})
-	roles := []string{demand.By}
-	if demand.Escalated {
-		roles = append(roles, demand.EscalateTo)
-	}
 	said.Whose = v.Say("Approvals needed: {count}", demand.Count)
-	if demand.By != "" {
-		said.Whose += " · " + v.Roles(roles)
+	if whom := demand.Addressees(); len(whom.Names()) > 0 && !slices.Contains(whom.Roles, wire.AnyRole) {
+		said.Whose += " · " + v.Addressees(whom.People, whom.Roles)
 	}
 	if len(demand.NotBy) > 0 {
 		said.Whose += " · " + v.Say("not {people}", strings.Join(demand.NotBy, ", "))

@@ -156,6 +156,11 @@ func (r *Reader) Remarks(ctx context.Context, id string) ([]api.Remark, error) {
 	return shown(ctx, r, task.Run, remarks, unknownTask(id))
 }
 
+// Asking returns the ids of the open tasks that wait for the person's reply, as a set.
+func (r *Reader) Asking(ctx context.Context) (map[string]bool, error) {
+	return r.store.Asking(ctx, r.person.ID)
+}
+
 // Colleagues are the names that a person can choose from for a task.
 type Colleagues struct{ ToForward, ToAsk []string }
 

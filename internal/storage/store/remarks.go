@@ -43,3 +43,14 @@ func (s *Store) AddRemark(ctx context.Context, task wire.Task, remark api.Remark
 	})
 	return added, err
 }
+
+// Asking returns the ids of the open tasks that wait for a person's reply, as a set.
+func (s *Store) Asking(ctx context.Context, person wire.PersonID) (map[string]bool, error) {
+	ids := map[string]bool{}
+	return ids, s.read(ctx, func(t *tx) {
+		for _, id := range each(t, column[string], `select tasks.id from remarks join tasks on tasks.run = remarks.run and tasks.step = remarks.step
+			where awaited = $1 and state = 'open'`, string(person)) {
+			ids[id] = true
+		}
+	})
+}
