@@ -133,6 +133,7 @@ func TestPagesThatChangeSomethingNeedARole(t *testing.T) {
 		"POST /runs/{id}/retry":   {"auditor": "needs the role operator", "anna": "needs the role operator"},
 		"POST /runs/{id}/migrate": {"auditor": "needs the role operator", "anna": "needs the role operator"},
 		"POST /account":           {},
+		"POST /stand-ins":         {"auditor": "has no role"},
 		"POST /sign-out":          {},
 	}
 	for pattern := range routes {

@@ -29,6 +29,11 @@ type conversation struct {
 // MaxText is how many characters a remark can have.
 func (conversation) MaxText() int { return api.MaxRemark }
 
+// HasText reports whether there is something that a person should read before they decide.
+func (c conversation) HasText() bool {
+	return slices.ContainsFunc(c.Remarks, func(remark api.Remark) bool { return remark.Text != "" })
+}
+
 // DraftOf returns what the form for a kind of remark holds.
 func (c conversation) DraftOf(kind api.RemarkKind) (draft api.RemarkRequest) {
 	if kind == c.Refused {

@@ -107,6 +107,9 @@ func (v *visit) renderTask(status int, page taskPage) error {
 	}
 	if refusal := task.Admit(page.Conversation.As, false); refusal != nil {
 		page.Barred = v.sentence(refusal.Said())
+		if page.Conversation.Askers != nil {
+			page.Barred = v.Say("You can reply below. Someone else decides.")
+		}
 	} else if task.State == wire.TaskOpen {
 		page.HasAgreed = task.Admit(page.Conversation.As, true) != nil
 		page.Offers, page.Sources = v.offers(v.project.StepAt(page.run.Workflow, task.Step), &page.Form), v.sources(task, d)

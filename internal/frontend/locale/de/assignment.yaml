@@ -2,7 +2,7 @@
 Add the comment: Kommentar hinzufügen
 Ask a colleague: Rückfrage stellen
 Colleague: Person
-Colleagues: Abstimmung
+Colleagues: Rücksprache
 Forward: Weiterleiten
 Forward the task: Aufgabe weiterleiten
 In place of {absent}.: In Vertretung für {absent}.
@@ -11,11 +11,13 @@ Read it: Lesen
 Reply: Auf die Rückfrage antworten
 Send the question: Rückfrage senden
 Send the reply: Antwort senden
+Something has been written about this task.: Zu dieser Aufgabe gibt es Anmerkungen.
 They can reply. Who decides stays the same.: Die Person kann antworten. Wer entscheidet, ändert sich nicht.
-This task is for {names}.: Diese Aufgabe ist für {names}.
+This task is {whose}: Diese Aufgabe ist {whose}
 This task was forwarded to {person}.: Diese Aufgabe wurde an {person} weitergeleitet.
 Too few of the people who have an account can decide this. An admin can add them, or decide it.: Zu wenige Personen mit einem Konto können das entscheiden. Ein Admin kann sie anlegen oder selbst entscheiden.
 Write a comment: Kommentar schreiben
+You can reply below. Someone else decides.: Sie können unten antworten. Die Entscheidung trifft jemand anderes.
 You decide this in place of {absent}.: Sie entscheiden das in Vertretung für {absent}.
 You have a question from {people}.: Sie haben eine Rückfrage von {people}.
 Your comment: Ihr Kommentar
