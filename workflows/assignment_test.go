@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
 func TestAQuestionGoesToTheOwnerWithinTheirLimit(t *testing.T) {
@@ -103,4 +104,19 @@ func TestARuleWhoseApproversCannotBeWorkedOutDenies(t *testing.T) {
 	r := approving(t, `by: "${['controller'][int(args.amount)]}"`)
 	failed(t, r.run(), wire.Denied, "since the rule at")
 	assert.Empty(t, r.erp.Payments())
+}
+
+func TestAnAgentsQuestionAndItsHandOverGoToThoseNamed(t *testing.T) {
+	r := agent(t, `ask: true
+limits: {turns: 1}
+by: {people: "${['an', 'na'].join('')}"}
+escalate: {after: 1d, to: cfo}`)
+	r.model.Will(testkit.Call("ask_person", `{"question": "Which order?"}`))
+	r.at(25*time.Hour, "erik", "cfo", wire.Answer, `{"answer": "The second."}`)
+	r.at(26*time.Hour, "erik", "cfo", wire.Answer, `{"summary": "too soon"}`)
+	r.at(27*time.Hour, "anna", "staff", wire.Answer, `{"summary": "by hand"}`)
+
+	completed(t, r.run(), `"by hand"`)
+	assert.Len(t, r.tasks, 2)
+	assert.Len(t, r.refusals, 1)
 }

@@ -169,6 +169,27 @@ func TestAnEscalatedQuestionStaysSoWhenItsRunIsMigrated(t *testing.T) {
 	assert.Len(t, s.timeline(id, wire.EntryTask), 2)
 }
 
+func TestADetachedRunKnowsWhoDecidedBeforeIt(t *testing.T) {
+	s := erpSite(t, `
+steps:
+  - {id: pay, call: erp.pay, with: {reference: a, amount: 20000}}
+  - {id: later, workflow: {name: rest, detach: true, id: rest}}
+-- workflows/rest.yaml --
+name: rest
+steps: [{id: pay, call: erp.pay, with: {reference: b, amount: 20000}}]`)
+	s.edit("bridle.yaml", "by: controller", `by: controller, not_by: "${decided_by.pay}"`)
+	s.startWorker()
+	anna := s.colleague("anna", "controller")
+	id := s.start("main", "{}")
+	require.NoError(t, anna.approve(s.task(id).ID))
+	s.end(id)
+	refusedWith(t, "person_barred", anna.approve(s.task("rest").ID))
+
+	s.starter("cancel", "rest")
+	s.end("rest")
+	assert.Equal(t, []string{"anna"}, s.starter("retry", "rest").Tasks[0].NotBy)
+}
+
 func TestNoticesReachThePersonWhoIsMeant(t *testing.T) {
 	smtp := testkit.NewSMTP(t)
 	s := triggered(t, fmt.Sprintf(`notify: [{smtp: {server: "%s", from: bridle@example.test}}]`, smtp.Address), `

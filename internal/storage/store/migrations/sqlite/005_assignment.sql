@@ -11,6 +11,9 @@ alter table tasks add column unattended boolean not null default false;
 alter table tasks add column no_stand_ins text not null default '';
 update tasks set no_stand_ins = '*' where state = 'open' and kind not in ('approval', 'question');
 
+-- An inbox reads this, and not the rows with their documents.
+create index tasks_by_addressee on tasks (state, soonest, seq, roles, not_by, forwarded_id, held, unattended, no_stand_ins, run, step) where state = 'open';
+
 -- Remarks belong to a step, so they outlast the task that an edit or a retry replaces.
 create table remarks (
     seq     integer primary key,
