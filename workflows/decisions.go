@@ -44,7 +44,9 @@ func (x *execution) takeDecision(ctx workflow.Context, given wire.Decision) erro
 	f := t.frame.in(ctx)
 	if t.vet != nil {
 		if failure := t.vet(f, d); failure != nil {
-			return refusal(wire.Fail(wire.Invalid, "task_stays_open", "task {task} stays open: {cause}", t.ID, failure))
+			stays := wire.Fail(wire.Invalid, "task_stays_open", "task {task} stays open: {cause}", t.ID, failure)
+			stays.Cause = failure
+			return refusal(stays)
 		}
 		if _, err := x.fitDecision(d, f.word); err != nil { // it may have ended meanwhile
 			return err

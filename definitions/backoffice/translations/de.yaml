@@ -161,6 +161,13 @@ order_number: Bestellung
 order_reference: Bestellnummer
 ordered: Bestellt
 pages: Seiten
+part: Teil
+part.supply: Leistung
+part.rounding: Rundung
+part.third_party: Für Dritte
+part.prepaid: Vorausgezahlt
+part.deduction: Verrechnung
+part.reversal: Storno
 per: Je
 prepaid: Bereits gezahlt
 price: Preis

@@ -26,7 +26,10 @@ func (v *visit) decide() error {
 	if err == nil {
 		_, err = v.engine.Runner.Decide(v.r.Context(), v.User, decision)
 	}
-	if failure, _ := errors.AsType[*wire.Failure](err); failure != nil && failure.Kind == wire.Conflict {
+	switch failure, refused := errors.AsType[*wire.Failure](err); {
+	case refused && failure.Cause != nil:
+		err = failure.Cause
+	case refused && failure.Kind == wire.Conflict:
 		_, _ = v.records.Follow(v.r.Context(), page.Run, time.Second) // until the store has the decision that came first
 		if now, unread := v.records.Task(v.r.Context(), page.ID); unread == nil {
 			page.Task = now

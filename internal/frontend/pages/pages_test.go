@@ -2,7 +2,6 @@ package pages
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -41,14 +40,20 @@ type office struct {
 
 func newOffice(tb testing.TB) *office {
 	tb.Helper()
+	return newOfficeWith(tb, map[string]string{"bridle.yaml": "version: 1", "workflows/filed.yaml": "{name: filed, input: {file: file}, steps: [{id: over, finish: 1}]}"})
+}
+
+func newOfficeWith(tb testing.TB, files map[string]string) *office {
+	tb.Helper()
 	dir, log := tb.TempDir(), slog.New(slog.DiscardHandler)
 	records, err := engine.Open(tb.Context(), engine.Home{Dir: datadir.Dir(dir)})
 	require.NoError(tb, err)
 	project, err := records.Load(reload.Source{Dir: dir, Load: func() (*definitions.Project, error) {
-		return definitions.Load(fstest.MapFS{
-			"bridle.yaml":          {Data: []byte("version: 1")},
-			"workflows/filed.yaml": {Data: []byte("{name: filed, input: {file: file}, steps: [{id: over, finish: 1}]}")},
-		})
+		project := fstest.MapFS{}
+		for name, content := range files {
+			project[name] = &fstest.MapFile{Data: []byte(content)}
+		}
+		return definitions.Load(project)
 	}}, nil, log)
 	require.NoError(tb, err)
 	db, err := store.Open(tb.Context(), filepath.Join(dir, "bridle.db"))
@@ -212,19 +217,4 @@ func TestTheInboxIsMine(t *testing.T) {
 	assert.Equal(t, []string{"t-a", "t-b"}, tasks("/?whose=all"))
 	assert.Equal(t, []string{"t-a"}, tasks("/?whose=all&search=steel+M%C3%9CLLER"))
 	assert.Contains(t, o.get("/tasks/t-b"), "which anna does not hold")
-}
-
-func BenchmarkPagesWithTenThousandRuns(b *testing.B) {
-	o := newOffice(b)
-	o.signIn(password, "")
-	for i := range 10_000 {
-		o.waiting(fmt.Sprint("run-", i), fmt.Sprint("Invoice ", i), "controller")
-	}
-	for name, path := range map[string]string{"inbox": "/", "list": "/runs", "search": "/runs?search=invoice+7777", "last page": "/runs?status=waiting&offset=9950"} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				o.get(path)
-			}
-		})
-	}
 }

@@ -71,20 +71,13 @@ func (v *visit) view() error {
 	return v.render(status, "view", v.Text(view.Title), page)
 }
 
-// pagesItself reports whether a view's tool can be asked for some of its rows.
-func (v *visit) pagesItself(view *plan.View) bool {
-	fixed, _ := view.With.(value.Object)
-	input := v.project.Tools[view.Call].Input.Without(value.Keys(fixed))
-	return input.Property("limit") != nil && input.Property("offset") != nil
-}
-
 func (v *visit) rowsOf(view *plan.View, filters value.Object, offset, limit int) ([]any, error) {
 	args, err := expr.RenderObject(view.With, v.env())
 	if err != nil {
 		return nil, failedExpression(err)
 	}
 	args = value.Merge(args, filters)
-	if v.pagesItself(view) {
+	if view.IsPagedBy(v.project.Tools[view.Call]) {
 		args["offset"], args["limit"], offset = value.Whole(offset), value.Whole(limit), 0
 	}
 	result, err := v.lookUp(view.Call, args)

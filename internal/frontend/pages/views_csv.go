@@ -51,7 +51,7 @@ func (v *visit) viewAsCSV(view *plan.View, filters value.Object) error {
 
 func (v *visit) allRowsOf(view *plan.View, filters value.Object) (all []any, _ error) {
 	limit := maxCSVRows + 1
-	if v.pagesItself(view) {
+	if view.IsPagedBy(v.project.Tools[view.Call]) {
 		limit = rowsPerRead
 	}
 	for len(all) <= maxCSVRows {

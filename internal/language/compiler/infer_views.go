@@ -8,7 +8,11 @@ import (
 func (in *inferrer) view(view *plan.View) {
 	row := expr.Any
 	if tool := in.callee(&view.Call, plan.Read); tool != nil {
-		in.arguments(&view.With, argumentSite{input: tool.Input.Without(view.Filters), callee: tool.Name, required: new(in.place(&view.Call))}, in.base)
+		open := tool.Input.Without(view.Filters)
+		if view.IsPagedBy(tool) {
+			open = open.Without([]string{"limit", "offset"})
+		}
+		in.arguments(&view.With, argumentSite{input: open, callee: tool.Name, required: new(in.place(&view.Call))}, in.base)
 		if rows := resultOfTool(tool); rows.Kind == expr.KindList {
 			row = rows.Element()
 		}

@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/bridle/bridle/internal/language/expr"
+import (
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/value"
+)
 
 // View is a page that shows the rows of a read.
 type View struct {
@@ -29,3 +32,10 @@ type Action struct {
 
 // Translation has a project's texts in another language. A key is a name, a text in which ${…} stands for what varies, or "message." and a code.
 type Translation map[string]string
+
+// IsPagedBy reports whether the view's tool takes the arguments limit and offset, which the page then gives.
+func (v *View) IsPagedBy(tool *Tool) bool {
+	fixed, _ := v.With.(value.Object)
+	open := tool.Input.Without(value.Keys(fixed))
+	return open.Property("limit") != nil && open.Property("offset") != nil
+}

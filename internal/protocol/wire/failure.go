@@ -63,6 +63,8 @@ type Failure struct {
 	Step       string         `json:"step,omitempty"`
 	RetryAfter value.Duration `json:"retry_after,omitempty"`
 	Misses     []Miss         `json:"misses,omitempty"`
+	// Cause is why a decision has left its task open.
+	Cause *Failure `json:"cause,omitempty"`
 	// Unsure is set if a write, or a start, may have happened all the same.
 	Unsure bool `json:"unsure,omitempty"`
 }

@@ -14,7 +14,7 @@ import (
 const asCommand = "BRIDLE_TEST_AS"
 
 func TestMain(m *testing.M) {
-	parts := cli.Parts{Temporal: localtemporal.Start, Tools: payables.Tools()}
+	parts := cli.Parts{Temporal: localtemporal.Start, Tools: payables.Tools(), Drawers: payables.Drawers()}
 	switch os.Getenv(asCommand) {
 	case "starter":
 		os.Exit(cli.Starter(parts))

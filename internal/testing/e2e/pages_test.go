@@ -112,7 +112,7 @@ func TestThePagesOfTheSamples(t *testing.T) {
 		</cac:Attachment></cac:AdditionalDocumentReference><cac:AccountingSupplierParty>`)
 	s.startWorker()
 	s.succeeds("run", "invoice-check", "samples")
-	s.succeeds("run", "delivery-time", "--article", "4711")
+	s.succeeds("run", "delivery-time", "--input", `{"article": "4711"}`)
 	s.addUser("anna", "controller", "purchasing", "shop")
 
 	for language, says := range map[string]struct{ large, differs, refused, total, agreed string }{
