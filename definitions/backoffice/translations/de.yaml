@@ -278,6 +278,8 @@ Payee: Zahlungsempfänger
 Bank account: Bankkonto
 Debited from: Abgebucht von
 Terms: Bedingungen
+Cash discount %: Skonto %
+If paid by: Bei Zahlung bis
 Remarks: Bemerkungen
 The first 1000 lines: Die ersten 1000 Positionen
 

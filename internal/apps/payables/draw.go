@@ -1,6 +1,8 @@
 package payables
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -82,10 +84,15 @@ func (p paper) heading() drawing.Section {
 	return s
 }
 
+// unitSigns has the codes of UN/ECE that most invoices use.
+var unitSigns = map[field.Text]field.Text{
+	"C62": "×", "H87": "×", "EA": "×", "XPP": "×", "MTR": "m", "MTK": "m²", "MTQ": "m³", "KGM": "kg", "TNE": "t", "LTR": "l", "HUR": "h", "KWH": "kWh", "KMT": "km",
+}
+
 func (p paper) lines() drawing.Section {
 	s := drawing.Section{Columns: []string{"Line", "Item", "Quantity", "Unit", "Price", "VAT %", "Net"}}
 	for _, line := range p.Lines[:min(len(p.Lines), linesDrawn)] {
-		item, unit := strings.TrimSpace(string(line.Name+"\n"+line.Article+" "+line.Note)), line.Unit
+		item, unit := strings.TrimSpace(string(line.Name+"\n"+line.Article+" "+line.Note)), cmp.Or(unitSigns[line.Unit], line.Unit)
 		if per := line.BaseQuantity.Decimal(); !per.IsZero() && per.String() != "1" {
 			unit += field.Text(" (/" + per.String() + ")")
 		}
@@ -114,12 +121,20 @@ func (p paper) totals() drawing.Section {
 	}}
 }
 
+// codedTerms are those of XRechnung that are drawn as a cash discount.
+var codedTerms = regexp.MustCompile(`#SKONTO#TAGE=\d+#PROZENT=[\d.]+#(\s|$)`)
+
 func (p paper) payment() drawing.Section {
 	accounts := strings.Join(slices.Concat(p.IBANs, p.OtherAccounts), "\n")
-	return drawing.Section{Title: "Payment", Fields: []drawing.Field{
+	s := drawing.Section{Title: "Payment", Fields: []drawing.Field{
 		labelled("Due", date(p.DueDate)), labelled("Payee", text(p.Payee)), labelled("Bank account", text(accounts)),
-		labelled("Debited from", text(p.DebitedAccount)), labelled("Reference", text(p.PaymentReference)), labelled("Terms", text(p.PaymentTerms)),
+		labelled("Debited from", text(p.DebitedAccount)), labelled("Reference", text(p.PaymentReference)),
+		labelled("Terms", text(strings.TrimSpace(codedTerms.ReplaceAllString(string(p.PaymentTerms), "")))),
 	}}
+	for _, discount := range p.CashDiscounts {
+		s.Fields = append(s.Fields, labelled("Cash discount %", number(discount.Percent)), labelled("If paid by", date(p.DaysAfterIssue(discount.Days))))
+	}
+	return s
 }
 
 func (p paper) notes() drawing.Section {

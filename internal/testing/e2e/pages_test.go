@@ -49,7 +49,7 @@ func TestTwoPeopleApproveAnInvoiceInABrowser(t *testing.T) {
 	b.press("Approve invoice")
 	assert.Regexp(t, `(?s)Approved by anna: It is for the showroom.*Account\s+3400\s+4980`, b.text(), "the second approver sees the change")
 	b.inspect("second-approval")
-	b.press("Approve")
+	b.click("[value=approve]")
 	b.await(`#status.completed.good`)
 	assert.Contains(t, b.text(), "Posted <b>HT-90877")
 	b.press("Back to the inbox")
@@ -59,9 +59,9 @@ func TestTwoPeopleApproveAnInvoiceInABrowser(t *testing.T) {
 }
 
 func TestAGermanScanIsKeyedInWithSlips(t *testing.T) {
-	for language, says := range map[string]struct{ start, keyIn, answer, twoWays, sum, post, approve, posted string }{
-		"de-DE": {"Starten", "Die Rechnung scan.pdf erfassen", "Antworten", "Schreiben Sie 1050 oder 1,0500", "Netto und Steuer ergeben 59,50", "Buchen: Rechnung G-77", "Freigeben", "59,50\u00a0EUR"},
-		"en-GB": {"Start", "Key in the invoice scan.pdf", "Answer", "Write 1050 or 1.0500", "Net and tax make 59.50", "Post invoice G-77", "Approve", "59.50\u00a0EUR"},
+	for language, says := range map[string]struct{ start, keyIn, answer, twoWays, sum, post, posted string }{
+		"de-DE": {"Starten", "Die Rechnung scan.pdf erfassen", "Antworten", "Schreiben Sie 1050 oder 1,0500", "Netto und Steuer ergeben 59,50", "Buchen: Rechnung G-77", "59,50\u00a0EUR"},
+		"en-GB": {"Start", "Key in the invoice scan.pdf", "Answer", "Write 1050 or 1.0500", "Net and tax make 59.50", "Post invoice G-77", "59.50\u00a0EUR"},
 	} {
 		t.Run(language, func(t *testing.T) {
 			s, b := builtInSite(t), newBrowserIn(t, language)
@@ -97,7 +97,7 @@ func TestAGermanScanIsKeyedInWithSlips(t *testing.T) {
 			b.press(says.post)
 			b.inspect("coding")
 			b.click("fieldset summary")
-			b.press(says.approve) // It stays while a table's further rows are open.
+			b.click("[value=approve]") // It stays while a table's further rows are open.
 			b.await(`#status.completed.good`)
 			assert.Contains(t, b.text(), says.posted)
 		})
