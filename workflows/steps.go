@@ -202,7 +202,7 @@ func (f frame) callStep(step *plan.Step) outcome {
 	if e.failure != nil {
 		return failed(e.failure)
 	}
-	if len(step.Editable) > 0 {
+	if step.Editable != nil {
 		c.fixed = value.Object{}
 		for _, name := range c.tool.Input.Names() {
 			if !slices.Contains(step.Editable, name) {

@@ -31,6 +31,11 @@ vars:
     rounding_account: "2300"
     clearing_account: "1590"   # for what was paid by card, and what a supplier collects for others
     rates: {}                  # what one euro buys, as in {USD: {"2026-11": 1.16}}
+  rejection:                   # the mail to the supplier of an invoice that is rejected
+    send: false                # true once the connection mail is set up; until then the run's result has the text
+    subject: We cannot accept your invoice
+    opening: "Dear supplier, we cannot accept this invoice, for this reason:"
+    closing: Please send us a corrected one. Kind regards, Accounts Payable
   reminder_interval: 7d
   text_tasks:
     summarise: {model: small, prompt: Summarise the text in at most three sentences. Keep its figures exact. Write in}
@@ -51,6 +56,13 @@ models:
 
 connections:
   books: {sql: {url: "sqlite:${data}/books.db", seed: data/sample-books}}
+  mail:
+    mail:
+      from: ${env.MAIL_FROM}
+      smtp: ${env.MAIL_SMTP}   # such as mail.example.com:587
+      imap: ${env.MAIL_IMAP}   # such as mail.example.com:993
+      user: ${env.MAIL_USER}
+      password: ${env.MAIL_PASSWORD}
   shop: {sql: {url: "sqlite:${data}/shop.db", setup: data/shop.sql}}
   repo: {workspace: {dir: "${data}/interfaces", setup: interfaces, protect: [tests]}}
 
@@ -78,6 +90,17 @@ policy:
     then: approve
     by: controller
     reason: A model had a hand in this invoice, and its word alone moves no money.
+  - tools: [books.set_accounts]
+    when: args.changes.exists(change, change.now.exists(iban, !(iban in change.before)))
+    then: approve
+    by: [accounting, controller]
+    not_by: ["${run.workflow == 'invoice-check' ? decided_by.remedy : [run.started_by]}"]
+    reason: A new bank account needs a second person. Confirm it with the supplier by a route that you already know.
+  - tools: [books.set_list]
+    when: args.list in ['cost_centres', 'standing_orders']
+    then: approve
+    by: controller
+    reason: This list says who approves invoices, or which need no approval.
   - tools: [books.remind]
     when: args.level >= 3
     then: approve
@@ -104,5 +127,6 @@ views:
 
 # While a worker is up:
 # triggers:
-#   - {folder: inbox, workflow: invoice-check}
+#   - {mailbox: mail, workflow: invoice-intake, with: {file: "${mail.file}"}}
+#   - {folder: inbox, workflow: invoice-intake}
 #   - {schedule: "0 7 * * 1-5", workflow: dunning}

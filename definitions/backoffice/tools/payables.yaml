@@ -3,7 +3,6 @@
 
 tools:
   books.supplier: {effect: read, go: true, connection: books}
-  books.suppliers: {effect: read, go: true, connection: books}
   books.similar_invoices: {effect: read, go: true, connection: books}
   books.orders: {effect: read, go: true, connection: books}
   books.order: {effect: read, go: true, connection: books}

@@ -107,7 +107,7 @@ steps:
   - id: write
     title: Approve the import of ${input.file.name}
     call: books.import
-    with: {rows: "${steps.table.reading.rows}", currency: "${vars.currency}"}
+    with: {rows: "${steps.table.reading.rows}", currency: "${vars.currency}", keep_accounts: true}
     show: {changed_accounts: "${steps.review.changed_accounts}", changed_blocks: "${steps.review.changed_blocks}"}
 
   - id: tell_waiting_invoices
@@ -115,6 +115,18 @@ steps:
       over: steps.write.map(receipt, receipt.order_number).distinct()
       steps:
         - {id: tell, send: {event: goods-received, key: "${item}"}}
+
+  # Until this is approved, a supplier keeps the accounts that it had.
+  - id: accounts
+    if: size(steps.review.changed_accounts) + size(steps.review.new_accounts) > 0
+    title: Confirm the bank accounts in ${input.file.name}
+    editable: []
+    call: books.set_accounts
+    with: {changes: "${steps.review.changed_accounts + steps.review.new_accounts}"}
+    on_error:
+      when: error.kind in ['declined', 'stale']
+      steps: [{id: kept, fail: "${input.file.name} was imported without its bank accounts: ${error.message}"}]
+    on_failure: fail
 
   - id: done
     set:

@@ -1,16 +1,18 @@
 name: invoice-check
 description: Check a supplier's invoice against the order and the goods received, and post it.
 title:
-  - Invoice ${steps.invoice.number} from ${steps.invoice.seller.name}
+  - Invoice ${steps.checked.invoice.number} from ${steps.checked.report.sheet.supplier}
+  - Invoice ${steps.first.number} from ${steps.first.seller.name}
   - ${input.file.name}
 labels:
-  supplier: ${steps.supplier.name}
-  order: ${steps.invoice.lookup.order}
-  total: ${steps.invoice.lookup.total.fixed(2)} ${steps.invoice.currency}
+  order: ${steps.first.lookup.order}
+  total: "${steps.?checked.?invoice.orValue(steps.first).lookup.total.fixed(2)} ${steps.?checked.?invoice.orValue(steps.first).currency}"
 outcomes: {posted: good, refused: bad}
 
 input:
   file: file
+  attachments: {type: array, items: file, optional: true, description: What came with it.}
+  sender: {type: string, optional: true, description: The mail address that hears of a rejection.}
 
 on_failure: pause
 undo_on_failure: true          # releases the draft
@@ -18,75 +20,110 @@ undo_on_failure: true          # releases the draft
 steps:
   - id: document
     call: invoice.read
-    with: {file: "${input.file}"}
-    on_failure: fail           # a file that is no invoice cannot be mended here
+    with: {file: "${input.file}", lenient: true}
+  - id: unread
+    if: steps.document.syntax == 'none' || has(steps.document.set_aside)    # its page governs
+    call: books.note_arrival
+    with: {run: "${run.id}", state: received, day: "${run.today}", file: "${input.file}"}
   - id: keyed
-    if: steps.document.syntax == 'none' || has(steps.document.set_aside)    # a PDF whose page governs
+    if: has(steps.unread)
     workflow: invoice-entry
-    with: {name: "${input.file.name}", text: "${steps.document.text}", pages: "${steps.document.pages}"}
+    with: {name: "${input.file.name}", text: "${steps.document.text}", pages: "${steps.document.pages}", doubt: "${steps.document.?unreadable.orValue(null)}"}
     on_error:
       when: error.kind == 'declined'
-      steps: [{id: refuse, finish: {outcome: refused, summary: "${error.message}", findings: []}}]
-  - id: invoice
+      steps:
+        - id: rejection
+          workflow: invoice-rejection
+          with: {file: "${input.file}", sender: "${input.?sender.orValue(null)}", decision: "${error.message}"}
+        - id: refuse
+          finish: {outcome: refused, summary: "${error.message}", findings: [], letter: "${steps.rejection}"}
+  - id: first
     set: ${steps.?keyed.orValue(steps.document)}
 
-  - id: supplier
-    call: books.supplier
-    with:
-      vat_id: ${steps.invoice.lookup.vat_id}
-      country: ${steps.invoice.seller.country}
-      name: ${steps.invoice.seller.name}
-      trading_name: ${steps.invoice.seller.trading_name}
-    on_error: {when: error.kind == 'not_found', result: null}
-
-  # A draft holds the number and the quantities while people decide. Everything is checked again if goods
-  # are missing, if another invoice got there first, or if a person's answer changes how this one is booked.
+  # A draft holds the number and the quantities while people decide. Everything is checked again if goods are
+  # missing, if another invoice got there first, or if a person has mended something or changed how it is booked.
   - id: checked
     repeat:
       max: 500
       steps:
+        - id: invoice
+          set: ${previous.?invoice.orValue(steps.first)}
         - id: said
           set: ${previous.?coding.orValue(null)}
+        - id: supplier
+          call: books.supplier
+          with:
+            id: ${previous.?picked.orValue(null)}
+            vat_id: ${steps.invoice.lookup.vat_id}
+            country: ${steps.invoice.seller.country}
+            name: ${steps.invoice.seller.name}
+            trading_name: ${steps.invoice.seller.trading_name}
+          on_error: {when: error.kind == 'not_found', result: null}
         - id: earlier
           call: books.similar_invoices
           with:
-            supplier: ${steps.?supplier.?id.orValue('')}
+            supplier: &supplier ${steps.?supplier.?id.orValue('')}
             key: ${steps.invoice.lookup.number}
             total: ${steps.invoice.lookup.total}
             cites: ${steps.invoice.lookup.cites + steps.?said.?cites.orValue([])}
             run: ${run.id}
         - id: orders
           call: books.orders
-          with:
-            supplier: ${steps.?supplier.?id.orValue('')}
-            numbers: ${steps.invoice.lookup.orders + steps.?said.?orders.orValue([])}
-            run: ${run.id}
+          with: {supplier: *supplier, numbers: "${steps.invoice.lookup.orders + steps.?said.?orders.orValue([])}", run: "${run.id}"}
+        - id: history
+          call: books.history
+          with: {supplier: *supplier, seller: "${steps.invoice.seller.name}", number: "${steps.invoice.number}", file: "${input.file}", run: "${run.id}"}
         - id: report
           call: invoice.check
           with:
             invoice: ${steps.invoice}
-            set_aside: ${steps.document.?set_aside.orValue(null)}
+            set_aside: ${previous.?set_aside.or(steps.document.?set_aside).orValue(null)}
             supplier: ${steps.supplier}
             earlier: ${steps.earlier}
             orders: ${steps.orders}
+            history: ${steps.history}
             coding: ${steps.said}
             tolerance: ${vars.tolerance}
             accounting: ${vars.datev}
             account: ${vars.expense_account}
             us: ${vars.us}
             today: ${run.today}
+
+        - id: register
+          if: steps.report.verdict in ['refuse', 'wait'] && previous.?report.?verdict.orValue('') != 'wait' || steps.report.is_copy
+          call: books.note_arrival
+          with:
+            run: ${run.id}
+            state: "${steps.report.is_copy ? 'duplicate' : 'received'}"
+            day: ${run.today}
+            file: ${input.file}
+            supplier: *supplier
+            seller: ${steps.invoice.seller.name}
+            number: ${steps.invoice.number}
+            order: ${steps.invoice.lookup.order}
+            total: ${steps.invoice.lookup.total}
+            currency: ${steps.invoice.currency}
+            reason: ${steps.report.reason}
         - id: refuse
-          if: steps.report.verdict == 'refuse'
+          if: steps.report.is_copy
           finish:
             outcome: refused
             summary: Refused ${steps.invoice.number}. ${steps.report.reason}
             findings: ${steps.report.findings}
+
+        - id: mended
+          if: steps.report.verdict == 'refuse'
+          due: ${steps.report.pay_by}
+          best_by: &discount {date: "${steps.report.discount_by}", for: the cash discount}
+          workflow: invoice-mending
+          with: {name: "${input.file.name}", invoice: "${steps.invoice}", sheet: "${steps.report.sheet}", supplier: "${steps.supplier}"}
+          on_error: {when: error.kind == 'declined', result: {refusal: "${error.message}"}}
         - id: goods
           if: steps.report.verdict == 'wait' && run.now < run.started_at + duration(vars.wait_for_goods)
           title: Waits for the goods of order ${steps.report.waits_for}, until ${date(run.started_at + duration(vars.wait_for_goods))}.
           wait: {event: goods-received, key: "${steps.report.waits_for}", since: "${run.started_at}", timeout: 6h}
         - id: draft
-          if: "!has(steps.goods)"
+          if: "!has(steps.mended) && !has(steps.goods)"
           call: books.draft
           with:
             run: ${run.id}
@@ -100,7 +137,7 @@ steps:
         - id: decision
           if: steps.?draft.hasValue() && steps.report.verdict != 'post'
           due: ${steps.report.pay_by}
-          best_by: {date: "${steps.report.discount_by}", for: the cash discount}
+          best_by: *discount
           switch:
             - when: steps.report.verdict == 'mismatch'
               steps:
@@ -118,11 +155,7 @@ steps:
                     output: &verdict
                       approved: boolean
                       reason: string
-                      lines: &ties
-                        type: array
-                        optional: true
-                        description: Only for a line that was not matched, the order line that it bills.
-                        items: {type: object, required: [line, order_line], additionalProperties: false, properties: {line: string, order: string, order_line: string}}
+                      lines: {$ref: ties, optional: true}
                     limits: {turns: 8}
                 # A model's yes meets the policy at the posting; its no is confirmed here.
                 - id: confirm
@@ -133,27 +166,11 @@ steps:
                     show: {the_agent_says: "${steps.review.reason}", invoice: "${steps.report.sheet}"}
                     output: *verdict
               result: ${steps.?confirm.orValue(steps.review)}
-
             - steps:
-                - id: coding
-                  ask:
-                    title: Post invoice ${steps.invoice.number} from ${steps.supplier.name} for ${steps.invoice.lookup.total.fixed(2)} ${steps.invoice.currency}?
-                    by: accounting
-                    show: ${steps.report.sheet}
-                    output:
-                      approved: boolean
-                      reason: {type: string, default: ""}
-                      account: {type: string, optional: true, pattern: '^\d+$', description: Instead of the usual expense account.}
-                      cost_centre: {type: string, optional: true}
-                      tax_key: {type: string, optional: true, pattern: '^(none|\d{1,4}(/\d{1,3})?)$', description: "DATEV's key, such as 9, 511 or 94/4; or none."}
-                      order: {type: string, optional: true, description: "The order that it bills; or none."}
-                      lines: *ties
-                      replaces: {type: string, optional: true, description: "The number of the invoice that it corrects or cancels; or none."}
-                      deducts: {type: array, optional: true, items: string, description: The numbers of the advances that it settles.}
-                      exchange_rate: {type: number, optional: true, exclusiveMinimum: 0, exclusiveMaximum: 10000, description: What one of our currency buys of the invoice's.}
-                      clearing_account: {type: string, optional: true, pattern: '^\d+$', description: "For what was prepaid, or is collected for others."}
-                      goods_returned: {type: boolean, optional: true, description: "For a credit: its quantities can be billed again."}
-              result: ${steps.coding}
+                - id: answer
+                  workflow: invoice-coding
+                  with: {sheet: "${steps.report.sheet}", without_order: "${steps.report.without_order}", before: "${steps.said}"}
+              result: ${steps.answer}
 
         - id: coded
           if: has(steps.decision) && steps.decision.approved
@@ -164,32 +181,45 @@ steps:
           call: books.release
           with: {draft: "${steps.draft.id}"}
       result:
+        invoice: ${steps.?mended.?invoice.orValue(steps.invoice)}
+        set_aside: ${steps.?mended.?set_aside.or(previous.?set_aside).orValue(null)}
+        picked: ${steps.?mended.?supplier.or(previous.?picked).orValue(null)}
+        supplier: ${steps.supplier}
         report: ${steps.report}
         draft: "${has(steps.again) ? null : steps.?draft.orValue(null)}"
         coding: ${steps.?coded.orValue(steps.said)}
-        approved: ${steps.?decision.approved.orValue(true)}
-        reason: ${steps.?decision.reason.or(steps.?said.?reason).orValue('It matches the order.')}
-      until: result.draft != null
+        refusal: "${has(steps.decision) && !steps.decision.approved ? steps.decision.reason : steps.?mended.?refusal.orValue(null)}"
+      until: result.draft != null || result.refusal != null
+
+  - id: owners
+    if: steps.checked.refusal == null && steps.checked.report.without_order
+    due: ${steps.checked.report.pay_by}
+    best_by: &discount_after {date: "${steps.checked.report.discount_by}", for: the cash discount}
+    workflow: invoice-owners
+    with: {sheet: "${steps.checked.report.sheet}", bookings: "${steps.checked.report.bookings}", cost_centre: "${steps.checked.?coding.?cost_centre.orValue(null)}"}
 
   - id: post
-    if: steps.checked.approved
-    title: Approve invoice ${steps.invoice.number} from ${steps.supplier.name} for ${steps.invoice.lookup.total.fixed(2)} ${steps.invoice.currency}
+    if: steps.checked.refusal == null && !steps.?owners.?refusal.hasValue()
+    title: Approve invoice ${steps.checked.invoice.number} from ${steps.checked.supplier.name} for ${steps.checked.invoice.lookup.total.fixed(2)} ${steps.checked.invoice.currency}
     due: ${steps.checked.report.pay_by}
-    best_by: {date: "${steps.checked.report.discount_by}", for: the cash discount}
+    best_by: *discount_after
     show: ${steps.checked.report.sheet}
     editable: [account, cost_centre, note]
+    choices:
+      account: {call: books.list, with: {list: accounts}, value: code, label: name}
+      cost_centre: {call: books.list, with: {list: cost_centres}, value: code, label: name}
     call: books.post
     with:
-      draft: ${steps.checked.draft.id}
-      supplier: ${steps.supplier.name}
-      number: ${steps.invoice.number}
-      total: ${steps.invoice.lookup.total}
-      currency: ${steps.invoice.currency}
+      supplier: ${steps.checked.supplier.name}
+      number: ${steps.checked.invoice.number}
+      total: ${steps.checked.invoice.lookup.total}
+      currency: ${steps.checked.invoice.currency}
       account: ${steps.checked.report.account}
       cost_centre: ${steps.checked.?coding.?cost_centre.orValue(null)}
       bookings: ${steps.checked.report.bookings}
       goods_returned: ${steps.checked.?coding.?goods_returned.orValue(false)}
-      note: ${steps.checked.reason}
+      note: ${steps.checked.?coding.?reason.orValue('It matches the order.')}
+      draft: ${steps.checked.draft.id}
     verify:
       rules:
         - field: account
@@ -198,8 +228,10 @@ steps:
     # Any other error is trouble with the books, not with the invoice, and pauses the run.
     on_error: {when: "error.kind in ['declined', 'expired', 'denied', 'stale']", result: {refusal: "${error.message}"}}
 
+  - id: refusal
+    set: ${steps.checked.?refusal.or(steps.?owners.?refusal).or(steps.?post.?refusal).orValue(null)}
   - id: release
-    if: "!has(steps.post) || has(steps.post.refusal)"
+    if: steps.refusal != null && steps.checked.draft != null
     call: books.release
     with: {draft: "${steps.checked.draft.id}"}
   - id: tell_waiting_invoices
@@ -210,14 +242,24 @@ steps:
         - {id: tell, send: {event: goods-received, key: "${item.number}"}}
 
   - id: posted
-    if: has(steps.post) && !has(steps.post.refusal)
+    if: steps.refusal == null && has(steps.post)
     finish:
       outcome: posted
-      summary: Posted ${steps.invoice.number} from ${steps.supplier.name}, ${steps.invoice.lookup.total.fixed(2)} ${steps.invoice.currency}.
+      summary: Posted ${steps.checked.invoice.number} from ${steps.checked.supplier.name}, ${steps.checked.invoice.lookup.total.fixed(2)} ${steps.checked.invoice.currency}.
       entry: ${steps.post.id}
       findings: ${steps.checked.report.findings}
 
+  - id: rejection
+    workflow: invoice-rejection
+    with:
+      file: ${input.file}
+      sender: ${input.?sender.orValue(null)}
+      decision: ${steps.refusal}
+      supplier: ${steps.checked.?supplier.?id.orValue(null)}
+      invoice: ${steps.checked.invoice}
+
 result:
   outcome: refused
-  summary: "Refused ${steps.invoice.number}: ${has(steps.post) ? steps.post.refusal : steps.checked.reason}"
+  summary: "Refused ${steps.checked.invoice.number}: ${steps.refusal}"
   findings: ${steps.checked.report.findings}
+  letter: ${steps.rejection}

@@ -1,13 +1,16 @@
 name: invoice-entry
-description: The part of invoice-check that reads a PDF's page, by a model or, failing that, by a person.
+description: The part of invoice-check that reads a PDF's page or a scan, by a model or, failing that, by a person.
 
 input:
   name: string
   text: {type: [string, "null"]}
   pages: {type: array, items: file}
+  doubt: {type: string, optional: true, description: Why the file cannot be read.}
+  so_far: {type: object, optional: true, description: What the form holds at first.}
 
 steps:
   - id: reading
+    if: "!has(input.doubt) && !has(input.so_far)"
     title: Key in the invoice ${input.name}
     choices: &suppliers
       seller_name: {call: books.suppliers, value: name, label: id}
@@ -59,17 +62,17 @@ steps:
         - field: gross_total
           holds: >-
             (result.net_total + result.tax_total - result.gross_total).abs() <= vars.tolerance.rounding
-            || run.used_model && !('reading' in steps)
+            || run.used_model && !has(input.doubt) && !has(input.so_far) && !('reading' in steps)
           say: Net and tax make ${(result.net_total + result.tax_total).fixed(2)} ${result.currency}, which is not the gross total.
         - field: net_total
           holds: >-
             !has(result.lines) || (result.lines.map(line, line.net).sum() - result.net_total).abs() <= vars.tolerance.rounding
-            || run.used_model && !('reading' in steps)
+            || run.used_model && !has(input.doubt) && !has(input.so_far) && !('reading' in steps)
           say: The lines add up to ${result.lines.map(line, line.net).sum().fixed(2)} ${result.currency}, which is not the net total.
     on_error: {when: "error.kind in ['rejected', 'unavailable', 'timeout', 'rate_limited']", result: null}
 
   - id: read
-    if: steps.reading != null
+    if: has(steps.reading) && steps.reading != null
     call: invoice.enter
     with: {entry: "${steps.reading}", text: "${input.text}", tolerance: "${vars.tolerance}"}
   - id: sound
@@ -79,10 +82,10 @@ steps:
   - id: keyed
     choices: *suppliers
     ask:
-      title: Key in the invoice ${input.name}; the first reading does not hold.
+      title: Key in the invoice ${input.name}
       by: accounting
-      show: {doubts: "${has(steps.read) ? dyn(steps.read.doubts) : dyn(['The model failed.'])}"}
-      prefill: ${steps.reading}
+      show: {doubts: "${has(steps.read) ? dyn(steps.read.doubts) : dyn(has(input.so_far) ? [] : [input.?doubt.orValue('The model failed.')])}"}
+      prefill: "${has(steps.reading) && steps.reading != null ? dyn(steps.reading) : input.?so_far.orValue(null)}"
       output: *entry
     verify: *sums_hold
   - id: entered

@@ -7,12 +7,15 @@ import (
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/apps/payables/check"
 	"github.com/bridle/bridle/internal/apps/payables/export"
+	"github.com/bridle/bridle/internal/apps/payables/field"
+	"github.com/bridle/bridle/internal/apps/payables/intake"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
 	"github.com/bridle/bridle/internal/language/value"
 )
 
 type invoiceFile struct {
-	File activities.File `json:"file"`
+	File    activities.File `json:"file"`
+	Lenient bool            `json:"lenient,omitempty" doc:"Say under unreadable why a file cannot be read, and do not fail."`
 }
 
 func readInvoice(ctx context.Context, call activities.Call, args invoiceFile) (check.Document, error) {
@@ -20,11 +23,15 @@ func readInvoice(ctx context.Context, call activities.Call, args invoiceFile) (c
 	if err != nil {
 		return check.Document{}, err
 	}
-	stated, printout, err := invoice.Read(ctx, content)
-	if err != nil {
+	read, printout, err := invoice.Read(ctx, content)
+	if err != nil && args.Lenient && ctx.Err() == nil {
+		d := check.DocumentOf(invoice.Blank(), invoice.Printout{})
+		d.Unreadable = field.Text(err.Error())
+		return d, nil
+	} else if err != nil {
 		return check.Document{}, fmt.Errorf("%s: %w", args.File.Name, err)
 	}
-	d := check.DocumentOf(stated, printout)
+	d := check.DocumentOf(read, printout)
 	for i, image := range printout.Images {
 		page, err := call.WriteFile(ctx, fmt.Sprintf("page-%d.jpg", i+1), image)
 		if err != nil {
@@ -34,6 +41,20 @@ func readInvoice(ctx context.Context, call activities.Call, args invoiceFile) (c
 	}
 	return d, nil
 }
+
+type delivery struct {
+	Files []activities.File `json:"files"`
+}
+
+func sortFiles(ctx context.Context, call activities.Call, d delivery) ([]intake.Invoice, error) {
+	return intake.Sort(ctx, d.Files, call.ReadFile)
+}
+
+type stated struct {
+	Invoice invoice.Invoice `json:"invoice"`
+}
+
+func (s stated) form() invoice.Form { return invoice.FormOf(s.Invoice) }
 
 type handover struct {
 	Files []activities.File `json:"files"`

@@ -7,7 +7,9 @@ import (
 
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/apps/payables/books"
+	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/imports"
+	"github.com/bridle/bridle/internal/formats/sheet"
 )
 
 type tableFile struct {
@@ -59,4 +61,19 @@ func rankTable(ctx context.Context, call activities.Call, b books.Books, args ta
 		return 0, err
 	}
 	return imports.Rank(source), nil
+}
+
+type listFile struct {
+	File     activities.File `json:"file"`
+	List     string          `json:"list,omitempty"`
+	Currency field.Text      `json:"currency"`
+	sheet.Options
+}
+
+func readList(ctx context.Context, call activities.Call, args listFile) (imports.ListReading, error) {
+	content, err := call.ReadFile(ctx, args.File)
+	if err != nil {
+		return imports.ListReading{}, err
+	}
+	return imports.ReadList(content, args.List, args.Options, args.Currency), nil
 }

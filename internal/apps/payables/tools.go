@@ -3,6 +3,7 @@
 //
 // This package only declares the tools. The work is done below it:
 //
+//	intake      finds the invoices among the files of a mail
 //	invoice     reads electronic invoices
 //	check       compares an invoice with the law, its supplier and its order
 //	booking     works out its amounts, accounts and tax keys
@@ -32,10 +33,13 @@ func fileTools() []activities.GoTool {
 	return []activities.GoTool{
 		fileTool("invoice.read", readInvoice,
 			"Read an invoice as it is stated: XRechnung or Peppol XML, a ZUGFeRD or Factur-X PDF, or the text or pages of any other PDF."),
+		fileTool("invoice.sort", sortFiles, "Tell the invoices among some files from what comes along, such as terms and conditions."),
+		fileTool("invoice.form", pure(stated.form), "Give what the form for keying in holds for an invoice."),
 		fileTool("invoice.enter", pure(check.Keyed.Document), "Make an invoice of what was read off a PDF, and compare it with the PDF's text."),
 		fileTool("invoice.check", pure(check.Invoice), "Check an invoice against the law, the supplier, earlier invoices and its order."),
 		fileTool("invoice.code", pure(check.Approval.Coding), "Add a person's answer to what was said of an invoice before, and tell whether it must be checked again."),
 		fileTool("invoice.export", exportBatch, "Write posted invoices as plain CSV and, given its settings, as DATEV batches."),
+		fileTool("table.read_list", readList, "Read accounts, cost centres, tax keys or standing orders from a CSV or xlsx file."),
 		fileTool("table.read", readTable, "Read suppliers, order lines or goods receipts from a CSV or xlsx file."),
 	}
 }
@@ -61,6 +65,13 @@ func booksTools() []activities.GoTool {
 		booksWrite("books.draft", books.Books.Draft, short, "Enter an invoice as a draft. It is a conflict if another has taken its number or billed its orders meanwhile."),
 		booksWrite("books.release", withoutResult(books.Books.Release), short, "Give up a draft, so that its number and quantities are free again."),
 		booksTool("books.post", plan.Write, post, short, "Post an invoice for payment."),
+		booksRead("books.history", books.Books.History, usual, "Find earlier rejections of an invoice, and its supplier's standing orders."),
+		booksWrite("books.note_arrival", withoutResult(books.Books.NoteArrival), short, "Keep an invoice that has no entry in the register."),
+
+		booksWrite("books.add_supplier", books.Books.AddSupplier, short, "Add a supplier, without a bank account."),
+		booksWrite("books.set_accounts", withoutResult(books.Books.SetAccounts), long, "Change the bank accounts to which suppliers are paid."),
+		booksRead("books.list", books.Books.List, usual, "List the accounts, the cost centres or the tax keys."),
+		booksWrite("books.set_list", withoutResult(books.Books.SetList), long, "Put a list in place of the one that the books have."),
 
 		booksTool("books.read_table", plan.Read, readTableForBooks, long,
 			"Read suppliers, bank accounts, order lines or goods receipts from a CSV or xlsx file, with the layouts that the books remember."),

@@ -11,7 +11,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/bridle/bridle/internal/formats/eml"
 	"github.com/bridle/bridle/internal/formats/pdf"
+	"github.com/bridle/bridle/internal/formats/scan"
 	"github.com/bridle/bridle/internal/frontend/drawing"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -78,9 +80,10 @@ type opened struct {
 }
 
 func (v *visit) open(ctx context.Context, content []byte) (o opened) {
+	picture, isScan := scan.Open(content)
 	switch {
-	case isPicture(content):
-		o.pages = 1
+	case isScan:
+		o.pages = picture.Pages()
 	case pdf.Is(content):
 		_ = pdf.With(ctx, content, func(d pdf.Document) error { // One that cannot be opened can still be saved.
 			attachments, err := d.Attachments()
@@ -96,12 +99,28 @@ func (v *visit) open(ctx context.Context, content []byte) (o opened) {
 				return opened{Drawing: drawn}
 			}
 		}
+		o.Drawing = v.drawMail(content)
 	}
 	return o
 }
 
-func isPicture(content []byte) bool {
-	return slices.Contains([]string{"image/jpeg", "image/png"}, http.DetectContentType(content))
+// drawMail gives nothing for what is no mail.
+func (v *visit) drawMail(content []byte) (d drawing.Drawing) {
+	mail, err := eml.Read(content)
+	if err != nil {
+		return d
+	}
+	text := func(label, text string) drawing.Field {
+		return drawing.Field{Label: label, Cell: drawing.Cell{Value: text}}
+	}
+	d.Title, d.Sections = mail.Subject, []drawing.Section{
+		{Fields: []drawing.Field{text(v.Say("From"), mail.From.Name+" <"+mail.From.Address+">")}},
+		{Columns: []string{v.Say("Text")}, Rows: [][]drawing.Cell{{{Value: value.Shorten(mail.Text, textShown)}}}},
+	}
+	for _, attachment := range mail.Attachments {
+		d.Attachments = append(d.Attachments, drawing.Attachment(attachment))
+	}
+	return d
 }
 
 func (v *visit) drawn(sections []drawing.Section) (all []shownField) {
@@ -191,14 +210,17 @@ func (v *visit) pageImage() error {
 	if err != nil {
 		return err
 	}
-	if !isPicture(content) {
-		index, _ := strconv.Atoi(v.r.PathValue("index"))
-		if err := pdf.With(ctx, content, func(d pdf.Document) (err error) {
+	index, _ := strconv.Atoi(v.r.PathValue("index"))
+	if picture, isScan := scan.Open(content); isScan {
+		content, err = picture.Image(index)
+	} else {
+		err = pdf.With(ctx, content, func(d pdf.Document) (err error) {
 			content, err = d.Image(index)
 			return err
-		}); err != nil {
-			return wire.Fail(wire.NotFound, "page_not_drawn", "the page cannot be shown: {cause}", err)
-		}
+		})
+	}
+	if err != nil {
+		return wire.Fail(wire.NotFound, "page_not_drawn", "the page cannot be shown: {cause}", err)
 	}
 	v.w.Header().Set("Content-Type", http.DetectContentType(content))
 	_, _ = v.w.Write(content)

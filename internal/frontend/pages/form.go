@@ -23,7 +23,8 @@ const (
 	dateInput   inputKind = "date"
 	choiceInput inputKind = "choice"
 	fileInput   inputKind = "file"
-	keptInput   inputKind = "kept" // a file that is there already
+	filesInput  inputKind = "files" // for one run
+	keptInput   inputKind = "kept"  // a file that is there already
 	jsonInput   inputKind = "json"
 	groupInput  inputKind = "group"
 	tableInput  inputKind = "table"
@@ -123,6 +124,8 @@ func kindOf(s schema.Schema, now any) inputKind {
 	switch {
 	case s.IsFile() && now == nil:
 		return fileInput
+	case s.Is("array") && s.Items().IsFile() && now == nil:
+		return filesInput
 	case s.IsFile():
 		return keptInput
 	case s.Is("boolean") || len(s.Enum()) > 0:
@@ -148,7 +151,7 @@ func kindOf(s schema.Schema, now any) inputKind {
 
 func isFlat(s schema.Schema) bool {
 	return len(s.Names()) > 0 && !s.IsFile() && !slices.ContainsFunc(s.Names(), func(name string) bool {
-		return slices.Contains([]inputKind{jsonInput, groupInput, tableInput, fileInput}, kindOf(s.Property(name), nil))
+		return slices.Contains([]inputKind{jsonInput, groupInput, tableInput, fileInput, filesInput}, kindOf(s.Property(name), nil))
 	})
 }
 

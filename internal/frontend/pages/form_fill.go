@@ -3,6 +3,7 @@ package pages
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -122,6 +123,9 @@ func (d display) misfit(in *input, v any) string {
 func (d display) readInner(in *input, form url.Values) any {
 	was, _ := in.was.(value.Object)
 	object, list, isEmpty := value.Merge(was, nil), []any{}, true
+	if in.schema.Closed() { // A prefill may have more than the form.
+		maps.DeleteFunc(object, func(name string, _ any) bool { return in.schema.Property(name) == nil })
+	}
 	for i := range in.Inputs {
 		inner := &in.Inputs[i]
 		if v := d.read(inner, form); v != nil {
@@ -138,7 +142,7 @@ func (d display) readInner(in *input, form url.Values) any {
 	}
 	for i, inner := range in.Inputs {
 		_, hasDefault := inner.schema["default"]
-		if object[inner.field] == nil && in.schema.Requires(inner.field) && inner.Kind != fileInput && !inner.schema.Is("null") && !hasDefault {
+		if object[inner.field] == nil && in.schema.Requires(inner.field) && inner.Kind != fileInput && inner.Kind != filesInput && !inner.schema.Is("null") && !hasDefault {
 			in.Inputs[i].Problems = append(inner.Problems, d.Say("Fill this in."))
 		}
 	}

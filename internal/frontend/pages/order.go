@@ -86,3 +86,11 @@ func closest(list []string, wanted map[string]bool) (places map[string]int) {
 	}
 	return places
 }
+
+// inOrder returns the fields of an object as a list.
+func (d display) inOrder(object value.Object) (fields []any) {
+	for _, name := range d.order.sorted(value.Keys(object)) {
+		fields = append(fields, object[name])
+	}
+	return fields
+}

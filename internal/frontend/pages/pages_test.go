@@ -6,11 +6,11 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -24,6 +24,7 @@ import (
 	"github.com/bridle/bridle/internal/service/reload"
 	"github.com/bridle/bridle/internal/storage/datadir"
 	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
 const password = "a long password"
@@ -46,14 +47,13 @@ func newOffice(tb testing.TB) *office {
 func newOfficeWith(tb testing.TB, files map[string]string) *office {
 	tb.Helper()
 	dir, log := tb.TempDir(), slog.New(slog.DiscardHandler)
+	for name, content := range files {
+		testkit.Write(tb, dir, "-- "+name+" --\n"+content)
+	}
 	records, err := engine.Open(tb.Context(), engine.Home{Dir: datadir.Dir(dir)})
 	require.NoError(tb, err)
 	project, err := records.Load(reload.Source{Dir: dir, Load: func() (*definitions.Project, error) {
-		project := fstest.MapFS{}
-		for name, content := range files {
-			project[name] = &fstest.MapFile{Data: []byte(content)}
-		}
-		return definitions.Load(project)
+		return definitions.Load(os.DirFS(dir))
 	}}, nil, log)
 	require.NoError(tb, err)
 	db, err := store.Open(tb.Context(), filepath.Join(dir, "bridle.db"))

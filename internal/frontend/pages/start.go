@@ -136,26 +136,40 @@ func (v *visit) waitFor(ids []string) error {
 func (v *visit) withFiles(form input, given value.Object) ([]value.Object, error) {
 	inputs := []value.Object{given}
 	for _, in := range form.Inputs {
-		if in.Kind != fileInput || v.r.MultipartForm == nil || len(v.r.MultipartForm.File[in.Name]) == 0 {
+		files, err := v.uploadsTo(in)
+		switch {
+		case err != nil:
+			return nil, err
+		case len(files) == 0:
 			continue
-		}
-		uploads := v.r.MultipartForm.File[in.Name]
-		if len(uploads) > 1 && len(inputs) > 1 {
+		case in.Kind == filesInput:
+			files = []any{files}
+		case len(files) > 1 && len(inputs) > 1:
 			return nil, wire.Fail(wire.Invalid, "several_file_fields", "only one field can have several files, with a run for each")
 		}
 		var filled []value.Object
-		for _, upload := range uploads {
-			file, err := v.store(upload)
-			if err != nil {
-				return nil, err
-			}
+		for _, file := range files {
 			for _, input := range inputs {
-				filled = append(filled, value.Merge(input, value.Object{in.field: file.Value()}))
+				filled = append(filled, value.Merge(input, value.Object{in.field: file}))
 			}
 		}
 		inputs = filled
 	}
 	return inputs, nil
+}
+
+func (v *visit) uploadsTo(in input) (files []any, _ error) {
+	if in.Kind != fileInput && in.Kind != filesInput || v.r.MultipartForm == nil {
+		return nil, nil
+	}
+	for _, upload := range v.r.MultipartForm.File[in.Name] {
+		file, err := v.store(upload)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file.Value())
+	}
+	return files, nil
 }
 
 func (v *visit) store(upload *multipart.FileHeader) (value.File, error) {

@@ -96,7 +96,7 @@ func (v *visit) renderTask(status int, page taskPage) error {
 	if task.Show != nil {
 		page.Show = d.translating().show(task.Show)
 	}
-	page.Documents, page.Evidence = v.documents([]any{page.run.Input, task.Args, task.Show}), evidence(timeline, d)
+	page.Documents, page.Evidence = v.documents([]any{d.inOrder(page.run.Input), task.Args, task.Show}), evidence(timeline, d)
 	page.UsedModel = len(page.Evidence) > 0 || page.run.FromModel
 	page.Earlier = v.decisions(timeline, d, func(entry wire.Entry) bool {
 		return entry.Task == task.ID || entry.Step == task.Step && task.Kind == wire.ApprovalTask && !entry.At.After(task.CreatedAt)

@@ -99,7 +99,7 @@ func TestANumberThatAModelReadIsMarked(t *testing.T) {
 	o.signIn(password, "")
 	total := value.Object{"amount": json.Number("1190.50"), "currency": "EUR"}
 	o.record(wire.Run{ID: "a", Status: wire.Running}, wire.Task{ID: "t-a", Kind: wire.QuestionTask, State: wire.TaskOpen, Show: value.Object{"total": total}},
-		wire.Entry{ID: "1", Kind: wire.EntryDone, Doer: wire.ByModel, Result: value.Object{"gross": json.Number("1190.5")}})
+		wire.Entry{ID: "1", Kind: wire.EntryDone, Code: "done", Doer: wire.ByModel, Result: value.Object{"gross": json.Number("1190.5")}})
 	assert.Contains(t, o.get("/tasks/t-a"), "model</span> <span class=\"text\">1,190.50\u00a0EUR")
 }
 

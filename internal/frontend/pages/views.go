@@ -51,7 +51,10 @@ func (v *visit) view() error {
 	typed, err := d.fill(&page.Filters, query)
 	wanted, _ := typed.(value.Object)
 	if err == nil && query.Has("csv") {
-		return v.viewAsCSV(view, wanted)
+		err = v.viewAsCSV(view, wanted)
+		if err == nil {
+			return nil
+		}
 	}
 	var rows []any
 	if err == nil {

@@ -14,7 +14,7 @@ import (
 const withAView = `
 version: 1
 connections:
-  db: {sql: {url: "sqlite:${data}/items.db"}}
+  db: {sql: {url: "sqlite:${data}/items.db", setup: items.sql}}
 tools:
   items:
     effect: read
@@ -39,7 +39,8 @@ views:
 
 func officeWithAView(t *testing.T) *office {
 	o := newOfficeWith(t, map[string]string{
-		"bridle.yaml": withAView, "workflows/order.yaml": "{name: order, input: {name: string, price: number}, steps: [{id: over, finish: 1}]}",
+		"bridle.yaml": withAView, "items.sql": "create table nothing_yet (id integer)",
+		"workflows/order.yaml": "{name: order, input: {name: string, price: number}, steps: [{id: over, finish: 1}]}",
 	})
 	o.signIn(password, "")
 	return o

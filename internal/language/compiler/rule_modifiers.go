@@ -3,7 +3,6 @@ package compiler
 import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/schema"
-	"github.com/bridle/bridle/internal/protocol/message"
 )
 
 // checkModifiers checks the keys that stand beside a step's action, and that its kind has a use for them.
@@ -34,9 +33,6 @@ func checkEditable(c *compilation, step *plan.Step) {
 	tool, editable := c.project.Tools[step.Call], c.node(&step.Editable)
 	if tool == nil || !editable.usable() {
 		return
-	}
-	if len(step.Editable) == 0 {
-		c.fault(editable.at, message.New("empty_list", `"editable" needs at least one argument`))
 	}
 	for _, name := range editable.items() {
 		if tool.Input.Closed() && tool.Input.Property(name.text) == nil {

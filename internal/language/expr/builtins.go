@@ -37,6 +37,10 @@ func numberFromText(_ *evaluation, args []ref.Val) ref.Val {
 	return parseNumber(strings.TrimSpace(stringOf(args[0])))
 }
 
+func isIBAN(_ *evaluation, args []ref.Val) ref.Val {
+	return types.Bool(value.IsIBAN(strings.ToUpper(strings.ReplaceAll(stringOf(args[0]), " ", ""))))
+}
+
 func truncate(e *evaluation, args []ref.Val) ref.Val {
 	v := args[0]
 	if _, ok := v.(types.String); ok {

@@ -61,6 +61,7 @@ var functions = map[string][]function{
 	"endsWith":   {{of(String, String), Bool, nil}},
 	"matches":    {{of(String, String), Bool, nil}},
 	"indexOf":    {{of(String, String), Number, nil}},
+	"isIBAN":     {{of(String), Bool, isIBAN}},
 	"lowerAscii": {{of(String), String, nil}},
 	"upperAscii": {{of(String), String, nil}},
 	"trim":       {{of(String), String, nil}},

@@ -104,7 +104,7 @@ type Step struct {
 	Choices   map[string]*Choices `json:"choices,omitempty" doc:"By field of its form, a read whose rows are offered."`
 	Show      expr.Template       `json:"show,omitempty" doc:"What an approver of this call needs to see."`
 	Retry     *Retry              `json:"retry,omitempty" doc:"When a failed call or model turn is tried again."`
-	Editable  []string            `json:"editable,omitempty" doc:"The only arguments that an approver of this call can change. Default: all."`
+	Editable  []string            `json:"editable,omitzero" doc:"The only arguments that an approver of this call can change, which may be none. Default: all."`
 	IfExists  IfExists            `json:"if_exists,omitempty" enum:"use,fail,report" doc:"If the write was there already: use its result, fail with conflict, or give made, run and result. Default: use."`
 	Guard     *Guard              `json:"guard,omitempty" doc:"Must hold after approval and before every send."`
 	Verify    *Verify             `json:"verify,omitempty" doc:"Must hold for the step's result."`

@@ -20,6 +20,10 @@ type Request struct {
 	Choice  Choice
 	// Uses has those of the invoice's lines whose order names an account or a cost centre, by their index.
 	Uses map[int]Use
+	// Use is that of a standing order, for the whole invoice.
+	Use Use
+	// Split is a person's, and stands in place of both.
+	Split []Share
 
 	Reverses *Booked
 	// Cancels is set if the invoice does nothing but reverse another.
@@ -130,76 +134,6 @@ func (p *planner) exchangeRate() {
 		}
 	}
 	p.lacks("exchange_rate", message.New("no_exchange_rate", "The settings have no rate of exchange for {currency} in {month}.", i.Currency, month))
-}
-
-// supplies books the gross total by tax. The last part takes what the seller's rounding has left over.
-func (p *planner) supplies() {
-	i := p.Invoice
-	stated, left := p.TaxesOf(i), i.Signed(i.GrossTotal).Round(2)
-	taxes := p.taxes(stated)
-	for n, tax := range stated {
-		gross := i.Signed(tax.Base).Add(i.Signed(tax.Amount)).Round(2)
-		if n == len(stated)-1 {
-			gross = left
-		}
-		left = left.Sub(gross)
-		for _, part := range p.split(gross, func(line invoice.Line) bool { return len(stated) == 1 || tax.Covers(line.TaxCategory, line.TaxRate) }) {
-			p.book(Supply, part.amount, part.Use, taxes[n])
-		}
-	}
-}
-
-// taxes gives a person's key to the parts that have no sure one or, if all have, to all.
-func (p *planner) taxes(stated []invoice.Tax) []Tax {
-	taxes, doubts := make([]Tax, len(stated)), make([]*message.Message, len(stated))
-	for n, tax := range stated {
-		taxes[n], doubts[n] = p.sureTax(p.Invoice, tax)
-	}
-	allSure := cmp.Or(doubts...) == nil
-	for n, doubt := range doubts {
-		if p.Choice.TaxKey != "" && (doubt != nil || allSure) {
-			taxes[n] = p.chosenTax(p.Choice.TaxKey)
-			doubt = taxes[n].incomplete()
-		}
-		if isEmpty := stated[n].Base != "" && stated[n].Base.Decimal().IsZero() && stated[n].Amount.Decimal().IsZero(); doubt != nil && !isEmpty {
-			p.lacks("tax_key", *doubt)
-		}
-	}
-	return taxes
-}
-
-type share struct {
-	Use
-	amount decimal.Decimal
-}
-
-// split shares an amount out among the uses of some lines, by their net amounts.
-func (p *planner) split(amount decimal.Decimal, counts func(invoice.Line) bool) []share {
-	var shares []share
-	places, net := map[Use]int{}, decimal.Zero
-	for n, line := range p.Invoice.Lines {
-		if line.Informative || !counts(line) {
-			continue
-		}
-		use := p.Uses[n]
-		if p.Choice.Account != "" {
-			use.Account = ""
-		}
-		if _, seen := places[use]; !seen {
-			places[use], shares = len(shares), append(shares, share{Use: use})
-		}
-		shares[places[use]].amount, net = shares[places[use]].amount.Add(line.Net.Decimal()), net.Add(line.Net.Decimal())
-	}
-	if net.IsZero() {
-		return []share{{amount: amount}}
-	}
-	left := amount
-	for n := range shares[:len(shares)-1] {
-		shares[n].amount = amount.Mul(shares[n].amount).Div(net).Round(2)
-		left = left.Sub(shares[n].amount)
-	}
-	shares[len(shares)-1].amount = left
-	return shares
 }
 
 // besideTheSupplies books all that lies between the gross total and the amount due.

@@ -31,7 +31,8 @@ type Claim struct {
 	Reverses field.Text   `json:"reverses"`
 	Deducts  []string     `json:"deducts"`
 	// Besides has the entries with the same number of which it is no duplicate.
-	Besides []string `json:"besides"`
+	Besides  []string      `json:"besides"`
+	Standing *StandingBill `json:"standing,omitempty"`
 }
 
 // OrderClaim is an order that an invoice names.
@@ -106,6 +107,12 @@ func (b Books) Draft(ctx context.Context, d NewDraft) (Entry, error) {
 	}
 	err = b.insert(ctx, "insert into invoice_links (invoice, target, kind) values %s", each(links, func(l link) []any { return []any{entry.ID, l.target, l.kind} }))
 	if err != nil {
+		return Entry{}, err
+	}
+	if err := b.claimPeriod(ctx, entry, d.Claim); err != nil {
+		return Entry{}, err
+	}
+	if err := b.exec(ctx, "delete from arrivals where run = $1", d.Run); err != nil {
 		return Entry{}, err
 	}
 	return entry, b.insertShares(ctx, entry, d.Billed, claimed)
@@ -224,5 +231,8 @@ type OfDraft struct {
 
 // Release gives a draft up. It leaves any other entry as it is.
 func (b Books) Release(ctx context.Context, of OfDraft) error {
+	if err := b.noteReleased(ctx, of.Draft); err != nil {
+		return err
+	}
 	return b.exec(ctx, "update invoices set status = 'released' where id = $1 and status = 'draft'", of.Draft)
 }

@@ -13,7 +13,8 @@ import (
 type NewImport struct {
 	Rows Import `json:"rows"`
 	// Currency is for a new order that names none.
-	Currency string `json:"currency"`
+	Currency     string `json:"currency"`
+	KeepAccounts bool   `json:"keep_accounts,omitempty" doc:"Leave the suppliers' bank accounts to books.set_accounts."`
 }
 
 // ChangedReceipt names the order of a receipt that is new or has changed.
@@ -29,6 +30,9 @@ func (b Books) Import(ctx context.Context, i NewImport) ([]ChangedReceipt, error
 	before, err := b.before(ctx, i.Rows)
 	if err != nil {
 		return nil, err
+	}
+	for at := 0; i.KeepAccounts && at < len(i.Rows.Suppliers); at++ {
+		i.Rows.Suppliers[at].IBANs, i.Rows.Suppliers[at].FormerIBANs = nil, nil
 	}
 	if err := b.importSuppliers(ctx, i.Rows.Suppliers, before); err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/message"
 )
 
-// Remark is a fault of an import, or a warning. Code and Params say what Text says, for programs.
+// Remark is a message as a workflow has it, such as a fault of an import. Code and Params say what Text says, for programs.
 type Remark struct {
 	Text   string         `json:"text"`
 	Code   message.Code   `json:"code"`
@@ -33,10 +33,13 @@ type ImportReview struct {
 	Warnings        []Remark        `json:"warnings"`
 	ChangedAccounts []AccountChange `json:"changed_accounts"`
 	ChangedBlocks   []BlockChange   `json:"changed_blocks"`
+	// NewAccounts has the first accounts of new suppliers.
+	NewAccounts []AccountChange `json:"new_accounts"`
 }
 
 // AccountChange is a change to where a supplier's money goes.
 type AccountChange struct {
+	ID       string   `json:"id"`
 	Supplier string   `json:"supplier"`
 	Before   []string `json:"before"`
 	Now      []string `json:"now"`
@@ -62,7 +65,8 @@ func (b Books) ReviewImport(ctx context.Context, of OfImport) (ImportReview, err
 	faults := before.faults(of.Rows)
 	return ImportReview{
 		Faults: Remarks(faults[:min(len(faults), maxImportFaults)]), Warnings: Remarks(before.warnings(of.Rows)),
-		ChangedAccounts: before.accountChanges(of.Rows), ChangedBlocks: before.blockChanges(of.Rows),
+		ChangedAccounts: before.accountChanges(of.Rows, true), NewAccounts: before.accountChanges(of.Rows, false),
+		ChangedBlocks: before.blockChanges(of.Rows),
 	}, nil
 }
 
@@ -156,11 +160,11 @@ func (before beforeImport) warnings(rows Import) (warnings []message.Message) {
 	return warnings
 }
 
-func (before beforeImport) accountChanges(rows Import) []AccountChange {
+func (before beforeImport) accountChanges(rows Import, ofKnown bool) []AccountChange {
 	changes := []AccountChange{}
 	for _, row := range rows.Suppliers {
-		if stored, known := before.suppliers[row.ID]; known && !slices.Equal(stored.IBANs, row.accounts(stored)) {
-			changes = append(changes, AccountChange{stored.Name, stored.IBANs, row.accounts(stored)})
+		if stored, known := before.suppliers[row.ID]; known == ofKnown && !slices.Equal(stored.IBANs, row.accounts(stored)) {
+			changes = append(changes, AccountChange{row.ID, row.name(stored), append([]string{}, stored.IBANs...), row.accounts(stored)})
 		}
 	}
 	return changes

@@ -58,6 +58,7 @@ var creditors = query[Creditor]{
 
 // Seller is how an invoice names its supplier.
 type Seller struct {
+	ID          string `json:"id,omitempty" doc:"The supplier that a person has picked."`
 	VATID       string `json:"vat_id,omitempty"`
 	Name        string `json:"name,omitempty"`
 	TradingName string `json:"trading_name,omitempty"`
@@ -71,6 +72,9 @@ func (s Seller) isNamed(name string) bool {
 
 // Supplier finds a supplier by VAT id. Where the invoice or the books have none, it takes a name that no other supplier has.
 func (b Books) Supplier(ctx context.Context, seller Seller) (Creditor, error) {
+	if seller.ID != "" {
+		return creditors.where("id = $1").first(ctx, b, notFound("the books have no supplier %q", seller.ID), seller.ID)
+	}
 	spellings := identifier.VATSpellings(seller.VATID, seller.Country)
 	found, err := creditors.withAny(ctx, b, "vat_id", spellings)
 	if err != nil {

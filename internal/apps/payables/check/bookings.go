@@ -21,6 +21,7 @@ func (c *checker) bookings() {
 		return
 	}
 	c.booking.Invoice, c.booking.Choice, c.booking.Account = i, c.Coding.Choice, cmp.Or(c.Supplier.ExpenseAccount, c.Case.Account)
+	c.booking.Split = c.Coding.Split
 	plan := c.Accounting.Plan(c.booking)
 	c.Report.Account, c.Bookings = plan.Account, plan.Bookings
 	for _, gap := range plan.Gaps {

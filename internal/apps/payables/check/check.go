@@ -27,6 +27,7 @@ type Case struct {
 	// Order stands in for Orders where the books are asked for one order only.
 	Order     *books.OrderState `json:"order,omitempty"`
 	Earlier   []books.Earlier   `json:"earlier"`
+	History   books.History     `json:"history,omitzero"`
 	Coding    Coding            `json:"coding,omitzero"`
 	Tolerance Tolerance         `json:"tolerance"`
 	// Accounting is missing where the bookings are left to the export. Account is for a supplier that has none.
@@ -60,6 +61,9 @@ type Report struct {
 	// Account is the posting's.
 	Account  field.Text        `json:"account"`
 	Bookings []booking.Booking `json:"bookings"`
+	// IsCopy is set for a certain duplicate, and WithoutOrder if no order of any kind covers what is owed.
+	IsCopy       bool `json:"is_copy"`
+	WithoutOrder bool `json:"without_order"`
 	// WaitsFor is an order whose goods are still to come.
 	WaitsFor field.Text `json:"waits_for"`
 	// Due is the last day for the best cash discount, or else the due date.
@@ -95,6 +99,7 @@ func Invoice(facts Case) Report {
 	c.dates()
 	c.original()
 	c.duplicates()
+	c.rejections()
 	c.sums()
 	c.additions()
 	c.advances()
@@ -104,7 +109,9 @@ func Invoice(facts Case) Report {
 	c.unhandled()
 	c.doubts()
 	if c.Supplier != nil {
-		c.order()
+		if !c.standingOrder() {
+			c.order()
+		}
 		c.bookings()
 	}
 	c.Reason = c.reason()

@@ -16,6 +16,7 @@ type Answer struct {
 	GoodsReturned bool       `json:"goods_returned"`
 
 	booking.Choice
+	Split []booking.Share `json:"split"`
 	// Order is for the lines that name no order that the books have.
 	Order field.Text `json:"order"`
 	Lines []Tie      `json:"lines"`
@@ -59,15 +60,22 @@ func (a Approval) Coding() Coding {
 			Account: cmp.Or(now.Account, then.Account), TaxKey: cmp.Or(now.TaxKey, then.TaxKey),
 			ExchangeRate: cmp.Or(now.ExchangeRate, then.ExchangeRate), ClearingAccount: cmp.Or(now.ClearingAccount, then.ClearingAccount),
 		},
-		Order: cmp.Or(now.Order, then.Order), Lines: lastOrEmpty(then.Lines, now.Lines),
+		Split: lastOrEmpty(then.Split, now.Split), Order: cmp.Or(now.Order, then.Order), Lines: lastOrEmpty(then.Lines, now.Lines),
 		Replaces: cmp.Or(now.Replaces, then.Replaces), Deducts: lastOrEmpty(then.Deducts, now.Deducts),
 	}}
+	if len(c.Split) > 0 { // The posting's cost centre would override those of the shares.
+		c.Split = slices.Clone(c.Split)
+		for at := range c.Split {
+			c.Split[at].CostCentre = cmp.Or(c.Split[at].CostCentre, c.CostCentre)
+		}
+		c.CostCentre = ""
+	}
 	for _, tie := range append([]Tie{{Order: c.Order}}, c.Lines...) {
 		c.Orders = append(c.Orders, identifier.NumbersIn(tie.Order)...)
 	}
 	c.Cites = append(append(c.Cites, c.Deducts...), identifier.NumbersIn(c.Replaces)...)
 
-	changes := now.Choice != booking.Choice{} || now.Order != "" || now.Replaces != "" || len(now.Lines)+len(now.Deducts) > 0
+	changes := now.Choice != booking.Choice{} || now.Order != "" || now.Replaces != "" || len(now.Lines)+len(now.Deducts)+len(now.Split) > 0
 	c.Again = changes || slices.ContainsFunc(a.Findings, func(f Finding) bool { return f.Needs != "" })
 	return c
 }

@@ -15,6 +15,8 @@ type Document struct {
 	Text     field.Text        `json:"text"`
 	Pages    []activities.File `json:"pages"`
 	SetAside *SetAside         `json:"set_aside,omitempty"`
+	// Unreadable says why nothing at all is known of it.
+	Unreadable field.Text `json:"unreadable,omitempty"`
 	// Doubts is where the invoice disagrees with its printed page, or what was keyed in with itself.
 	Doubts []Finding `json:"doubts"`
 }

@@ -24,6 +24,7 @@ func (c *checker) noteEarlier(earlier books.Earlier, check string, verdict Verdi
 }
 
 func (c *checker) duplicateOf(earlier books.Earlier) {
+	c.IsCopy = c.IsCopy || earlier.Total.Decimal().Equal(c.Invoice.Total())
 	c.noteEarlier(earlier, "duplicate", Refuse,
 		message.New("duplicate_invoice", "It is a duplicate of {number} ({status}, run {run}).", earlier.Number, earlier.Status, earlier.Run))
 }

@@ -35,6 +35,7 @@ func (c *checker) order() {
 		}
 		c.Claim.Orders = append(c.Claim.Orders, claim)
 	}
+	c.WithoutOrder = i.Total().IsPositive() && !slices.ContainsFunc(c.orders.claimed, func(o *order) bool { return o.inBooks })
 }
 
 // references notes what names no order that the invoice can be matched with.

@@ -16,7 +16,7 @@ func (c *checker) supplier() {
 	if c.Supplier == nil {
 		who := field.Text(strings.TrimSpace(fmt.Sprintf("%s %s", i.Seller.Name, i.Seller.VATID)))
 		c.note("known_supplier", Refuse, "a supplier in the master data", who, message.New("unknown_supplier",
-			"The supplier {supplier} is not in the master data, or shares its name there; add it with its VAT id, and run the invoice again.", who))
+			"The supplier {supplier} is not in the master data, or shares its name there; add it with its VAT id, and check the invoice again.", who))
 		return
 	}
 	if i.HasOtherPayee() {

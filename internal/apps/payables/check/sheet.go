@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bridle/bridle/internal/apps/payables/books"
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
 	"github.com/bridle/bridle/internal/protocol/message"
@@ -12,21 +13,14 @@ import (
 
 // Sheet is what a person who decides is shown, in this order.
 type Sheet struct {
-	Findings []Remark     `json:"findings"`
-	Supplier field.Text   `json:"supplier"`
-	Invoice  field.Text   `json:"invoice"`
-	Date     field.Text   `json:"date"`
-	Order    field.Text   `json:"order"`
-	Total    Amount       `json:"total"`
-	ToPay    Amount       `json:"to_pay"`
-	Lines    []Comparison `json:"lines"`
-}
-
-// Remark is a message as a workflow has it.
-type Remark struct {
-	Text   string         `json:"text"`
-	Code   message.Code   `json:"code"`
-	Params message.Params `json:"params"`
+	Findings []books.Remark `json:"findings"`
+	Supplier field.Text     `json:"supplier"`
+	Invoice  field.Text     `json:"invoice"`
+	Date     field.Text     `json:"date"`
+	Order    field.Text     `json:"order"`
+	Total    Amount         `json:"total"`
+	ToPay    Amount         `json:"to_pay"`
+	Lines    []Comparison   `json:"lines"`
 }
 
 // Amount is money.
@@ -51,7 +45,7 @@ type Comparison struct {
 func (c *checker) sheet() Sheet {
 	i := c.Invoice.Invoice
 	s := Sheet{
-		Findings: []Remark{}, Supplier: i.Seller.Name, Invoice: i.Number, Date: i.IssueDate, Order: c.Invoice.Lookup.Order, Lines: []Comparison{},
+		Findings: []books.Remark{}, Supplier: i.Seller.Name, Invoice: i.Number, Date: i.IssueDate, Order: c.Invoice.Lookup.Order, Lines: []Comparison{},
 		Total: Amount{field.NumberOf(i.Total()), i.Currency}, ToPay: Amount{field.NumberOf(i.Owed()), i.Currency},
 	}
 	if c.Supplier != nil {
@@ -61,9 +55,14 @@ func (c *checker) sheet() Sheet {
 	for _, order := range c.Claim.Orders {
 		orders = append(orders, string(order.Number))
 	}
+	if c.Claim.Standing != nil {
+		orders = []string{c.Claim.Standing.Order}
+	}
 	s.Order = cmp.Or(field.Text(strings.Join(orders, ", ")), s.Order)
 
-	remark := func(m message.Message) { s.Findings = append(s.Findings, Remark{m.Text, m.Code, m.Params}) }
+	remark := func(m message.Message) {
+		s.Findings = append(s.Findings, books.Remark{Text: m.Text, Code: m.Code, Params: m.Params})
+	}
 	for _, f := range c.Findings {
 		remark(message.Message{Text: f.Text, Code: f.Code, Params: f.Params})
 		if f.Needs != "" {

@@ -3,32 +3,18 @@ package identifier
 import (
 	"regexp"
 	"strings"
-)
 
-var ibanShape = regexp.MustCompile(`^[A-Z]{2}\d{2}[A-Z0-9]{11,30}$`)
+	"github.com/bridle/bridle/internal/language/value"
+)
 
 // IBAN returns an account in capitals, without its label and separators, and reports whether it has the shape of an IBAN.
 func IBAN[S ~string](account S) (string, bool) {
 	iban := strings.TrimPrefix(Bare(account), "IBAN")
-	return iban, ibanShape.MatchString(iban)
+	return iban, value.IBANShape.MatchString(iban)
 }
 
-// CheckDigitsHold applies the test of ISO 13616, which an IBAN with one wrong character or two swapped digits fails.
-func CheckDigitsHold(iban string) bool {
-	if !ibanShape.MatchString(iban) {
-		return false
-	}
-	remainder := 0
-	for _, character := range iban[4:] + iban[:4] {
-		if character >= 'A' {
-			remainder = (remainder*100 + int(character-'A') + 10) % 97
-		} else {
-			remainder = (remainder*10 + int(character-'0')) % 97
-		}
-	}
-	// 00, 01 and 99 leave the same remainders as 97, 98 and 02, but are never issued.
-	return remainder == 1 && iban[2:4] >= "02" && iban[2:4] <= "98"
-}
+// CheckDigitsHold reports whether an account in capitals and without separators is an IBAN.
+func CheckDigitsHold(iban string) bool { return value.IsIBAN(iban) }
 
 // ibanLengths has the countries whose IBANs have each length.
 var ibanLengths = map[int]string{

@@ -67,3 +67,23 @@ func (f Form) Invoice() Invoice {
 	}
 	return i
 }
+
+// FormOf fills the form in from an invoice, so that a person need not key in again what is right.
+func FormOf(i Invoice) Form {
+	f := Form{
+		Number: i.Number, Credit: i.statesCreditsPositive(), Advance: i.IsAdvance(), Correction: i.TypeCode == "384", RefersTo: i.Corrects,
+		IssueDate: i.IssueDate, SupplyDate: i.SupplyDate, DueDate: i.Due(), Currency: i.Currency, OrderReference: LookupOf(i).Order,
+		SellerName: i.Seller.Name, SellerAddress: i.Seller.Address, SellerVATID: i.Seller.VATID, SellerCountry: i.Seller.Country,
+		BuyerName: i.Buyer.Name, BuyerVATID: i.Buyer.VATID, BuyerAddress: i.Buyer.Address, DirectDebit: i.IsCollected(),
+		NetTotal: i.NetTotal, TaxTotal: i.TaxTotal, GrossTotal: i.GrossTotal, Prepaid: i.Prepaid, Taxes: append([]Tax{}, i.Taxes...), Lines: []Line{},
+	}
+	if len(i.IBANs) > 0 {
+		f.IBAN = field.Text(i.IBANs[0])
+	}
+	for _, line := range i.Lines {
+		if !line.Informative {
+			f.Lines = append(f.Lines, line)
+		}
+	}
+	return f
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/formats/pdf"
+	"github.com/bridle/bridle/internal/formats/scan"
 )
 
 // The syntaxes.
@@ -39,6 +40,12 @@ type Printout struct {
 	BadXML error
 }
 
+// Blank is an invoice of which nothing could be read.
+func Blank() Invoice { return blank(Unread) }
+
+// IsMeantAsOne reports whether a file has the marks of an electronic invoice, even if it is broken.
+func IsMeantAsOne(content []byte) bool { return meantAsInvoice.Match(content) }
+
 func blank(syntax field.Text) Invoice {
 	return Invoice{
 		Syntax: syntax, Cites: []Citation{}, Adjustments: []Adjustment{}, Taxes: []Tax{}, Lines: []Line{}, Notes: []string{}, Unhandled: []Unhandled{},
@@ -46,8 +53,13 @@ func blank(syntax field.Text) Invoice {
 	}
 }
 
-// Read takes XML or a PDF, whatever the file is called. Of a hybrid it returns both the XML and the printout.
+// Read takes XML, a PDF or a scan, whatever the file is called. Of a hybrid it returns both the XML and the printout.
 func Read(ctx context.Context, content []byte) (i Invoice, printout Printout, err error) {
+	if picture, isScan := scan.Open(content); isScan {
+		printout.Pages = picture.Pages()
+		err = printout.fillImages(picture.Image)
+		return blank(Unread), printout, err
+	}
 	if !pdf.Is(content) {
 		i, err = readXML(content)
 		return i, printout, err
@@ -134,13 +146,16 @@ func (p *Printout) fill(d pdf.Document, withImages bool) (err error) {
 		p.Text = strings.TrimSpace(strings.Join(pages, "\n\n"))
 		return nil
 	}
+	return p.fillImages(d.Image)
+}
 
-	if d.Pages > maxScannedPages {
-		return fmt.Errorf("the PDF is a scan of over %d pages; give the invoice's own pages alone", maxScannedPages)
+func (p *Printout) fillImages(image func(page int) ([]byte, error)) (err error) {
+	if p.Pages > maxScannedPages {
+		return fmt.Errorf("it is a scan of over %d pages; give the invoice's own pages alone", maxScannedPages)
 	}
-	p.Images = make([][]byte, d.Pages)
-	for page := 0; page < d.Pages && err == nil; page++ {
-		p.Images[page], err = d.Image(page)
+	p.Images = make([][]byte, p.Pages)
+	for page := 0; page < p.Pages && err == nil; page++ {
+		p.Images[page], err = image(page)
 	}
 	return err
 }

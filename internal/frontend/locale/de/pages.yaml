@@ -109,6 +109,8 @@ optional: optional
 # Documents and views
 A page of {file}: Eine Seite von {file}
 Attachment: Anhang
+Text: Text
+Drop files here.: Dateien hier ablegen.
 Documents: Dokumente
 No row here.: Hier ist keine Zeile.
 Save all rows as CSV: Alle Zeilen als CSV speichern

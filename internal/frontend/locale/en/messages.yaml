@@ -39,4 +39,5 @@ message.person_barred: the policy says that this is not for {person} to decide; 
 message.task_decided: "this task was already {decision:text}"
 message.task_for_other_role: this task is for the role {roles}, which {person} does not hold
 message.task_has_expired: this task has expired
+message.view_too_long: that is over {rows} rows; narrow the list with its filters
 message.task_withdrawn: this task is no longer open
