@@ -43,7 +43,7 @@ steps:
 `)
 	r.onTask(func(task wire.Task) {
 		r.decide(task, wire.Answer, `{"net": 0, "gross": -1}`)
-		r.after(time.Hour, func() { r.decide(task, wire.Answer, `{"net": 1, "gross": 2}`) })
+		r.env.RegisterDelayedCallback(func() { r.decide(task, wire.Answer, `{"net": 1, "gross": 2}`) }, time.Hour)
 	})
 	assert.Equal(t, wire.Completed, r.run().Status)
 	require.Len(t, r.refusals, 1)

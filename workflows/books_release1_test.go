@@ -65,7 +65,10 @@ func TestRunsOfBothReleasesSeeEachOthersEntries(t *testing.T) {
 			draft := r.draft(first, "RE-2026/0042")
 			summary := func(invoice string) any { return field(t, r.runFile(checkOf[second], invoice), "summary") }
 
-			assert.Contains(t, summary(bill("re 2026-42", "PO-1001", "GF-140", "1", "11.50")), "duplicate of RE-2026/0042 (draft, run waiting)")
+			r.otherwise = func(task wire.Task) { r.decide(task, wire.Reject, "") } // Today a person sees it, since its total differs.
+			copied := r.runFile(checkOf[second], bill("re 2026-42", "PO-1001", "GF-140", "1", "11.50"))
+			assert.Contains(t, value.JSON(copied.Result), "duplicate of RE-2026/0042 (draft, run waiting)")
+			r.tasks = nil
 			r.will(wire.Reject, "")
 			summary(bill("2", "PO-1001", "SR-30", "1", "4.80"))
 			assert.Contains(t, value.JSON(r.tasks[0].Show), "bill a quantity of 401, but 400 were received")
@@ -75,7 +78,7 @@ func TestRunsOfBothReleasesSeeEachOthersEntries(t *testing.T) {
 
 			r.call(second+".release", `{"draft": `+draft+`}`)
 			assert.Equal(t, "posted", field(t, r.runFile(checkOf[first], bill("4", "PO-1001", "SR-30", "400", "4.80")), "outcome"))
-			assert.Contains(t, summary(bill("04", "PO-1001", "GF-140", "1", "11.50")), "duplicate of 4 (posted")
+			assert.Contains(t, value.JSON(r.runFile(checkOf[second], bill("04", "PO-1001", "GF-140", "1", "11.50")).Result), "duplicate of 4 (posted")
 		})
 	}
 }

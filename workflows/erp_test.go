@@ -81,10 +81,10 @@ func TestTheManualsPageSwapsTheBooksForAnAPI(t *testing.T) {
 	testkit.Write(t, r.dir, "-- tools/payables.yaml --\n"+blocks[1][1])
 
 	assert.Equal(t, "posted", r.check(bill("R-1", "PO-1", "A", "10", "10")))
-	assert.Contains(t, field(t, r.runFile("invoice-check", bill("r 01", "PO-1", "A", "20", "10")), "summary"), "duplicate")
+	assert.Contains(t, field(t, r.runFile("invoice-check", bill("r 01", "PO-1", "A", "10", "10")), "summary"), "duplicate")
 	r.will(wire.Reject, "")
 	assert.Equal(t, "refused", r.check(bill("R-2", "PO-1", "A", "2000", "10")))
 	require.Len(t, bills, 1)
 	assert.Equal(t, "posted", bills["B1"]["status"])
-	assert.NoFileExists(t, r.dir+"/books.db")
+	assert.Empty(t, r.books("select number from invoices"))
 }

@@ -15,7 +15,7 @@ import (
 // imported returns a field of an import's result, as JSON.
 func (r *rig) imported(content, name string) string {
 	r.t.Helper()
-	return value.JSON(field(r.t, r.runFile("books-import", content), name))
+	return value.JSON(field(r.t, r.runImport(content), name))
 }
 
 func (r *rig) lineDetail(column, order string) []string {

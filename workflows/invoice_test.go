@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -43,7 +44,20 @@ func (r *rig) sample(name string) string {
 	return string(content)
 }
 
-func (r *rig) imports(content string) { field(r.t, r.runFile("books-import", content), "summary") }
+func (r *rig) imports(content string) { field(r.t, r.runImport(content), "summary") }
+
+// runImport has a second person confirm any new bank account, and forgets that task.
+func (r *rig) runImport(content string) wire.Run {
+	r.t.Helper()
+	otherwise, isConfirmation := r.otherwise, func(task wire.Task) bool { return task.Tool == "books.set_accounts" }
+	r.otherwise = func(task wire.Task) {
+		if assert.True(r.t, isConfirmation(task), task.Title) {
+			r.decide(task, wire.Approve, "")
+		}
+	}
+	defer func() { r.otherwise, r.tasks = otherwise, slices.DeleteFunc(r.tasks, isConfirmation) }()
+	return r.runFile("books-import", content)
+}
 
 func (r *rig) withoutModel() {
 	for range 2 {
@@ -116,7 +130,7 @@ func TestMissingGoods(t *testing.T) {
 			r.will(wire.Reject, "")
 			assert.Equal(t, 10*day, took(r.runFile("invoice-check", late)))
 			assert.Contains(t, value.JSON(r.tasks[0].Show), "399 were received")
-			assert.Equal(t, "2026-11-17", r.tasks[0].Due)
+			assert.Equal(t, &wire.BestBy{Date: "2026-11-17", For: "the cash discount"}, r.tasks[0].BestBy)
 		})
 	})
 }
@@ -181,7 +195,9 @@ func TestASupplierWithoutAVATIDIsFoundByItsName(t *testing.T) {
 		from := strings.NewReplacer("Nordrohr Stahl GmbH", "MÜLLER GMBH").Replace
 		assert.Equal(t, "posted", r.check(from(bill("1", "PO-1001", "SR-30", "10", "4.80"))))
 		r.books("update suppliers set vat_id = null, name = 'Müller GmbH' where id = '70002'")
-		assert.Contains(t, field(t, r.runFile("invoice-check", from(bill("2", "PO-1001", "SR-30", "20", "4.80"))), "summary"), "shares its name")
+		r.will(wire.Answer, `{"action": "pick_supplier", "supplier": "70001"}`)
+		assert.Equal(t, "posted", r.check(from(bill("2", "PO-1001", "SR-30", "20", "4.80"))))
+		assert.Contains(t, value.JSON(r.tasks[0].Show), "shares its name")
 	})
 }
 
@@ -298,6 +314,7 @@ func TestAPDFWithoutXML(t *testing.T) {
 		assert.Equal(t, "refused", r.check(string(testkit.PDF{Text: text, Attachments: [][2]string{{"factur-x.xml", minimum}}}.Bytes())))
 		assert.Contains(t, value.JSON(r.tasks[1].Show), "Its page shows 57.12, but its XML states 0.00")
 		r.will(wire.Answer, entry)
+		r.will(wire.Approve, "") // though it was rejected before
 		assert.Equal(t, "posted", r.check(string(testkit.PDF{Text: text, Attachments: [][2]string{{"factur-x.xml", minimum[:900]}}}.Bytes())))
 	})
 	t.Run("with no model a person keys it in", func(t *testing.T) {
@@ -354,6 +371,8 @@ func TestEveryPublicInvoiceComesToAnEnd(t *testing.T) {
 				case strings.HasPrefix(task.Step, "keyed"):
 					keyed = true
 					r.decide(task, wire.Reject, "")
+				case strings.HasSuffix(task.Step, "remedy"):
+					r.decide(task, wire.Reject, "")
 				case strings.Contains(value.JSON(task.Show), "To post it, fill in"):
 					r.decide(task, wire.Answer, `{"approved": true, "tax_key": "none", "exchange_rate": 7.5, "replaces": "none"}`)
 				default:
@@ -407,8 +426,8 @@ func TestImporting(t *testing.T) {
 		failed(t, r.runFile("books-import", "receipt,order,line,quantity\nGR-8,PO-1007,20,1\nGR-8,PO-1007,30,1"), wire.Failed, "row 3: order PO-1007 has no line 30")
 		assert.Equal(t, once, everything())
 
-		changed := field(t, r.runFile("books-import", "id,name,iban\n70001,Nordrohr,DE63999900020000005200"), "changed_accounts")
-		assert.Equal(t, `[{"before":["DE46999900010000004100"],"now":["DE63999900020000005200"],"supplier":"Nordrohr Stahl GmbH"}]`, value.JSON(changed))
+		changed := field(t, r.runImport("id,name,iban\n70001,Nordrohr,DE63999900020000005200"), "changed_accounts")
+		assert.Equal(t, `[{"before":["DE46999900010000004100"],"id":"70001","now":["DE63999900020000005200"],"supplier":"Nordrohr Stahl GmbH"}]`, value.JSON(changed))
 	})
 }
 

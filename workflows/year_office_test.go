@@ -127,6 +127,7 @@ func (o *office) imports(r *rig, list company.File) {
 		Warnings      []value.Object
 		UnusedColumns []string `json:"unused_columns"`
 	}
+	r.otherwise = func(confirmation wire.Task) { r.decide(confirmation, wire.Approve, "") } // of new bank accounts
 	o.run(r, "books-import", o.upload(list), &result)
 	assert.Empty(o.t, result.Warnings)
 	assert.Empty(o.t, result.UnusedColumns)

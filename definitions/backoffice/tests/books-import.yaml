@@ -3,9 +3,10 @@ workflow: books-import
 cases:
   - name: the header tells what a file holds
     input: {file: imports/1-suppliers.csv}
+    decisions: [{action: approve, roles: [accounting]}]
     expect:
       - result.kind == 'suppliers'
-      - size(effects) == 1
+      - tasks.map(t, t.tool) == ['books.set_accounts']
 
   - name: receipts for an unknown order import nothing
     input: {file: imports/3-receipts.csv}
@@ -18,6 +19,7 @@ cases:
     decisions:
       - {action: answer, input: {kind: suppliers, columns: [{column: Aufwandskonto, holds: nothing}]}}
       - {action: approve}
+      - {action: approve}
     expect:
       - result.unused_columns == ['Aufwandskonto']
-      - size(effects) == 2
+      - size(effects) == 3

@@ -24,7 +24,7 @@ cases:
     decisions: [{action: reject, reason: Not this month.}]
     expect:
       - result.outcome == 'refused'
-      - effects.map(e, e.tool) == ['books.draft', 'books.release']
+      - effects.map(e, e.tool) == ['books.draft', 'books.release', 'books.note_arrival']
 
   - name: an agreed surcharge is found, and a controller still approves
     now: 2026-11-20

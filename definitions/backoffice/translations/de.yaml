@@ -6,6 +6,16 @@ invoice-check: Rechnungsprüfung
 invoice-entry: Rechnungserfassung
 invoice-export: Buchungsexport
 books-import: Stammdatenimport
+invoice-intake: Rechnungseingang
+invoice-mending: Rechnungsklärung
+invoice-coding: Kontierung
+invoice-owners: Sachliche Prüfung
+invoice-rejection: Zurückweisung
+lists-import: Listenimport
+books.set_accounts: Bankkonten von Lieferanten ändern
+books.set_list: Eine Liste ersetzen
+Take the invoices out of a mail (.eml) or a ZIP archive, and start a check of each.: Die Rechnungen aus einer Mail (.eml) oder einem ZIP-Archiv nehmen und jede prüfen.
+Import the accounts, cost centres, tax keys or standing orders from a CSV or xlsx file. It replaces the list that was there.: Konten, Kostenstellen, Steuerschlüssel oder Daueraufträge aus CSV oder xlsx übernehmen. Die bisherige Liste wird ersetzt.
 dunning: Mahnlauf
 dunning-item: Mahnung
 delivery-time: Lieferzeit
@@ -24,7 +34,6 @@ shop.restart_import: Einen Import neu starten
 shop.import_log: Das Importprotokoll
 shop.settings: Die Einstellungen des Shops
 Check a supplier's invoice against the order and the goods received, and post it.: Eine Eingangsrechnung mit Bestellung und Wareneingang abgleichen und buchen.
-The part of invoice-check that reads a PDF's page, by a model or, failing that, by a person.: "Der Teil der Rechnungsprüfung, der ein PDF liest: ein Modell oder sonst eine Person."
 Hand the invoices that were posted since the last export to accounting, as a DATEV batch and as plain CSV.: Die seit dem letzten Export gebuchten Rechnungen als DATEV-Stapel und als CSV übergeben.
 Import suppliers, bank accounts, order lines or goods receipts from a CSV or xlsx file. Importing it again changes nothing.: Lieferanten, Bankkonten, Bestellpositionen oder Wareneingänge aus CSV oder xlsx übernehmen. Ein zweiter Import ändert nichts.
 Three reminders over three weeks for one item, until its payment arrives.: Drei Mahnungen in drei Wochen für einen Posten, bis seine Zahlung eingeht.
@@ -41,7 +50,6 @@ Should invoice ${number} from ${supplier} be paid, though it differs from order 
 Pay invoice ${number} from ${supplier}, against the agent's advice?: Die Rechnung ${number} von ${supplier} gegen den Rat des Agenten bezahlen?
 Waits for the goods of order ${order}, until ${day}.: Wartet bis ${day} auf die Ware der Bestellung ${order}.
 Key in the invoice ${file}: Die Rechnung ${file} erfassen
-Key in the invoice ${file}; the first reading does not hold.: Die Rechnung ${file} erfassen; die erste Lesung stimmt nicht.
 Posted ${number} from ${supplier}.: "Gebucht: ${number} von ${supplier}."
 Refused ${invoice}: "Abgewiesen: ${invoice}"
 Import of ${file}: Import von ${file}
@@ -381,6 +389,84 @@ the supplier's tax number or VAT id: Steuernummer oder USt-IdNr. des Lieferanten
 the time of supply: der Zeitpunkt der Leistung
 why no tax is charged: der Grund, warum keine Steuer berechnet wird
 it is no electronic invoice in law: sie ist rechtlich keine E-Rechnung
+
+message.period_billed: Der Zeitraum ab {date:date} des Dauerauftrags {order} ist schon berechnet (Vorgang {run}).
+message.rejected_before: Sie kam schon einmal und wurde am {date:date} {decision:text}.
+message.share_without_rate: Der Anteil von {net:number} braucht einen der Steuersätze der Rechnung.
+message.split_does_not_add_up: Die Anteile zu {rate:number} Prozent ergeben {shares:number}, die Rechnung hat dort aber {net:number} netto.
+message.standing_order_billed: Sie berechnet den Zeitraum ab {date:date} des Dauerauftrags {order}.
+message.standing_order_differs: Der Dauerauftrag {order} lautet auf {amount:number} {currency}, nicht auf {total:number}.
+message.standing_order_not_valid: Der Dauerauftrag {order} gilt am {date:date} nicht.
+a person has keyed it in: eine Person hat sie erfasst
+
+# Intake, mending and coding
+Mail from ${sender}, ${subject}: Mail von ${sender}, ${subject}
+No invoice was found in ${file}. Check it as one all the same?: In ${file} wurde keine Rechnung gefunden. Trotzdem als Rechnung prüfen?
+"It holds no invoice: ${why}": "Es enthält keine Rechnung: ${why}"
+"Invoices passed on to be checked: ${count}.": "Zur Prüfung weitergegebene Rechnungen: ${count}."
+Invoice ${number} from ${supplier} cannot be posted as it is: Die Rechnung ${number} von ${supplier} lässt sich so nicht buchen
+Confirm the bank account of ${supplier}: Das Bankkonto von ${supplier} bestätigen
+Confirm the bank accounts in ${file}: Die Bankkonten in ${file} bestätigen
+"${file} was imported without its bank accounts: ${why}": "${file} wurde ohne seine Bankkonten übernommen: ${why}"
+Is invoice ${number} from ${supplier} right for your cost centre?: Ist die Rechnung ${number} von ${supplier} für Ihre Kostenstelle sachlich richtig?
+Is invoice ${number} from ${supplier} right, though it is over the limit of ${owner}?: Ist die Rechnung ${number} von ${supplier} richtig, obwohl sie über der Grenze von ${owner} liegt?
+Tell the supplier that ${number} is rejected? Reject this to send nothing.: Dem Lieferanten mitteilen, dass ${number} zurückgewiesen ist? Wer ablehnt, sendet nichts.
+"Rows in the list now: ${count}.": "Zeilen in der Liste: ${count}."
+"not an invoice: it is neither XML nor a PDF": "keine Rechnung: Die Datei ist weder XML noch ein PDF"
+A new bank account needs a second person. Confirm it with the supplier by a route that you already know.: Ein neues Bankkonto braucht eine zweite Person. Lassen Sie es sich auf einem bekannten Weg vom Lieferanten bestätigen.
+This list says who approves invoices, or which need no approval.: Diese Liste legt fest, wer Rechnungen freigibt oder welche keine Freigabe brauchen.
+A new supplier needs a name.: Ein neuer Lieferant braucht einen Namen.
+Another supplier has this number.: Ein anderer Lieferant hat diese Nummer.
+Pick one of the suppliers in the list.: Wählen Sie einen Lieferanten aus der Liste.
+Add or pick the supplier first.: Legen Sie zuerst den Lieferanten an oder wählen Sie ihn.
+Give the IBAN.: Geben Sie die IBAN an.
+This IBAN has a typing error, since its check digits do not hold.: Diese IBAN hat einen Tippfehler, denn ihre Prüfziffern stimmen nicht.
+Choose accounts from the list.: Wählen Sie Konten aus der Liste.
+Choose cost centres from the list.: Wählen Sie Kostenstellen aus der Liste.
+Choose tax keys from the list.: Wählen Sie Steuerschlüssel aus der Liste.
+An invoice without an order needs a cost centre, whose owner approves it.: Eine Rechnung ohne Bestellung braucht eine Kostenstelle, deren Verantwortliche sie freigeben.
+For a new supplier or account. Confirm it by a route that you already know. A second person approves it.: Für einen neuen Lieferanten oder ein neues Konto. Lassen Sie sie sich auf einem bekannten Weg bestätigen. Eine zweite Person gibt sie frei.
+The number of the supplier that you pick. A new one gets the next number, unless you give one.: Die Nummer des gewählten Lieferanten. Ein neuer bekommt die nächste, wenn Sie keine angeben.
+For a new supplier.: Für einen neuen Lieferanten.
+To book it in parts. The rate is needed only if the invoice has several.: Um sie in Teilen zu buchen. Der Satz ist nur nötig, wenn die Rechnung mehrere hat.
+What came with it.: Was mit ihr kam.
+The mail address that hears of a rejection.: Die Mailadresse, die von einer Zurückweisung erfährt.
+For text that is not UTF-8. Excel's own CSV is windows-1252.: Für Text, der nicht UTF-8 ist. Excels eigenes CSV ist windows-1252.
+outcome.passed_on: Weitergegeben
+outcome.no_invoice: Keine Rechnung
+action: Was ist zu tun?
+action.add_supplier: Den Lieferanten anlegen
+action.pick_supplier: Einen vorhandenen Lieferanten wählen
+action.add_account: Das Bankkonto hinzufügen
+action.replace_account: Das Bankkonto ersetzen
+action.key_in: Die Rechnung erfassen
+action.check_again: Noch einmal prüfen
+list.accounts: Konten
+list.cost_centres: Kostenstellen
+list.tax_keys: Steuerschlüssel
+list.standing_orders: Daueraufträge
+attachments: Anhänge
+before: Bisher
+changes: Änderungen
+code: Nummer
+expense_account: Aufwandskonto
+from: Ab
+id: Nummer
+items: Einträge
+limit: Grenze
+list: Liste
+months: Monate
+now: Neu
+owner: Verantwortlich
+runs: Vorgänge
+sender: Absender
+share: Anteil
+split: Aufteilung
+standing_orders: Daueraufträge
+subject: Betreff
+to: An
+until: Bis
+vat_id: USt-IdNr.
 
 # Faults and warnings of an import
 message.account_run_out: "{rows:text}: Ein nicht mehr gültiges Bankkonto wurde ausgelassen"

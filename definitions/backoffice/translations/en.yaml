@@ -4,3 +4,11 @@ iban: IBAN
 buyer_vat_id: Buyer's VAT id
 seller_vat_id: Seller's VAT id
 message.field_needed: "To post it, fill in “{field:name}”."
+vat_id: VAT id
+action: What is to be done?
+action.add_supplier: Add the supplier
+action.pick_supplier: Pick a supplier that the books have
+action.add_account: Add the bank account
+action.replace_account: Replace the bank account
+action.key_in: Key the invoice in
+action.check_again: Check it again

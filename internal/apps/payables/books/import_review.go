@@ -1,6 +1,7 @@
 package books
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -164,7 +165,7 @@ func (before beforeImport) accountChanges(rows Import, ofKnown bool) []AccountCh
 	changes := []AccountChange{}
 	for _, row := range rows.Suppliers {
 		if stored, known := before.suppliers[row.ID]; known == ofKnown && !slices.Equal(stored.IBANs, row.accounts(stored)) {
-			changes = append(changes, AccountChange{row.ID, row.name(stored), append([]string{}, stored.IBANs...), row.accounts(stored)})
+			changes = append(changes, AccountChange{row.ID, cmp.Or(stored.Name, row.Name), append([]string{}, stored.IBANs...), row.accounts(stored)})
 		}
 	}
 	return changes

@@ -66,8 +66,8 @@ func (b Books) SetAccounts(ctx context.Context, request AccountChanges) error {
 		switch {
 		case err != nil:
 			return err
-		case supplier.ID == "" || supplier.Name != change.Supplier:
-			return activities.Refuse("stale", fmt.Sprintf("supplier %s is no longer %s", change.ID, change.Supplier))
+		case supplier.ID == "":
+			return notFound("the books have no supplier %q", change.ID)
 		case !slices.Equal(supplier.IBANs, change.Before) && !slices.Equal(supplier.IBANs, now):
 			return activities.Refuse("stale", fmt.Sprintf("the accounts of %s have changed meanwhile", change.Supplier))
 		}

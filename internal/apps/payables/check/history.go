@@ -11,7 +11,11 @@ import (
 	"github.com/bridle/bridle/internal/protocol/message"
 )
 
+// rejections are settled once the books have an invoice with that number.
 func (c *checker) rejections() {
+	if slices.ContainsFunc(c.Earlier, func(e books.Earlier) bool { return identifier.Key(e.Number) == identifier.Key(c.Invoice.Number) }) {
+		return
+	}
 	for _, earlier := range c.History.Rejections {
 		c.note("rejected_before", Person, "", field.Text(earlier.Run),
 			message.New("rejected_before", "It came before, and on {date} was {decision}.", earlier.Day, cmp.Or(earlier.Reason, "rejected")))
