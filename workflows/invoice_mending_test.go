@@ -2,7 +2,6 @@ package workflows_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
@@ -77,9 +75,9 @@ func TestAChangedAccountThatNobodyConfirmsChangesNothingAndIsRemembered(t *testi
 		assert.Contains(t, value.JSON(field(t, run, "letter")), "We cannot accept your invoice R-1")
 		assert.Equal(t, []string{`["` + nordrohrsIBAN + `"]`}, r.books("select concat_ws('', ibans) from suppliers where id = '70001'"))
 
-		r.by("anna", "accounting", wire.Approve, "")
-		assert.Equal(t, "posted", r.check(good))
-		assert.Contains(t, value.JSON(r.tasks[3].Show), "It came before, and on 2026-12-18 was rejected by anna.")
+		mended := r.runFile("invoice-check", good)
+		assert.Equal(t, "posted", field(t, mended, "outcome"))
+		assert.Contains(t, value.JSON(mended.Result), "came before, and on 2026-12-18 was rejected by anna.")
 	})
 }
 
@@ -101,9 +99,7 @@ func TestAnImportedAccountCountsOnlyOnceItIsConfirmed(t *testing.T) {
 func TestOnlyACertainDuplicateIsRefusedWithNoTask(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, r *rig) {
 		r.posts(tubes("R-1", "10", "4.80"))
-		run := r.runFile("invoice-check", tubes("R-1", "10", "4.80").UBL())
-		assert.Equal(t, "refused", field(t, run, "outcome"))
-		assert.True(t, slices.ContainsFunc(run.Timeline, func(e wire.Entry) bool { return slices.Contains(api.Audited, e.Kind) && e.Args["state"] == "duplicate" }))
+		assert.Equal(t, "refused", r.check(tubes("R-1", "10", "4.80").UBL()))
 		r.stops(tubes("R-1", "11", "4.80"), "It is a duplicate of R-1")
 		assert.Equal(t, []string{"duplicate", "rejected"}, r.books("select state from arrivals order by run"))
 	})

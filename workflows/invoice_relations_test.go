@@ -87,7 +87,7 @@ func TestAFinalInvoiceDeductsItsAdvances(t *testing.T) {
 		final.Prepaid = "700"
 		r.stops(final, "no advance in the books comes to that")
 		final.Prepaid = "714"
-		r.posts(final, "") // It was rejected before.
+		r.posts(final)
 		assert.Equal(t, map[string]string{"1518": "-714.00", "3400": "2284.80"}, r.balances())
 
 		again := testkit.Invoice{Number: "S-2", Order: "PO-1001", Prepaid: "714", Lines: []testkit.Line{{Article: "GF-140", Quantity: "120", Price: "11.50"}}}
@@ -96,7 +96,7 @@ func TestAFinalInvoiceDeductsItsAdvances(t *testing.T) {
 		cancellation := as("384", tubes("S-1", "-400", "4.80"), "S-1")
 		cancellation.Prepaid = "-714"
 		r.posts(cancellation)
-		r.posts(again, "") // The advances are open again.
+		r.posts(again, "") // The advances are open again. A person sees it, since this very file was rejected.
 		assert.Equal(t, map[string]string{"3400": "-642.60"}, r.balances())
 	})
 }

@@ -314,7 +314,6 @@ func TestAPDFWithoutXML(t *testing.T) {
 		assert.Equal(t, "refused", r.check(string(testkit.PDF{Text: text, Attachments: [][2]string{{"factur-x.xml", minimum}}}.Bytes())))
 		assert.Contains(t, value.JSON(r.tasks[1].Show), "Its page shows 57.12, but its XML states 0.00")
 		r.will(wire.Answer, entry)
-		r.will(wire.Approve, "") // though it was rejected before
 		assert.Equal(t, "posted", r.check(string(testkit.PDF{Text: text, Attachments: [][2]string{{"factur-x.xml", minimum[:900]}}}.Bytes())))
 	})
 	t.Run("with no model a person keys it in", func(t *testing.T) {

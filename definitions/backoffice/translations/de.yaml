@@ -391,7 +391,7 @@ why no tax is charged: der Grund, warum keine Steuer berechnet wird
 it is no electronic invoice in law: sie ist rechtlich keine E-Rechnung
 
 message.period_billed: Der Zeitraum ab {date:date} des Dauerauftrags {order} ist schon berechnet (Vorgang {run}).
-message.rejected_before: Sie kam schon einmal und wurde am {date:date} {decision:text}.
+message.rejected_before: Eine solche Rechnung kam schon einmal und wurde am {date:date} {decision:text}.
 message.share_without_rate: Der Anteil von {net:number} braucht einen der Steuersätze der Rechnung.
 message.split_does_not_add_up: Die Anteile zu {rate:number} Prozent ergeben {shares:number}, die Rechnung hat dort aber {net:number} netto.
 message.standing_order_billed: Sie berechnet den Zeitraum ab {date:date} des Dauerauftrags {order}.

@@ -58,19 +58,20 @@ type History struct {
 
 // Rejection is an earlier no to the same invoice.
 type Rejection struct {
-	Run    string     `json:"run"`
-	Day    string     `json:"day"`
-	Reason field.Text `json:"reason"`
+	Run      string     `json:"run"`
+	Day      string     `json:"day"`
+	Reason   field.Text `json:"reason"`
+	SameFile bool       `json:"same_file"`
 }
 
 type rejected struct {
 	Rejection
-	supplier, seller, sha256 field.Text
+	supplier, seller field.Text
 }
 
 var rejections = query[rejected]{
-	"select run, day, reason, supplier, seller, sha256 from arrivals where (number_key = $1 or sha256 = $2) and state = 'rejected' and run <> $3 order by day, run",
-	func(r *rejected) []any { return []any{&r.Run, &r.Day, &r.Reason, &r.supplier, &r.seller, &r.sha256} },
+	"select run, day, reason, coalesce(sha256 = $2, false), supplier, seller from arrivals where (number_key = $1 or sha256 = $2) and state = 'rejected' and run <> $3 order by day, run",
+	func(r *rejected) []any { return []any{&r.Run, &r.Day, &r.Reason, &r.SameFile, &r.supplier, &r.seller} },
 }
 
 // History finds the rejections of the same file, or of the same number from the same supplier, and the supplier's standing orders.
@@ -82,7 +83,7 @@ func (b Books) History(ctx context.Context, of HistoryRequest) (History, error) 
 	found = slices.DeleteFunc(found, func(r rejected) bool {
 		sameSupplier := r.supplier != "" && string(r.supplier) == of.Supplier
 		sameSeller := r.seller != "" && identifier.Bare(r.seller) == identifier.Bare(of.Seller)
-		return string(r.sha256) != of.File.SHA256 && !sameSupplier && !sameSeller
+		return !r.SameFile && !sameSupplier && !sameSeller
 	})
 	standing, err := b.standingOrdersOf(ctx, of.Supplier)
 	return History{each(found, func(r rejected) Rejection { return r.Rejection }), standing}, err

@@ -17,8 +17,12 @@ func (c *checker) rejections() {
 		return
 	}
 	for _, earlier := range c.History.Rejections {
-		c.note("rejected_before", Person, "", field.Text(earlier.Run),
-			message.New("rejected_before", "It came before, and on {date} was {decision}.", earlier.Day, cmp.Or(earlier.Reason, "rejected")))
+		verdict := Post // The supplier may have mended it. If not, what brought it to a person does so again.
+		if earlier.SameFile {
+			verdict = Person
+		}
+		c.note("rejected_before", verdict, "", field.Text(earlier.Run),
+			message.New("rejected_before", "An invoice like this came before, and on {date} was {decision}.", earlier.Day, cmp.Or(earlier.Reason, "rejected")))
 	}
 }
 
