@@ -98,6 +98,9 @@ func (b Books) Draft(ctx context.Context, d NewDraft) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
+	if err := b.setDue(ctx, entry.ID, i.Invoice); err != nil {
+		return Entry{}, err
+	}
 	err = b.insert(ctx, "insert into further_orders (invoice, order_number, named_order, rough_order, unmatched) values %s",
 		each(further, func(o claimedOrder) []any {
 			return []any{entry.ID, o.inBooks, o.Number, identifier.RoughOrder(o.Number), o.Unmatched}

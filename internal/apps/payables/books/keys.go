@@ -32,9 +32,9 @@ func (b Books) addMissingKeys(ctx context.Context) error {
 		return err
 	}
 	for _, entry := range unkeyedInvoices {
-		const statement = "update invoices set rough_number = $1, rough_order = $2, plain_total = $3, kind = $4 where id = $5"
+		const statement = "update invoices set rough_number = $1, rough_order = $2, plain_total = $3, kind = $4, due = coalesce(due, $6) where id = $5"
 		keys := entry.searchKeys()
-		if err := b.exec(ctx, statement, keys.roughNumber, keys.roughOrder, keys.plainTotal, string(entry.kindNow()), entry.id); err != nil {
+		if err := b.exec(ctx, statement, keys.roughNumber, keys.roughOrder, keys.plainTotal, string(entry.kindNow()), entry.id, dueDay(entry.Stated.Invoice())); err != nil {
 			return err
 		}
 	}

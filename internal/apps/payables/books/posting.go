@@ -64,6 +64,9 @@ func (b Books) Post(ctx context.Context, p NewPosting, now time.Time) (Entry, er
 	if err != nil {
 		return Entry{}, err
 	}
+	if err := b.openForPayment(ctx, draft.id); err != nil {
+		return Entry{}, err
+	}
 	// Only now does an invoice that this one replaces no longer count as billed. A refusal rolls the posting back.
 	return Entry{draft.id}, b.refuseIfGoodsWentBack(ctx, draft)
 }
