@@ -107,6 +107,9 @@ func (f frame) otherWorkflow(step *plan.Step) outcome {
 		return f.detach(wire.Detaching{ID: cmp.Or(id, f.detachedID(name, input)), Workflow: name, Input: input}, f.onOwnPlan)
 	default:
 		f.checkpoint.asked = []any{name}
+		if f.Plan.Workflows[name].Input.Marks() != nil { // so that its values are known, and their copies can be hidden
+			f.log(wire.Entry{Kind: wire.EntryInput, Args: input})
+		}
 		return f.child(subWorkflow, subWorkflowJob{name, input}, f.carriedFor(func(path string) bool {
 			return path != f.path && plan.Within(path, f.path) && !plan.Within(path, f.at(plan.OnError).path)
 		}))

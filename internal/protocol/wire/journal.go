@@ -28,6 +28,7 @@ const (
 	EntryLedger   EntryKind = "ledger"
 	EntryRetry    EntryKind = "retry"
 	EntryBrief    EntryKind = "brief" // an open-ended step begins; its arguments are the variables that it reads
+	EntryInput    EntryKind = "input" // of a workflow that runs as a step, if it has sensitive fields
 	EntryShortcut EntryKind = "shortcut"
 	EntryTurn     EntryKind = "turn"
 	EntryCall     EntryKind = "call"

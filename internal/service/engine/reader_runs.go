@@ -108,27 +108,39 @@ func (r *Reader) Outline(ctx context.Context, id string) ([]plan.Shape, error) {
 // Runs returns the newest runs that fit, oldest first.
 func (r *Reader) Runs(ctx context.Context, filter api.RunFilter) ([]wire.Run, error) {
 	filter.Hidden = r.hidden
-	wanted, sifts := filter, r.sifts(filter.Search+filter.Outcome)
-	if sifts {
-		filter.Offset, filter.Limit = 0, mostSifted
-	} else {
-		wanted.Offset = 0
+	if r.sifts(filter.Search + filter.Outcome) {
+		return r.siftRuns(ctx, filter)
 	}
-	found, err := r.store.Runs(ctx, filter)
+	runs, err := r.store.Runs(ctx, filter)
+	for i := 0; i < len(runs) && err == nil; i++ {
+		runs[i], err = r.showRun(ctx, runs[i])
+	}
 	if err != nil {
 		return nil, err
 	}
-	runs := []wire.Run{}
-	for _, run := range slices.Backward(found) {
-		if len(runs)-wanted.Offset >= wanted.Limit {
-			break
-		}
-		seen, err := r.showRun(ctx, run)
+	return append([]wire.Run{}, runs...), nil
+}
+
+// siftRuns first tries as many of the store's matches as are wanted, which is mostly enough.
+func (r *Reader) siftRuns(ctx context.Context, wanted api.RunFilter) ([]wire.Run, error) {
+	runs, filter, enough := []wire.Run{}, wanted, min(wanted.Offset, mostSifted)+min(wanted.Limit, mostSifted)
+	for _, limit := range []int{min(enough, mostSifted), mostSifted} {
+		filter.Offset, filter.Limit, runs = 0, limit, runs[:0]
+		found, err := r.store.Runs(ctx, filter)
 		if err != nil {
 			return nil, err
 		}
-		if !sifts || store.FindsRun(filter, seen) {
-			runs = append(runs, seen)
+		for i := len(found) - 1; i >= 0 && len(runs) < enough; i-- {
+			seen, err := r.showRun(ctx, found[i])
+			if err != nil {
+				return nil, err
+			}
+			if store.FindsRun(wanted, seen) {
+				runs = append(runs, seen)
+			}
+		}
+		if len(runs) == enough || len(found) < limit {
+			break
 		}
 	}
 	runs = runs[min(wanted.Offset, len(runs)):]
@@ -176,9 +188,13 @@ func (r *Reader) Tasks(ctx context.Context, filter api.TaskFilter) ([]wire.Task,
 // sift keeps the tasks that a search finds by what the person sees of them and of their runs.
 func (r *Reader) sift(ctx context.Context, search string, tasks []wire.Task) (found []wire.Task, _ error) {
 	for _, task := range tasks {
-		run, err := r.Run(ctx, task.Run)
-		if err != nil {
-			return nil, err
+		run := wire.Run{About: task.About}
+		if !store.FindsTask(search, task, run) { // only then is the rest of the run worth reading
+			whole, err := r.Run(ctx, task.Run)
+			if err != nil {
+				return nil, err
+			}
+			run = whole
 		}
 		if store.FindsTask(search, task, run) {
 			found = append(found, task)

@@ -122,6 +122,8 @@ func emptyPersonnelSite(t *testing.T) *personnelSite {
 		switch body, _ := io.ReadAll(r.Body); {
 		case r.Method == http.MethodPost:
 			s.saved <- string(body)
+		case r.URL.Query().Get("who") == "long":
+			answer = `{"about": "` + strings.Repeat("Much. ", 20_000) + `", ` + answer[1:]
 		case r.URL.Path == "/broken":
 			w.WriteHeader(http.StatusConflict)
 		case !strings.Contains(iban, r.URL.Query().Get("iban")):
