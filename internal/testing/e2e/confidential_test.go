@@ -93,6 +93,7 @@ func TestRunsStayConfidentialWhenTheirWorkflowIsGone(t *testing.T) {
 	s.begin("dismissal", "d")
 	s.begin("raise", "r")
 	s.stop()
+	s.edit("bridle.yaml", "workflow: dismissal", "workflow: farewell")
 	require.NoError(t, os.Remove(s.path("workflows/dismissal.yaml")))
 	require.NoError(t, os.Remove(s.path("workflows/raise.yaml")))
 	s.startWorker()
