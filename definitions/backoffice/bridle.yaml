@@ -114,13 +114,41 @@ policy:
     then: allow
 
 views:
+  invoices:
+    title: Invoices
+    call: books.register
+    filters: [supplier, number, order, amount, due_from, due_until, state]
+    columns:
+      - {title: Date, value: "${row.date}"}
+      - {title: Supplier, value: "${row.supplier}"}
+      - {title: Number, value: "${row.number}"}
+      - {title: Order, value: "${row.order}"}
+      - {title: Gross, value: "${row.total == null ? null : dyn({'amount': row.total, 'currency': row.currency})}"}
+      - {title: Due, value: "${row.due}"}
+      - {title: State, value: "${row.state}"}
+      - {title: Paid on, value: "${row.paid_on}"}
+      - {title: History, run: "${row.run}"}
+      - {title: Original, value: "${row.file}"}
+  open-orders:
+    title: Open orders
+    call: books.open_orders
+    filters: [supplier]
+    columns:
+      - {title: Order, value: "${row.order}", link: "/views/invoices?f.order=${row.order}"}
+      - {title: Line, value: "${row.line}"}
+      - {title: Supplier, value: "${row.supplier}"}
+      - {title: Item, value: "${row.item}"}
+      - {title: Ordered, value: "${row.ordered}"}
+      - {title: Received, value: "${row.received}"}
+      - {title: Billed, value: "${row.billed}"}
+      - {title: Still open, value: {amount: "${row.open}", currency: "${row.currency}"}}
   suppliers:
     title: Suppliers
     call: books.suppliers
     filters: [search]
     columns:
       - {title: Number, value: "${row.id}"}
-      - {title: Name, value: "${row.name}", link: "/runs?search=${row.name}"}
+      - {title: Name, value: "${row.name}", link: "/views/invoices?f.supplier=${row.id}"}
       - {title: VAT id, value: "${row.vat_id}"}
       - {title: Bank account, value: "${row.ibans.join(', ')}"}
       - {title: Blocked, value: "${row.?blocked.orValue(null)}"}

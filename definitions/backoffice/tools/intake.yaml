@@ -9,6 +9,8 @@ schemas:
 tools:
   books.suppliers: {effect: read, go: true, connection: books}
   books.history: {effect: read, go: true, connection: books}
+  books.register: {effect: read, go: true, connection: books}
+  books.open_orders: {effect: read, go: true, connection: books}
   books.list: {effect: read, go: true, connection: books}
 
   books.note_arrival: {effect: write, go: true, connection: books, idempotent: true}

@@ -80,6 +80,28 @@ Approve a restart of the import ${job}: Freigabe für den Neustart des Imports $
 Interfaces for version 2 of the ERP: Schnittstellen für Version 2 des ERP
 Give either a text or a file.: Geben Sie entweder einen Text oder eine Datei an.
 Suppliers: Lieferanten
+Invoices: Rechnungen
+Open orders: Offene Bestellungen
+Supplier: Lieferant
+State: Stand
+Paid on: Bezahlt am
+History: Verlauf
+Ordered: Bestellt
+Received: Erhalten
+Billed: Berechnet
+Still open: Noch offen
+due_from: Fällig ab
+due_until: Fällig bis
+state: Stand
+state.waiting: In Prüfung
+state.posted: Gebucht
+state.exported: Exportiert
+state.in_file: In einer Zahlungsdatei
+state.paid: Bezahlt
+state.settled: Ausgeglichen
+state.reversed: Storniert
+state.rejected: Zurückgewiesen
+state.duplicate: Duplikat
 Blocked: Gesperrt
 search: Suche
 the cash discount: Skonto

@@ -12,3 +12,12 @@ action.add_account: Add the bank account
 action.replace_account: Replace the bank account
 action.key_in: Key the invoice in
 action.check_again: Check it again
+state.waiting: Being checked
+state.posted: Posted
+state.exported: Exported
+state.in_file: In a payment file
+state.paid: Paid
+state.settled: Settled
+state.reversed: Reversed
+state.rejected: Rejected
+state.duplicate: Duplicate

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/activities"
+	"github.com/bridle/bridle/internal/apps/payables/books"
 	"github.com/bridle/bridle/internal/apps/payables/check"
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/language/value"
@@ -56,6 +57,8 @@ func schemaOf(t reflect.Type, d direction) value.Object {
 		return typed("boolean", "null")
 	case reflect.TypeFor[activities.File]():
 		return typed("file")
+	case reflect.TypeFor[books.State]():
+		return value.Object{"type": "string", "enum": books.States}
 	case reflect.TypeFor[check.Verdict]():
 		return value.Object{"type": "string", "enum": check.Verdicts}
 	}
@@ -87,7 +90,7 @@ func schemaOf(t reflect.Type, d direction) value.Object {
 func typed(types ...string) value.Object { return value.Object{"type": types} }
 
 // A jsonField is a field of a struct that JSON has. Its tag doc is its description. Its tag schema
-// is date, whole, or open for settings that may hold placeholders until the day that they are used.
+// is date, number, whole, or open for settings that may hold placeholders until the day that they are used.
 type jsonField struct {
 	reflect.StructField
 	name     string
@@ -106,8 +109,8 @@ func jsonFields(t reflect.Type) (fields []jsonField) {
 func (f jsonField) schema(d direction) value.Object {
 	var schema value.Object
 	switch f.Tag.Get("schema") {
-	case "date":
-		schema = typed("date")
+	case "date", "number":
+		schema = typed(f.Tag.Get("schema"))
 	case "whole":
 		schema = schemaOf(f.Type, asWholeResult)
 	case "open":

@@ -66,6 +66,8 @@ func booksTools() []activities.GoTool {
 		booksWrite("books.release", withoutResult(books.Books.Release), short, "Give up a draft, so that its number and quantities are free again."),
 		booksTool("books.post", plan.Write, post, short, "Post an invoice for payment."),
 		booksRead("books.history", books.Books.History, usual, "Find earlier rejections of an invoice, and its supplier's standing orders."),
+		booksRead("books.register", books.Books.Register, usual, "List invoices in every state, the newest first."),
+		booksRead("books.open_orders", books.Books.OpenOrders, usual, "List the lines of orders of which more can still be billed."),
 		booksWrite("books.note_arrival", withoutResult(books.Books.NoteArrival), short, "Keep an invoice that has no entry in the register."),
 
 		booksWrite("books.add_supplier", books.Books.AddSupplier, short, "Add a supplier, without a bank account."),

@@ -11,13 +11,37 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/service/people"
 )
 
 func (v *visit) workflows() error {
-	return v.render(http.StatusOK, "workflows", v.Say("Start a run"), v.workflowChoices())
+	var page struct{ Whole, Parts []api.CatalogItem }
+	for _, workflow := range v.workflowChoices() {
+		switch {
+		case !v.Starts(workflow) && v.Can(people.StartRuns):
+		case v.isPart(workflow):
+			page.Parts = append(page.Parts, workflow)
+		default:
+			page.Whole = append(page.Whole, workflow)
+		}
+	}
+	return v.render(http.StatusOK, "workflows", v.Say("Start a run"), page)
+}
+
+// isPart reports whether another workflow runs this one within its own runs.
+func (v *visit) isPart(workflow api.CatalogItem) bool {
+	for _, other := range v.project.Workflows {
+		for step := range plan.AllSteps(other.Steps) {
+			if step.Kind == plan.WorkflowStep && step.Workflow.Name == workflow.Name && !step.Workflow.Detach {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Starts reports whether the visitor can start a workflow.

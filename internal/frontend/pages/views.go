@@ -117,13 +117,10 @@ func (v *visit) tableOf(view *plan.View, rows []any) (table shown, _ error) {
 
 func (v *visit) cellsOf(view *plan.View, env expr.Env) (cells []shown, _ error) {
 	for _, column := range view.Columns {
-		content, err := expr.Render(column.Value, env)
+		cell, err := v.cellOf(column, env)
 		if err != nil {
 			return nil, err
 		}
-		cell := display{Locale: v.Locale}.showField(fieldOf(column), content)
-		// A row may lack what its link needs.
-		cell.Link, _ = column.Link.EvalEscaped(env, func(text string) (string, error) { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20"), nil })
 		cells = append(cells, cell)
 	}
 	if len(view.Actions) == 0 {
@@ -148,6 +145,49 @@ func (v *visit) cellsOf(view *plan.View, env expr.Env) (cells []shown, _ error) 
 		actions.Items = append(actions.Items, shown{Text: v.Text(action.Title), Link: link})
 	}
 	return append(cells, actions), nil
+}
+
+func (v *visit) cellOf(column *plan.Column, env expr.Env) (shown, error) {
+	content, err := expr.Render(contentOf(column), env)
+	if column.Run != "" {
+		return v.standingOf(value.Text(content)), err
+	}
+	cell := display{Locale: v.Locale}.showField(fieldOf(column), content)
+	// A row may lack what its link needs.
+	cell.Link, _ = column.Link.EvalEscaped(env, func(text string) (string, error) { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20"), nil })
+	return cell, err
+}
+
+func contentOf(column *plan.Column) expr.Template {
+	if column.Run != "" {
+		return string(column.Run)
+	}
+	return column.Value
+}
+
+// standingOf is empty for a run that the visitor does not see.
+func (v *visit) standingOf(id string) shown {
+	run, err := v.records.Run(v.r.Context(), id)
+	if err != nil {
+		return shown{Text: "–"}
+	}
+	cell := shown{Text: v.Standing(run).Label, Link: "/runs/" + url.PathEscape(id)}
+	var awaited []string
+	for _, task := range run.Tasks {
+		if task.ForwardedTo != "" {
+			task.Roles, task.People = nil, []string{task.ForwardedTo}
+		}
+		awaited = append(awaited, task.People...)
+		for _, role := range task.Roles {
+			awaited = append(awaited, v.Name(role))
+		}
+	}
+	if len(awaited) > 0 {
+		cell.Text = v.Say("Waits for {people}", strings.Join(slices.Compact(slices.Sorted(slices.Values(awaited))), ", "))
+	} else if len(run.Waits) > 0 {
+		cell.Text = v.Waiting(run.Waits[0])
+	}
+	return cell
 }
 
 var plainField = regexp.MustCompile(`^\$\{row\.(\w+)\}$`)

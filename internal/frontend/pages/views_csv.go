@@ -36,7 +36,7 @@ func (v *visit) viewAsCSV(view *plan.View, filters value.Object) error {
 	for _, row := range rows {
 		env := v.env().With("row", row)
 		for i, column := range view.Columns {
-			content, err := expr.Render(column.Value, env)
+			content, err := expr.Render(contentOf(column), env)
 			if err != nil {
 				return failedExpression(err)
 			}

@@ -19,7 +19,7 @@ func (in *inferrer) view(view *plan.View) {
 	}
 	scope := in.base.With("row", row)
 	for _, column := range view.Columns {
-		in.templates(scope, &column.Value, &column.Link)
+		in.templates(scope, &column.Value, &column.Run, &column.Link)
 	}
 	for _, action := range view.Actions {
 		in.condition(&action.If, scope)

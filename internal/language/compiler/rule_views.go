@@ -20,6 +20,11 @@ func checkViews(c *compilation) {
 			c.mustBeField(cmp.Or(c.project.Tools[view.Call], &plan.Tool{}).Input, filter, c.node(&view.Filters[i]).at)
 		}
 		for _, column := range view.Columns {
+			if c.given(&column.Run) {
+				c.forbid(`does not go with "run"; remove one`, &column.Value, &column.Link)
+			} else {
+				c.needs(&column.Value, "its cell")
+			}
 			link := string(column.Link)
 			if c.usable(&column.Link) && !strings.HasPrefix(link, "https://") && (!strings.HasPrefix(link, "/") || strings.HasPrefix(link, "/$")) {
 				c.fault(c.place(&column.Link), message.New("invalid_path", "a link begins with a page of Bridle, such as /runs/, or with https://"))

@@ -18,7 +18,8 @@ type View struct {
 // Column is one column of a view.
 type Column struct {
 	Title string        `json:"title" syntax:"required" doc:"Its header."`
-	Value expr.Template `json:"value" syntax:"required" doc:"Its cell. It sees row."`
+	Value expr.Template `json:"value,omitempty" doc:"Its cell. It sees row."`
+	Run   expr.Text     `json:"run,omitempty" doc:"In place of value: the id of a run. The cell says for whom that waits, or how it has ended."`
 	Link  expr.Text     `json:"link,omitempty" doc:"Where the cell leads, such as /runs/${row.run}."`
 }
 

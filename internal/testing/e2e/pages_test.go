@@ -151,7 +151,7 @@ func TestThePagesOfTheSamples(t *testing.T) {
 		b.click("#steps > summary")
 		b.accessible("steps")
 
-		for name, path := range map[string]string{"workflows": "/start", "view": "/views/suppliers", "missing": "/nothing"} {
+		for name, path := range map[string]string{"workflows": "/start", "suppliers": "/views/suppliers", "register": "/views/invoices", "orders": "/views/open-orders", "missing": "/nothing"} {
 			visit(path)
 			b.inspect(name)
 		}

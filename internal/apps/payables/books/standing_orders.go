@@ -53,8 +53,8 @@ var (
 		},
 	}
 	standingBills = query[StandingBill]{
-		`select standing_order, period, run from standing_bills join invoices on id = invoice
-		where standing_order = $1 and status <> 'released' and not exists (select 1 from superseded s where s.target = invoice and s.status = 'posted')`,
+		`select standing_order, period, run from standing_bills join invoices i on i.id = invoice
+		where standing_order = $1 and status <> 'released' and ` + stillStands,
 		func(s *StandingBill) []any { return []any{&s.Order, &s.Period, &s.Run} },
 	}
 )

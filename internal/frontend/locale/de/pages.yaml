@@ -112,6 +112,8 @@ Attachment: Anhang
 Text: Text
 Drop files here.: Dateien hier ablegen.
 Documents: Dokumente
+Waits for {people}: Wartet auf {people}
+Parts of other workflows: Teile anderer Abläufe
 No row here.: Hier ist keine Zeile.
 Save all rows as CSV: Alle Zeilen als CSV speichern
 Save the original: Original speichern
