@@ -37,7 +37,7 @@ func (b Books) NoteArrival(ctx context.Context, a Arrival) error {
 // noteReleased keeps an invoice in the register when its draft is given up, whatever becomes of its run.
 func (b Books) noteReleased(ctx context.Context, draft int) error {
 	return b.exec(ctx, `insert into arrivals (run, state, day, supplier, number, named_order, total, currency, file)
-		select run, 'received', cast(issue_date as text), supplier, number, named_order, total, currency, file from invoices where id = $1 and status = 'draft'
+		select run, 'received', issue_date, supplier, number, named_order, total, currency, file from invoices where id = $1 and status = 'draft'
 		on conflict (run) do nothing`, draft)
 }
 
@@ -59,7 +59,7 @@ type History struct {
 // Rejection is an earlier no to the same invoice.
 type Rejection struct {
 	Run      string     `json:"run"`
-	Day      string     `json:"day"`
+	Day      field.Text `json:"day"`
 	Reason   field.Text `json:"reason"`
 	SameFile bool       `json:"same_file"`
 }

@@ -104,9 +104,9 @@ func (b Books) Register(ctx context.Context, filter RegisterFilter) ([]Registere
 		return nil, err
 	}
 	found := query[string]{
-		`select cast(issue_date as text) as day, run from invoices where status <> 'released' and ` + ofEntries + `
+		`select issue_date as day, run from invoices where status <> 'released' and ` + ofEntries + `
 		union all select day, run from arrivals where ` + ofArrivals + ` order by day desc, run desc` + filter.sql(),
-		func(run *string) []any { return []any{new(string), run} },
+		func(run *string) []any { return []any{new(field.Text), run} },
 	}
 	runs, err := found.all(ctx, b, parameters...)
 	if err != nil {

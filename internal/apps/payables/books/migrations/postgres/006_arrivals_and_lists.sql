@@ -4,7 +4,7 @@
 create table arrivals (
     run         text primary key,
     state       text not null check (state in ('received', 'rejected', 'duplicate')),
-    day         text not null,
+    day         date not null,
     supplier    text,          -- null if the books do not have it
     seller      text,          -- as the invoice names it
     number      text,
