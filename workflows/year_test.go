@@ -58,12 +58,13 @@ var foundBy = map[company.Kind][]string{
 	company.CollectedTwice:   {"quantity_received"},
 }
 
-// TestAGeneratedYear takes a company's lists and invoices through the built-in workflows week by week, and exports every fourth.
+// TestAGeneratedYear takes a company's lists and invoices through the built-in workflows week by week. It pays every second, and exports every fourth.
 func TestAGeneratedYear(t *testing.T) {
 	if testing.Short() {
 		t.Skip("is large")
 	}
 	o := newOffice(t)
+	treasury := newTreasury(o)
 	var fates []fate
 	var exported []company.File
 	weeks := company.Year(cmp.Or(*onlySeed, 1), *deals)
@@ -77,10 +78,16 @@ func TestAGeneratedYear(t *testing.T) {
 			f.judge(t)
 			fates = append(fates, f)
 		}
+		if n%2 == 1 {
+			treasury.pay(week.End.AddDate(0, 0, 14), fates)
+		}
 		if n%4 == 3 || n == len(weeks)-1 {
 			exported = append(exported, o.export()...)
 		}
 	}
+
+	treasury.pay(o.now.AddDate(1, 0, 0), fates)
+	treasury.judge(fates)
 
 	owed, owedByEntry := sums[balance]{}, sums[share]{}
 	for _, f := range fates {

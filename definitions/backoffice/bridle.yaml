@@ -31,6 +31,9 @@ vars:
     rounding_account: "2300"
     clearing_account: "1590"   # for what was paid by card, and what a supplier collects for others
     rates: {}                  # what one euro buys, as in {USD: {"2026-11": 1.16}}
+  bank_account:                # that payment runs pay from; this one is made up
+    name: Sitzwerk Büromöbel GmbH
+    iban: DE97999900000000001000
   rejection:                   # the mail to the supplier of an invoice that is rejected
     send: false                # true once the connection mail is set up; until then the run's result has the text
     subject: We cannot accept your invoice
@@ -101,6 +104,27 @@ policy:
     then: approve
     by: controller
     reason: This list says who approves invoices, or which need no approval.
+  - tools: [books.make_payment_file]
+    then: approve
+    by: controller
+    reason: Money leaves the company.
+  - tools: [books.withdraw_payment_file]
+    then: approve
+    by: controller
+    reason: If the bank has got this file after all, its invoices will be paid twice.
+  - tools: [books.mark_payment]
+    when: args.mark != 'blocked'
+    then: approve
+    by: controller
+    reason: This decides whether the invoice is paid. One that is marked as unpaid takes all others of its transfer with it.
+  - tools: [books.cut_over]
+    then: approve
+    by: controller
+    reason: The unpaid invoices will be proposed. Make sure that none of them was paid early, as for a cash discount.
+  - tools: [books.assign_bank_line]
+    then: approve
+    by: [accounting, controller]
+    reason: The line matches nothing exactly.
   - tools: [books.remind]
     when: args.level >= 3
     then: approve
@@ -142,6 +166,31 @@ views:
       - {title: Received, value: "${row.received}"}
       - {title: Billed, value: "${row.billed}"}
       - {title: Still open, value: {amount: "${row.open}", currency: "${row.currency}"}}
+  payment-files:
+    title: Payment files
+    roles: [accounting, controller]
+    call: books.payment_files
+    columns:
+      - {title: Number, value: "${row.id}"}
+      - {title: Pay on, value: "${row.day}"}
+      - {title: Total, value: {amount: "${row.total}", currency: EUR}}
+      - {title: Transfers, value: "${row.transfers}"}
+      - {title: Booked by the bank, value: "${row.booked}"}
+      - {title: Withdrawn, value: "${row.withdrawn}"}
+      - {title: History, run: "${row.run}"}
+    actions:
+      - {title: Withdraw, if: row.withdrawn == null && row.booked == 0, workflow: payment-withdrawal, with: {payment_file: "${row.id}"}}
+  open-bank-lines:
+    title: Open bank lines
+    roles: [accounting, controller]
+    call: books.open_bank_lines
+    columns:
+      - {title: Date, value: "${row.day}", link: "/runs/bank-${row.id}"}
+      - {title: Name, value: "${row.name}"}
+      - {title: Purpose, value: "${row.purpose}"}
+      - {title: Amount, value: {amount: "${row.amount}", currency: "${row.currency}"}}
+    actions:
+      - {title: Assign, workflow: bank-line, with: {line: "${row.id}"}}
   suppliers:
     title: Suppliers
     call: books.suppliers

@@ -268,6 +268,171 @@ Name each column that is not yet read as it should be, by its letter or its head
 Orders need order, line, supplier, quantity and price. Receipts need receipt, order, line and quantity. Suppliers need id and name.: Bestellungen brauchen Bestellung, Position, Lieferant, Menge und Preis. Wareneingänge brauchen Beleg, Bestellung, Position und Menge. Lieferanten brauchen Nummer und Name.
 The import that was aborted.: Der abgebrochene Import.
 
+# Payments and statements
+payment-run: Zahllauf
+payment-withdrawal: Rücknahme einer Zahlungsdatei
+payment-cutover: Beginn der Zahlläufe
+invoice-payment: Zahlung einer Rechnung
+bank-import: Kontoauszug
+bank-line: Kontoumsatz
+books.make_payment_file: Die Zahlungsdatei
+books.withdraw_payment_file: Eine Zahlungsdatei zurücknehmen
+books.mark_payment: Die Zahlung einer Rechnung ändern
+books.cut_over: Ältere Rechnungen als bezahlt kennzeichnen
+books.assign_bank_line: Einen Kontoumsatz buchen
+books.payable: Eine Eingangsrechnung
+books.open_item: Eine unserer Rechnungen
+Propose the payments that are due, and make a SEPA file of them once a controller has approved.: Die fälligen Zahlungen vorschlagen und nach der Freigabe durch das Controlling als SEPA-Datei ausgeben.
+Withdraw a payment file that the bank has never got. The next payment run proposes its invoices again.: Eine Zahlungsdatei zurücknehmen, die die Bank nie erhalten hat. Der nächste Zahllauf schlägt ihre Rechnungen wieder vor.
+Block an invoice for payment or lift the block, or say that it was paid elsewhere or is still unpaid.: Eine Rechnung zur Zahlung sperren oder entsperren, oder sie als anderweitig bezahlt oder als unbezahlt kennzeichnen.
+Before the first payment run, say up to which due date the posted invoices were paid in another way.: Vor dem ersten Zahllauf angeben, bis zu welcher Fälligkeit die gebuchten Rechnungen anderweitig bezahlt wurden.
+Read a bank statement (camt.053), and mark what it shows as paid. Importing it again changes nothing.: Einen Kontoauszug (camt.053) einlesen und Bezahltes kennzeichnen. Ein zweiter Import ändert nichts.
+Find out what a line of a statement is for, by an agent or a person, and book it once that is approved.: Durch einen Agenten oder eine Person klären, wofür ein Kontoumsatz ist, und ihn nach der Freigabe buchen.
+Payment run of ${day}: Zahllauf vom ${day}
+Approve payments of ${total} EUR: Freigabe von Zahlungen über ${total} EUR
+"Older invoices are left out until you say which of them are paid, with the workflow payment-cutover: ${count}.": "Ältere Rechnungen bleiben außen vor, bis Sie unter „Beginn der Zahlläufe“ angeben, welche bezahlt sind: ${count}."
+The payments were not approved, and nothing is paid.: Die Zahlungen wurden nicht freigegeben, und nichts wird bezahlt.
+"There is nothing to pay. Left out: ${count}.": "Es ist nichts zu zahlen. Ausgelassen: ${count}."
+"Give ${file} to the bank. It pays ${total} EUR. Left out: ${count}.": "Reichen Sie ${file} bei der Bank ein. Die Datei zahlt ${total} EUR. Ausgelassen: ${count}."
+Withdrawal of payment file ${number}: Rücknahme der Zahlungsdatei ${number}
+Approve the withdrawal of payment file ${number}: Freigabe der Rücknahme der Zahlungsdatei ${number}
+The bank has carried out payment file ${number}, so it cannot be withdrawn.: Die Bank hat die Zahlungsdatei ${number} ausgeführt; sie lässt sich nicht zurücknehmen.
+Payment file ${number} is withdrawn. Delete every copy of it.: Die Zahlungsdatei ${number} ist zurückgenommen. Löschen Sie jede Kopie.
+Payment of invoice ${number} from ${supplier}: Zahlung der Rechnung ${number} von ${supplier}
+Payment of an invoice: Zahlung einer Rechnung
+Approve the change to the payment of invoice ${number} from ${supplier}: Freigabe der Änderung an der Zahlung der Rechnung ${number} von ${supplier}
+Invoice ${number} is blocked for payment.: Die Rechnung ${number} ist zur Zahlung gesperrt.
+Invoice ${number} is no longer blocked.: Die Rechnung ${number} ist nicht mehr gesperrt.
+Invoice ${number} counts as paid.: Die Rechnung ${number} gilt als bezahlt.
+Invoice ${number} counts as unpaid.: Die Rechnung ${number} gilt als unbezahlt.
+Invoices paid until ${day}: Bezahlte Rechnungen bis ${day}
+Approve that all invoices due by ${day} are paid: Bestätigung, dass alle bis ${day} fälligen Rechnungen bezahlt sind
+"Marked as paid: ${count}. Left to pay: ${rest}.": "Als bezahlt gekennzeichnet: ${count}. Noch zu zahlen: ${rest}."
+Statement ${file}: Kontoauszug ${file}
+"Lines: ${count}. Matched: ${matched}. Imported before: ${known}. To be assigned: ${open}.": "Umsätze: ${count}. Zugeordnet: ${matched}. Schon importiert: ${known}. Zu klären: ${open}."
+Bank line of ${day} over ${amount} ${currency}: Kontoumsatz vom ${day} über ${amount} ${currency}
+Bank line: Kontoumsatz
+What is the bank line of ${day} over ${amount} ${currency} for?: Wofür ist der Kontoumsatz vom ${day} über ${amount} ${currency}?
+Approve the booking of the bank line over ${amount} ${currency}: Freigabe der Buchung des Kontoumsatzes über ${amount} ${currency}
+The line was assigned before.: Der Umsatz war schon zugeordnet.
+The line stays among the open bank lines.: Der Umsatz bleibt unter den offenen Kontoumsätzen.
+"Assigned: ${reason}": "Zugeordnet: ${reason}"
+"The payment came back: ${reason}": "Die Zahlung kam zurück: ${reason}"
+Money leaves the company.: Geld verlässt das Unternehmen.
+If the bank has got this file after all, its invoices will be paid twice.: Hat die Bank diese Datei doch erhalten, werden ihre Rechnungen doppelt bezahlt.
+This decides whether the invoice is paid. One that is marked as unpaid takes all others of its transfer with it.: Das entscheidet, ob die Rechnung bezahlt wird. Mit einer unbezahlten gelten auch alle anderen ihrer Überweisung als unbezahlt.
+The unpaid invoices will be proposed. Make sure that none of them was paid early, as for a cash discount.: Die unbezahlten Rechnungen werden zur Zahlung vorgeschlagen. Prüfen Sie, dass keine vorzeitig bezahlt wurde, etwa mit Skonto.
+The line matches nothing exactly.: Der Umsatz passt zu nichts genau.
+Pay what falls due, or loses its cash discount, by this day. By default a week from today.: Zahlen, was bis zu diesem Tag fällig wird oder sein Skonto verliert. Sonst gilt heute in einer Woche.
+Its number, or that of the run which has made it.: Ihre Nummer oder die des Vorgangs, der sie erstellt hat.
+Its number.: Ihre Nummer.
+By default today.: Sonst heute.
+Needed only if several have used that number.: Nur nötig, wenn mehrere diese Nummer verwendet haben.
+In place of the number.: Statt der Nummer.
+Its number or its name.: Seine Nummer oder sein Name.
+All that was due by this day counts as paid. The rest can then be proposed.: Was bis zu diesem Tag fällig war, gilt als bezahlt. Der Rest kann dann vorgeschlagen werden.
+Of the invoices, or of the payment file.: Der Rechnungen oder der Zahlungsdatei.
+If several have used a number, or for one transfer of a file.: Wenn mehrere eine Nummer verwendet haben, oder für eine einzelne Überweisung einer Datei.
+Only if the amounts differ.: Nur wenn die Beträge abweichen.
+Payment files: Zahlungsdateien
+Pay on: Ausführung am
+Total: Summe
+Transfers: Überweisungen
+Booked by the bank: Von der Bank gebucht
+Withdrawn: Zurückgenommen
+Withdraw: Zurücknehmen
+Open bank lines: Offene Kontoumsätze
+Purpose: Verwendungszweck
+Amount: Betrag
+Assign: Zuordnen
+outcome.file_made: Datei erstellt
+outcome.nothing_due: Nichts fällig
+outcome.rejected: Abgelehnt
+outcome.withdrawn: Zurückgenommen
+outcome.all_booked: Alles gebucht
+outcome.lines_open: Umsätze offen
+outcome.assigned: Zugeordnet
+outcome.unassigned: Nicht zugeordnet
+bank_line: Kontoumsatz
+bic: BIC
+blocked: Gesperrt
+came_back: Zurückgekommen
+cash_discounts: Skonto
+difference: Differenz
+differs_by: Abweichung
+discount: Skonto
+discount_percent: Skonto %
+discount_until: Skonto bis
+due: Fällig
+file: Datei
+full_list: Vollständige Liste
+is_for: Gehört zu
+left_out: Ausgelassen
+mark: Kennzeichnen als
+numbers: Nummern
+our_account: Unser Konto
+our_invoices: Unsere Rechnungen
+owed: Geschuldet
+paid: Bezahlt
+paid_invoices: Bezahlte Rechnungen
+paid_on: Bezahlt am
+paid_until: Bezahlt bis
+pay_on: Ausführung am
+payment: Zahlung
+payment_file: Zahlungsdatei
+payment_files: Zahlungsdateien
+purpose: Verwendungszweck
+reason: Grund
+reference: Referenz
+run: Vorgang
+settled: Ausgeglichen
+supplier_id: Kreditor
+supplier_invoices: Eingangsrechnungen
+transfers: Überweisungen
+unpaid_invoices: Unbezahlte Rechnungen
+reason.blocked: Die Rechnung ist gesperrt
+reason.supplier_blocked: Der Lieferant ist gesperrt
+reason.being_corrected: Eine Korrektur wartet auf eine Entscheidung
+reason.original_unconfirmed: Sie gehört zu einer älteren, vielleicht bezahlten Rechnung
+reason.prepaid: Sie ist vorausbezahlt
+reason.cancelled: Sie ist storniert
+reason.direct_debit: Der Lieferant zieht sie ein
+reason.other_means: Sie wird nicht per Überweisung bezahlt
+reason.other_payee: Sie nennt einen anderen Zahlungsempfänger
+reason.other_currency: Sie lautet nicht auf Euro
+reason.no_account: Die Stammdaten nennen kein SEPA-Konto
+reason.credits_exceed: Gutschriften decken alles Fällige
+payment.unconfirmed: Vielleicht anderweitig bezahlt
+payment.open: Unbezahlt
+payment.in_file: In einer Zahlungsdatei
+payment.paid: Bezahlt
+payment.settled: Nichts zu zahlen
+mark.blocked: Gesperrt
+mark.unblocked: Nicht mehr gesperrt
+mark.paid: Anderweitig bezahlt
+mark.unpaid: Unbezahlt
+is_for.supplier_invoices: Rechnungen eines Lieferanten
+is_for.our_invoices: Unsere Rechnungen
+is_for.payment_file: Eine Zahlungsdatei
+is_for.returned_payment: Eine zurückgekommene Zahlung
+is_for.other: Etwas anderes, etwa Gebühren oder Löhne
+difference.discount: Skonto
+difference.still_open: Sie bleibt offen
+difference.other: Etwas anderes, etwa eine Gebühr
+message.balances_differ: "Die Umsätze des Auszugs {statement} ergeben {sum:number}, sein Saldo ändert sich aber um {change:number}; vielleicht fehlt eine Seite."
+message.difference_unexplained: "Das ergibt {owed:number}, der Umsatz beträgt aber {paid:number}. Ändern Sie die Nummern, oder geben Sie an, was die Differenz ist."
+message.entries_not_booked: "Der Auszug {statement} enthält Umsätze, die die Bank noch nicht gebucht hat; sie bleiben einem späteren überlassen: {count}."
+message.invoice_paid_twice: Die Rechnung {number} ist bezahlt oder steht in einer Zahlungsdatei. Vielleicht wurde sie doppelt bezahlt.
+message.money_goes_other_way: Das Geld dieses Umsatzes fließt in die andere Richtung.
+message.no_awaited_transfer: Keine solche Überweisung einer Zahlungsdatei {number} wartet auf die Bank.
+message.no_open_item: Wir haben keine offene Rechnung {number}.
+message.no_part_payment: Eine Eingangsrechnung wird ganz oder gar nicht bezahlt. Sperren Sie sie, und kennzeichnen Sie sie als bezahlt, sobald es auch der Rest ist.
+message.no_payment_to_return: Die Bücher kennen keine Zahlung der Rechnung {number}.
+message.no_unpaid_invoice: Keine Rechnung {number} ist unbezahlt und außerhalb einer Zahlungsdatei.
+message.numbers_needed: Geben Sie die Nummern an, zu denen der Umsatz gehört.
+message.several_suppliers: Diese Rechnungen haben verschiedene Lieferanten oder Währungen. Geben Sie den Lieferanten an.
+message.transfer_paid_twice: "Die Überweisung von {amount:number} an {supplier} wurde schon gebucht oder nach ihrer Rücknahme neu beauftragt. Vielleicht wurde doppelt bezahlt."
+
 # An electronic invoice as it is drawn
 Invoice: Rechnung
 Credit note: Gutschrift

@@ -21,3 +21,45 @@ state.settled: Settled
 state.reversed: Reversed
 state.rejected: Rejected
 state.duplicate: Duplicate
+
+# Payments and statements
+books.make_payment_file: The payment file
+books.withdraw_payment_file: Withdraw a payment file
+books.mark_payment: Change the payment of an invoice
+books.cut_over: Mark older invoices as paid
+books.assign_bank_line: Book a bank line
+books.payable: A supplier's invoice
+books.open_item: One of our invoices
+bic: BIC
+discount_percent: Discount %
+mark: Mark as
+supplier_id: Supplier no.
+reason.blocked: The invoice is blocked
+reason.supplier_blocked: The supplier is blocked
+reason.being_corrected: A correction of it waits for a decision
+reason.original_unconfirmed: It belongs to an older invoice that may be paid
+reason.prepaid: It was paid in advance
+reason.cancelled: It is cancelled
+reason.direct_debit: The supplier collects it
+reason.other_means: It is not paid by transfer
+reason.other_payee: It names another payee
+reason.other_currency: It is not in euros
+reason.no_account: The master data has no SEPA account
+reason.credits_exceed: Credits cover all that is due
+payment.unconfirmed: May have been paid elsewhere
+payment.open: Unpaid
+payment.in_file: In a payment file
+payment.paid: Paid
+payment.settled: Nothing to pay
+mark.blocked: Blocked
+mark.unblocked: No longer blocked
+mark.paid: Paid elsewhere
+mark.unpaid: Unpaid
+is_for.supplier_invoices: Invoices of a supplier
+is_for.our_invoices: Our invoices
+is_for.payment_file: A payment file
+is_for.returned_payment: A payment that has come back
+is_for.other: Something else, such as a fee or wages
+difference.discount: A cash discount
+difference.still_open: It stays open
+difference.other: Something else, such as a fee

@@ -10,6 +10,8 @@
 //	books       owns the tables, their migrations and their queries
 //	imports     reads suppliers, orders and receipts from an ERP's exports
 //	export      writes what accounting takes over
+//	payment     works out what is paid, and writes SEPA files
+//	bank        reads statements
 //	identifier  says when two spellings mean the same
 //	field       has the exact numbers and the texts that all of them use
 package payables
@@ -26,7 +28,7 @@ import (
 )
 
 // Tools returns the application's tools.
-func Tools() []activities.GoTool { return slices.Concat(fileTools(), booksTools()) }
+func Tools() []activities.GoTool { return slices.Concat(fileTools(), booksTools(), paymentTools()) }
 
 // fileTools are in every project. They reach no database.
 func fileTools() []activities.GoTool {

@@ -138,7 +138,7 @@ func (d *deal) final(lots []lot, earlier []*document) *document {
 // again is the same invoice, to be issued anew.
 func (doc *document) again(kind Kind) *document {
 	next := doc.clone().undated()
-	next.Number, next.replaces, next.Cites = "", nil, slices.Clone(doc.deducts)
+	next.Number, next.takesBack, next.replaces, next.Cites = "", "", nil, slices.Clone(doc.deducts)
 	next.kinds = slices.DeleteFunc(next.kinds, func(k Kind) bool { return slices.Contains(ofOneIssue, k) })
 	return next.is(kind)
 }
@@ -150,6 +150,7 @@ var ofOneIssue = []Kind{Plain, Correction, SameNumber, Resent, RestartedNumber}
 func (d *deal) correct(original *document) *document {
 	doc := original.again(Correction)
 	doc.Type, doc.replaces, doc.Cites = "384", original, append(doc.Cites, original)
+	doc.takesBack = original.Number
 	doc.Lines[0].Price = percentOf(doc.Lines[0].Price, d.between(85, 97))
 	return d.perhapsUnder(original, doc)
 }
@@ -157,6 +158,7 @@ func (d *deal) correct(original *document) *document {
 func (d *deal) cancel(original *document, kind Kind) *document {
 	doc := original.again(kind)
 	doc.Type, doc.credit, doc.Cites = "380", true, []*document{original}
+	doc.takesBack = original.Number
 	if kind == FullCredit {
 		return doc
 	}

@@ -49,6 +49,13 @@ type Invoice struct {
 	// Collected is set if the supplier takes the money itself. Otherwise it goes to one of the IBANs.
 	Collected bool
 	IBANs     []string
+	// SupplierIBANs are all that the master data has.
+	SupplierIBANs []string
+	// DiscountPercent can be taken off by paying until DiscountUntil.
+	DiscountPercent int
+	DiscountUntil   time.Time
+	// TakesBack is the number of the invoice that it corrects or cancels.
+	TakesBack string
 
 	// TaxKey and GoodsReturned are what a clerk would say, if asked.
 	TaxKey        TaxKey

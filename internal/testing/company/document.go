@@ -25,6 +25,7 @@ type document struct {
 	orders      []string
 	credit      bool
 	replaces    *document
+	takesBack   string // the number of what it corrects or cancels
 	deducts     []*document
 	paidBefore  decimal.Decimal // outside the books
 	slip        slip

@@ -57,6 +57,8 @@ const (
 type terms struct {
 	text string
 	kind Kind
+	// percent can be taken off for so many days.
+	percent, days int
 }
 
 var (
@@ -69,11 +71,11 @@ var (
 		"Ihre Bestellung %s vom Montag", "Best. %s Einkauf", "Bestell-Nr.: %s", "Best.-Nr.%s/Einkauf", "PO%s", "Your order #%s, dock 2",
 	}
 	paymentTerms = []card[terms]{
-		{5, terms{"Zahlbar innerhalb von 30 Tagen ohne Abzug.", ""}},
-		{1, terms{"Net 30 days", ""}},
-		{2, terms{"#SKONTO#TAGE=14#PROZENT=2.00#\n", CashDiscount}},
-		{1, terms{"14 Tage 2 % Skonto, 30 Tage netto", CashDiscount}},
-		{1, terms{"Bei Zahlung innerhalb von 10 Tagen gewähren wir 3% Skonto.", CashDiscount}},
+		{5, terms{"Zahlbar innerhalb von 30 Tagen ohne Abzug.", "", 0, 0}},
+		{1, terms{"Net 30 days", "", 0, 0}},
+		{2, terms{"#SKONTO#TAGE=14#PROZENT=2.00#\n", CashDiscount, 2, 14}},
+		{1, terms{"14 Tage 2 % Skonto, 30 Tage netto", CashDiscount, 2, 14}},
+		{1, terms{"Bei Zahlung innerhalb von 10 Tagen gewähren wir 3% Skonto.", CashDiscount, 3, 10}},
 	}
 )
 
