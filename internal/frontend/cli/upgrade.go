@@ -71,6 +71,7 @@ func (a *app) faultsOf(files fs.FS) definitions.Diagnostics {
 }
 
 var upgradeNotes = map[scaffold.Action]string{
+	scaffold.Combine:  "has a new version, with your changes carried over",
 	scaffold.Merge:    "stays, since the new version would undo changes of yours",
 	scaffold.Edited:   "stays; there is no new version",
 	scaffold.Deleted:  "has a new version, but stays deleted",
@@ -105,7 +106,7 @@ func (r upgradeResult) files(actions ...scaffold.Action) (names []string) {
 }
 
 func (a *app) sayWhatFollows(r upgradeResult) {
-	changed, toMerge := len(r.files(scaffold.Add, scaffold.Replace, scaffold.Remove)), r.files(scaffold.Merge)
+	changed, toMerge := len(r.files(scaffold.Add, scaffold.Replace, scaffold.Combine, scaffold.Remove)), r.files(scaffold.Merge)
 	switch {
 	case len(r.Faults) > 0:
 		a.say("Nothing was changed, since the project would then have %s. Carry the differences over into your files or mend "+

@@ -36,7 +36,7 @@ type shownField struct {
 }
 
 // IsWide reports whether a value needs the whole width.
-func (s shown) IsWide() bool { return len(s.Rows)+len(s.Fields) > 0 }
+func (s shown) IsWide() bool { return len(s.Rows)+len(s.Fields)+len(s.Items) > 0 }
 
 // A display lays values out.
 type display struct {

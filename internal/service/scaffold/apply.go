@@ -19,7 +19,7 @@ func (u *Upgrade) Apply() error {
 	if len(u.Faults) > 0 {
 		return u.Faults
 	}
-	files := slices.Concat(u.with(Add), u.with(Replace), u.with(Remove))
+	files := slices.Concat(u.with(Add), u.with(Replace), u.with(Combine), u.with(Remove))
 	sums := &file{name: RecordFile, shipped: u.record().text()}
 	if err := sums.readOwn(u.dir); err != nil {
 		return err
@@ -68,7 +68,7 @@ func (f *file) prepare(dir, aside string) (s swap, err error) {
 	s.path = filepath.Join(dir, f.name)
 	s.previous, err = write(aside+".previous", f.own)
 	if err == nil && f.shipped != nil {
-		s.next, err = write(aside+".next", withLineEndsOf(f.own, f.shipped))
+		s.next, err = write(aside+".next", withLineEndsOf(f.own, f.next()))
 	}
 	return s, err
 }

@@ -19,8 +19,8 @@ type preview struct {
 
 func (u *Upgrade) preview() preview {
 	p := preview{os.DirFS(u.dir), fstest.MapFS{}, map[string]bool{}}
-	for _, f := range slices.Concat(u.with(Add), u.with(Replace)) {
-		p.written[f.name] = &fstest.MapFile{Data: f.shipped}
+	for _, f := range slices.Concat(u.with(Add), u.with(Replace), u.with(Combine)) {
+		p.written[f.name] = &fstest.MapFile{Data: f.next()}
 	}
 	for _, f := range u.with(Remove) {
 		p.removed[f.name] = true

@@ -24,6 +24,8 @@ const (
 	Add     Action = "add"
 	Replace Action = "replace"
 	Remove  Action = "remove"
+	// Combine is the new version with the user's changes.
+	Combine Action = "combine"
 )
 
 // These actions leave a file as it is.
@@ -73,6 +75,7 @@ type file struct {
 	recorded string
 	// own and shipped are nil if there is no such file.
 	own, shipped []byte
+	combined     []byte
 	mode         fs.FileMode
 	kept         bool
 	action       Action
@@ -92,7 +95,7 @@ func Plan(dir string, options Options) (*Upgrade, error) {
 	u.Faults = append(definitions.Diagnostics{}, u.removeWhatIsUnused(options.Check)...)
 	for _, f := range files {
 		change := Change{File: f.name, Action: f.action}
-		if f.action == Merge || f.action == Deleted && len(u.Faults) > 0 {
+		if f.action == Merge || (f.action == Deleted || f.action == Combine) && len(u.Faults) > 0 {
 			change.Diff = udiff.Unified("yours/"+f.name, "new/"+f.name, string(withLF(f.own)), string(withLF(f.shipped)))
 		}
 		if f.action != "" {
@@ -169,6 +172,8 @@ func (f *file) choose() Action {
 		return Deleted
 	case f.isUnchanged():
 		return Replace
+	case isNew && f.combine():
+		return Combine
 	case isNew:
 		return Merge
 	default:
@@ -180,7 +185,7 @@ func (f *file) choose() Action {
 // user has edited. The new version no longer refers to it, so the edits would be lost unnoticed.
 func (u *Upgrade) holdBackUsersOfEditedFiles() {
 	for _, edited := range u.with(Obsolete) {
-		for _, f := range u.with(Replace) {
+		for _, f := range slices.Concat(u.with(Replace), u.with(Combine)) {
 			if !edited.isUnchanged() && bytes.Contains(f.own, []byte(edited.name)) {
 				f.action = Merge
 			}

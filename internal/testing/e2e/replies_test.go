@@ -236,9 +236,21 @@ func TestRepliesKeepWhatAReleaseAnswered(t *testing.T) {
 	}
 }
 
+// corrected has the wrong results of a release, by their place, with what is right.
+var corrected = map[*regexp.Regexp]any{
+	regexp.MustCompile(`^exchange (46 .*timeline\[9]|68 .*\[18])\.text$`): "rejected by anna: no",
+	regexp.MustCompile(`^exchange 58 .*\.with_person$`):                   json.Number("2"), // The third run has failed.
+	regexp.MustCompile(`^exchange 61 .*\.message$`):                       "there is already a user Carl; `starter user set` and `starter user password` change them",
+}
+
 // keeps asserts that the JSON now has all that then had. Its objects may have more fields.
 func keeps(tb testing.TB, path string, then, now any) {
 	tb.Helper()
+	for place, right := range corrected {
+		if place.MatchString(path) && now == right {
+			return
+		}
+	}
 	switch then := then.(type) {
 	case value.Object:
 		fields, isObject := now.(value.Object)

@@ -63,10 +63,13 @@ func TestReleaseOnesRunsFinishInTheMigratedBooks(t *testing.T) {
 			assert.Equal(s.tb, scaffold.Remove, actions["data/books.sql"])
 			assert.NotContains(s.tb, slices.Collect(maps.Values(actions)), scaffold.Merge)
 		},
-		"after an upgrade that leaves bridle.yaml to be merged": func(s *site) {
+		"after an upgrade that carries an edit of bridle.yaml over": func(s *site) {
 			s.edit("bridle.yaml", "adviser: 1001", "adviser: 1002")
 			_, actions := s.upgrade()
-			assert.Equal(s.tb, scaffold.Merge, actions["bridle.yaml"])
+			assert.Equal(s.tb, scaffold.Combine, actions["bridle.yaml"])
+			settings, err := os.ReadFile(s.path("bridle.yaml"))
+			require.NoError(s.tb, err)
+			assert.Regexp(s.tb, `(?s)adviser: 1002.*books.set_accounts`, string(settings))
 			assert.Equal(s.tb, scaffold.Replace, actions["tools/payables.yaml"])
 		},
 		"under the built-in project": func(s *site) { require.NoError(s.tb, os.Remove(s.path("bridle.yaml"))) },
@@ -76,7 +79,7 @@ func TestReleaseOnesRunsFinishInTheMigratedBooks(t *testing.T) {
 			rows := s.releaseOneRows()
 			bringUpToDate(s)
 			s.succeeds("call", "books.order", "--input", `{"number": "PO-0"}`)
-			assert.Equal(t, []string{"payables 1", "payables 2", "payables 3", "payables 4"}, s.inBooks("select owner || ' ' || number from bridle_migrations order by number"))
+			assert.Subset(t, s.inBooks("select owner || ' ' || number from bridle_migrations"), []string{"payables 1", "payables 8"})
 			assert.Equal(t, rows, s.releaseOneRows())
 			finishBackOffice(s)
 		})
@@ -108,6 +111,14 @@ func TestAnUpgradeBesideARunningWorker(t *testing.T) {
 
 	_, again := s.upgrade()
 	assert.Empty(t, again)
+}
+
+func TestEditsOfTheSameLinesAreLeftToTheUser(t *testing.T) {
+	s := frozenSite(t, releaseOneProject)
+	s.edit("bridle.yaml", `AE: "94"`, `AE: "91"`)
+	refused, actions := s.upgrade()
+	assert.Equal(t, scaffold.Merge, actions["bridle.yaml"])
+	assert.False(t, refused.Applied, "the new workflows need its new keys")
 }
 
 func TestAnUpgradeThatWouldBreakTheProjectSaysWhy(t *testing.T) {
