@@ -32,7 +32,7 @@ func (r *rig) statement(day int, bookings ...testkit.Booking) string {
 func (r *rig) assign(answers ...string) {
 	r.t.Helper()
 	for _, answer := range answers {
-		r.will(wire.Answer, `{"reason": "Seen.", `+answer+`}`)
+		r.will(wire.Answer, `{"explanation": "Seen.", `+answer+`}`)
 	}
 	r.will(wire.Approve, "")
 	line := r.books("select id from bank_lines where state = 'open'")[0]
@@ -67,7 +67,8 @@ func TestAStatementMarksAFileAsPaidOnce(t *testing.T) {
 
 func TestATransferThatComesBackIsBlocked(t *testing.T) {
 	bankRig(t, func(t *testing.T, r *rig) {
-		r.posts(tubes("1", "10", "4.80"))
+		r.posts(tubes("1", "4", "4.80"))
+		r.posts(tubes("2", "6", "4.80"))
 		p := r.pay()
 		back := testkit.Booking{Amount: "57.12", Reference: p.sepa.Transfers[0].Reference, Returned: "AC04"}
 		assert.Equal(t, "2/0/0", r.statement(18, back, p.sepa.BatchDebit()))
@@ -77,11 +78,11 @@ func TestATransferThatComesBackIsBlocked(t *testing.T) {
 		p = r.pay()
 		assert.Equal(t, "0/0/1", r.statement(21, testkit.Booking{Amount: "-57.12", Purpose: "Sammler"}))
 		r.assign(`"is_for": "payment_file", "numbers": ["` + p.sepa.ID + `"]`)
-		assert.Equal(t, []string{"paid"}, r.books(paymentStates))
+		assert.Equal(t, []string{"paid", "paid"}, r.books(paymentStates))
 
 		assert.Equal(t, "0/0/1", r.statement(22, testkit.Booking{Amount: "54.12", Reference: p.sepa.Transfers[0].Reference, Returned: "AC01"}))
 		r.assign(`"is_for": "returned_payment", "numbers": ["1"], "difference": "other"`)
-		assert.Equal(t, []payment.Reason{payment.Blocked}, r.pay().reasons())
+		assert.Equal(t, []payment.Reason{payment.Blocked, payment.Blocked}, r.pay().reasons())
 	})
 }
 

@@ -32,7 +32,7 @@ func newTreasury(o *office) *treasury {
 }
 
 // pay imports every other file as a batch without details.
-func (y *treasury) pay(until time.Time, fates []fate) {
+func (y *treasury) pay(until time.Time, holders map[string]string, fates []fate) {
 	t, r := y.t, y.newRun()
 	var approved books.NewPaymentFile
 	r.will(wire.Approve, "")
@@ -47,9 +47,8 @@ func (y *treasury) pay(until time.Time, fates []fate) {
 	require.NoError(t, err)
 	file := testkit.ReadSEPA(t, content)
 	for _, transfer := range file.Transfers {
-		at := slices.IndexFunc(fates, func(f fate) bool { return f.Error == "" && slices.Contains(f.SupplierIBANs, transfer.IBAN) })
-		require.GreaterOrEqual(t, at, 0, "%s is no supplier's account", transfer.IBAN)
-		y.sent.add(fates[at].Supplier, decimal.RequireFromString(transfer.Amount))
+		require.Contains(t, holders, transfer.IBAN)
+		y.sent.add(holders[transfer.IBAN], decimal.RequireFromString(transfer.Amount))
 	}
 	for _, share := range approved.Invoices {
 		f := fates[slices.IndexFunc(fates, func(f fate) bool { return f.Entry == share.Entry })]

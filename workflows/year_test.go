@@ -79,14 +79,14 @@ func TestAGeneratedYear(t *testing.T) {
 			fates = append(fates, f)
 		}
 		if n%2 == 1 {
-			treasury.pay(week.End.AddDate(0, 0, 14), fates)
+			treasury.pay(week.End.AddDate(0, 0, 14), week.Holders, fates)
 		}
 		if n%4 == 3 || n == len(weeks)-1 {
 			exported = append(exported, o.export()...)
 		}
 	}
 
-	treasury.pay(o.now.AddDate(1, 0, 0), fates)
+	treasury.pay(o.now.AddDate(1, 0, 0), weeks[len(weeks)-1].Holders, fates)
 	treasury.judge(fates)
 
 	owed, owedByEntry := sums[balance]{}, sums[share]{}

@@ -107,7 +107,7 @@ policy:
   - tools: [books.make_payment_file]
     then: approve
     by: controller
-    reason: Money leaves the company.
+    reason: This makes the file with which the bank pays these suppliers.
   - tools: [books.withdraw_payment_file]
     then: approve
     by: controller
@@ -116,7 +116,7 @@ policy:
     when: args.mark != 'blocked'
     then: approve
     by: controller
-    reason: This decides whether the invoice is paid. One that is marked as unpaid takes all others of its transfer with it.
+    reason: This decides whether the invoice is paid. If its transfer has failed, that holds for all invoices of the transfer.
   - tools: [books.cut_over]
     then: approve
     by: controller

@@ -4,7 +4,7 @@ cases:
   - name: a customer's payment is matched, and a fee goes to a person
     input: {file: statements/december.xml}
     decisions:
-      - {action: answer, input: {is_for: other, reason: The bank's fee.}}
+      - {action: answer, input: {is_for: other, explanation: The bank's fee.}}
       - {action: approve}
     expect:
       - result.settled == ['AR-2041']

@@ -10,7 +10,7 @@ mocks:
 cases:
   - name: an agent's answer needs approval
     input: {line: a}
-    model: [{answer: {is_for: our_invoices, numbers: [AR-2057], difference: discount, reason: Two percent off.}}]
+    model: [{answer: {is_for: our_invoices, numbers: [AR-2057], difference: discount, explanation: Two percent off.}}]
     decisions: [{action: approve, roles: [accounting]}]
     expect:
       - result.outcome == 'assigned'
@@ -18,7 +18,7 @@ cases:
 
   - name: without it the line stays open
     input: {line: a}
-    model: [{answer: {is_for: other, reason: No idea.}}]
+    model: [{answer: {is_for: other, explanation: No idea.}}]
     decisions: [{action: reject, reason: Look again.}]
     expect:
       - result.outcome == 'unassigned' && size(effects) == 0

@@ -310,17 +310,17 @@ Approve that all invoices due by ${day} are paid: Bestätigung, dass alle bis ${
 "Marked as paid: ${count}. Left to pay: ${rest}.": "Als bezahlt gekennzeichnet: ${count}. Noch zu zahlen: ${rest}."
 Statement ${file}: Kontoauszug ${file}
 "Lines: ${count}. Matched: ${matched}. Imported before: ${known}. To be assigned: ${open}.": "Umsätze: ${count}. Zugeordnet: ${matched}. Schon importiert: ${known}. Zu klären: ${open}."
-Bank line of ${day} over ${amount} ${currency}: Kontoumsatz vom ${day} über ${amount} ${currency}
+Bank line of ${day} for ${amount} ${currency}: Kontoumsatz vom ${day} über ${amount} ${currency}
 Bank line: Kontoumsatz
-What is the bank line of ${day} over ${amount} ${currency} for?: Wofür ist der Kontoumsatz vom ${day} über ${amount} ${currency}?
-Approve the booking of the bank line over ${amount} ${currency}: Freigabe der Buchung des Kontoumsatzes über ${amount} ${currency}
+What does the bank line of ${day} for ${amount} ${currency} belong to?: Wofür ist der Kontoumsatz vom ${day} über ${amount} ${currency}?
+Approve the booking of the bank line for ${amount} ${currency}: Freigabe der Buchung des Kontoumsatzes über ${amount} ${currency}
 The line was assigned before.: Der Umsatz war schon zugeordnet.
 The line stays among the open bank lines.: Der Umsatz bleibt unter den offenen Kontoumsätzen.
 "Assigned: ${reason}": "Zugeordnet: ${reason}"
 "The payment came back: ${reason}": "Die Zahlung kam zurück: ${reason}"
-Money leaves the company.: Geld verlässt das Unternehmen.
+This makes the file with which the bank pays these suppliers.: Damit entsteht die Datei, mit der die Bank diese Lieferanten bezahlt.
 If the bank has got this file after all, its invoices will be paid twice.: Hat die Bank diese Datei doch erhalten, werden ihre Rechnungen doppelt bezahlt.
-This decides whether the invoice is paid. One that is marked as unpaid takes all others of its transfer with it.: Das entscheidet, ob die Rechnung bezahlt wird. Mit einer unbezahlten gelten auch alle anderen ihrer Überweisung als unbezahlt.
+This decides whether the invoice is paid. If its transfer has failed, that holds for all invoices of the transfer.: Das entscheidet, ob die Rechnung bezahlt wird. Ist ihre Überweisung gescheitert, gilt es für alle Rechnungen der Überweisung.
 The unpaid invoices will be proposed. Make sure that none of them was paid early, as for a cash discount.: Die unbezahlten Rechnungen werden zur Zahlung vorgeschlagen. Prüfen Sie, dass keine vorzeitig bezahlt wurde, etwa mit Skonto.
 The line matches nothing exactly.: Der Umsatz passt zu nichts genau.
 Pay what falls due, or loses its cash discount, by this day. By default a week from today.: Zahlen, was bis zu diesem Tag fällig wird oder sein Skonto verliert. Sonst gilt heute in einer Woche.

@@ -22,7 +22,7 @@ steps:
         - id: proposal
           call: books.propose_payments
           with:
-            from: ${vars.bank_account}
+            our_account: ${vars.bank_account}
             day: ${steps.day}
             until: ${input.?until.orValue(run.today.addDays(7))}
         - id: warnings
@@ -45,18 +45,18 @@ steps:
             cash_discounts: {amount: "${steps.proposal.discounts}", currency: EUR}
             left_out: ${steps.proposal.left_out}
             warnings: ${steps.warnings}
-            full_list: ${steps.?list.orValue(null)}
+            full_list: "${size(steps.proposal.invoices) > 200 ? steps.?list.orValue(null) : null}"   # more than a page shows
           editable: []
           call: books.make_payment_file
           with:
             total: ${steps.proposal.total}
             currency: EUR
             pay_on: ${steps.day}
-            from: ${vars.bank_account}
+            our_account: ${vars.bank_account}
             transfers: ${steps.proposal.transfers}
             invoices: ${steps.proposal.invoices}
             run: ${run.id}
-          guard: {holds: "steps.proposal.?good_until.orValue(run.today) >= run.today"}
+          guard: {holds: "steps.proposal.good_until == null || steps.proposal.good_until >= (run.today.isWorkday() ? run.today : run.today.addWorkdays(1))"}
           on_error:
             when: error.kind in ['stale', 'declined', 'expired']
             steps:

@@ -26,6 +26,8 @@ type Week struct {
 	End      time.Time
 	Lists    []File
 	Invoices []Invoice
+	// Holders has the supplier of each IBAN that holds at its end.
+	Holders map[string]string
 }
 
 // File is a CSV list or an invoice.
@@ -49,8 +51,6 @@ type Invoice struct {
 	// Collected is set if the supplier takes the money itself. Otherwise it goes to one of the IBANs.
 	Collected bool
 	IBANs     []string
-	// SupplierIBANs are all that the master data has.
-	SupplierIBANs []string
 	// DiscountPercent can be taken off by paying until DiscountUntil.
 	DiscountPercent int
 	DiscountUntil   time.Time
@@ -121,6 +121,7 @@ type company struct {
 	habits  habitDecks
 
 	suppliers map[*trade][]*supplier
+	founded   []*supplier
 	serials   struct{ supplier, order, receipt, account, file int }
 
 	lists    lists
@@ -158,6 +159,12 @@ func (c *company) work() {
 }
 
 func (c *company) endWeek() {
-	c.weeks = append(c.weeks, Week{End: c.today, Lists: c.lists.files(), Invoices: c.invoices})
+	holders := map[string]string{}
+	for _, s := range c.founded {
+		for _, iban := range s.ibans {
+			holders[iban] = s.id
+		}
+	}
+	c.weeks = append(c.weeks, Week{End: c.today, Lists: c.lists.files(), Invoices: c.invoices, Holders: holders})
 	c.lists, c.invoices = lists{}, nil
 }

@@ -174,7 +174,7 @@ func (d *deal) file(doc *document) Invoice {
 		File:     File{fmt.Sprintf("%05d.xml", d.serials.file), doc.xml()},
 		Supplier: d.supplier.id, Number: doc.Number, Currency: doc.Currency, Issued: doc.Issued, Due: doc.Due(),
 		Kinds: kinds, HasOrder: len(doc.orders) > 0, Collected: doc.paying != "", IBANs: doc.IBANs,
-		SupplierIBANs: d.supplier.ibans, DiscountPercent: doc.terms.percent, DiscountUntil: doc.Issued.AddDate(0, 0, doc.terms.days), TakesBack: doc.takesBack,
+		DiscountPercent: doc.terms.percent, DiscountUntil: doc.Issued.AddDate(0, 0, doc.terms.days), TakesBack: doc.takesBack,
 		TaxKey: doc.Lines[0].Tax.key, GoodsReturned: doc.has(ReturnCredit), LateReceipt: doc.lateReceipt,
 	}
 }

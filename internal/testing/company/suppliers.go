@@ -146,6 +146,7 @@ func (c *company) newSupplier(t *trade) *supplier {
 	if s.banking == SeveralBanks {
 		s.ibans = append(s.ibans, c.newIBAN(), c.newIBAN())
 	}
+	c.founded = append(c.founded, s)
 	c.lists.addSupplier(s)
 	return s
 }

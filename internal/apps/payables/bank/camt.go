@@ -124,7 +124,8 @@ func words(texts ...string) string {
 
 // reference is empty for what banks write in place of one.
 func reference(text string) string {
-	if text = words(text); text != "NOTPROVIDED" && text != "NONREF" {
+	text = words(text)
+	if text != "NOTPROVIDED" && text != "NONREF" {
 		return text
 	}
 	return ""

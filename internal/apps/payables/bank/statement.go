@@ -36,11 +36,17 @@ type Line struct {
 	Returned field.Text `json:"returned"`
 }
 
-// Finder tells whether the line's words have a document's number, in any spelling.
-func (l Line) Finder() func(number string) bool {
-	text := "-" + identifier.Key(l.Purpose+" "+l.Reference) + "-"
-	return func(number string) bool { return strings.Contains(text, "-"+identifier.Key(number)+"-") }
-}
+// Words are a line's own, in which a document's number is found in any spelling.
+type Words string
+
+// Words returns the purpose and the reference.
+func (l Line) Words() Words { return Words("-" + identifier.Key(l.Purpose+" "+l.Reference) + "-") }
+
+// Name reports whether they have a number.
+func (w Words) Name(number string) bool { return w.NameKey(identifier.Key(number)) }
+
+// NameKey is Name for a number whose identifier.Key is at hand.
+func (w Words) NameKey(key string) bool { return strings.Contains(string(w), "-"+key+"-") }
 
 // Read returns the lines of all statements in a file, and what a person should know of them.
 func Read(content []byte) (lines []Line, warnings []message.Message, _ error) {

@@ -43,7 +43,7 @@ func (b Books) Candidates(ctx context.Context, of OfBankLine) (Candidates, error
 	}
 	c.SupplierInvoices = each(invoices[:min(len(invoices), maxCandidates)], payable.shown)
 
-	names, amount := l.Finder(), l.Amount.Decimal()
+	names, amount := l.Words().Name, l.Amount.Decimal()
 	items, err := openItems.where("true order by due desc, number").all(ctx, b)
 	if err != nil {
 		return c, err
@@ -80,7 +80,8 @@ func (b Books) invoicesLike(ctx context.Context, l BankLine, c *Candidates) ([]p
 		if err != nil {
 			return nil, err
 		}
-		if named = append(named, invoices...); twice && isDebit {
+		named = append(named, invoices...)
+		if twice && isDebit {
 			c.note(message.New("transfer_paid_twice",
 				"The transfer of {amount} to {supplier} was booked before, or was withdrawn and ordered anew. It may have been paid twice.", p.amount, p.name))
 		}
@@ -89,7 +90,7 @@ func (b Books) invoicesLike(ctx context.Context, l BankLine, c *Candidates) ([]p
 	if err != nil || len(transfers) > 0 {
 		return named, err
 	}
-	names, theirs := l.Finder(), indexBy(suppliersOn(l.Line, suppliers), func(s Creditor) string { return s.ID })
+	names, theirs := l.Words().Name, indexBy(suppliersOn(l.Line, suppliers), func(s Creditor) string { return s.ID })
 	recent, err := payables.where("i.status = 'posted' and (i.payment in ('open', 'in_file') or i.plain_total = $1) order by i.id desc").all(ctx, b, l.Amount.Decimal().Neg().String())
 	for id := range theirs {
 		if err != nil {

@@ -19,11 +19,21 @@ type matcher struct {
 	run       string
 	currency  field.Text
 	suppliers []Creditor
+	// itemKeys has the key of each number of our unpaid invoices.
+	itemKeys map[string]string
 }
 
 func (b Books) newMatcher(ctx context.Context, s NewStatement) (*matcher, error) {
 	suppliers, err := creditors.all(ctx, b)
-	return &matcher{b, s.Run, s.Currency, suppliers}, err
+	if err != nil {
+		return nil, err
+	}
+	m := &matcher{b, s.Run, s.Currency, suppliers, map[string]string{}}
+	items, err := openItems.where("not paid").all(ctx, b)
+	for _, item := range items {
+		m.itemKeys[item.Number] = identifier.Key(item.Number)
+	}
+	return m, err
 }
 
 func (m *matcher) proof(l bank.Line) proof {
@@ -158,7 +168,7 @@ func (m *matcher) matchSupplier(ctx context.Context, l bank.Line) (bool, error) 
 		return false, nil
 	}
 	unpaid, err := payables.where(unpaidOf).all(ctx, m.Books, suppliers[0].ID)
-	names := l.Finder()
+	names := l.Words().Name
 	named := slices.DeleteFunc(unpaid, func(p payable) bool {
 		reference := p.stated.Invoice().PaymentReference
 		return !names(p.number) && (reference == "" || !names(string(reference)))
@@ -176,9 +186,14 @@ func (m *matcher) matchOurItems(ctx context.Context, l bank.Line) (bool, error) 
 	if !l.Amount.Decimal().IsPositive() || l.Currency != m.currency {
 		return false, nil
 	}
-	open, err := openItems.where("not paid order by number").all(ctx, m.Books)
-	names := l.Finder()
-	named := slices.DeleteFunc(open, func(item OpenItem) bool { return !names(item.Number) })
+	var numbers []string
+	words := l.Words()
+	for number, key := range m.itemKeys {
+		if words.NameKey(key) {
+			numbers = append(numbers, number)
+		}
+	}
+	named, err := openItems.withAny(ctx, m.Books, "not paid and number", numbers)
 	if err != nil || !amountOf(named).Equal(l.Amount.Decimal()) {
 		return false, err
 	}

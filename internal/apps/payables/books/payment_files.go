@@ -16,7 +16,7 @@ import (
 
 // ProposalRequest says what a payment run is for.
 type ProposalRequest struct {
-	From  payment.Account `json:"from"`
+	From  payment.Account `json:"our_account"`
 	Day   field.Text      `json:"day" schema:"date" doc:"On which the bank is to pay."`
 	Until field.Text      `json:"until" schema:"date"`
 }
@@ -65,7 +65,7 @@ type NewPaymentFile struct {
 	Total     field.Number       `json:"total"`
 	Currency  string             `json:"currency"`
 	Day       field.Text         `json:"pay_on" schema:"date"`
-	From      payment.Account    `json:"from"`
+	From      payment.Account    `json:"our_account"`
 	Transfers []payment.Transfer `json:"transfers"`
 	Invoices  []payment.Share    `json:"invoices"`
 	Run       string             `json:"run"`

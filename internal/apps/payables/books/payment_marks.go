@@ -73,7 +73,7 @@ func (b Books) MarkPayment(ctx context.Context, m PaymentMark) error {
 	case m.Reason == "":
 		return refused("invoice %s is marked only with a reason", p.number)
 	case m.Mark == "unblocked":
-		return b.exec(ctx, "update invoices set payment_block = null where id = $1", p.entry)
+		return b.unblock(ctx, p)
 	case m.Mark == "paid" && p.state == Paid, m.Mark == "unpaid" && p.state == Open:
 		return nil
 	case p.state != m.Payment:
@@ -115,7 +115,7 @@ type Cutover struct {
 	PaidUntil field.Text `json:"paid_until" schema:"date"`
 	// Paid counts the invoices that were due by then.
 	Paid int `json:"paid_invoices"`
-	// Unpaid has the unconfirmed ones that are due later.
+	// Unpaid has the unconfirmed ones that are due later, or blocked.
 	Unpaid []Payable `json:"unpaid_invoices" schema:"whole"`
 }
 
@@ -128,7 +128,7 @@ func (b Books) cutover(ctx context.Context, day field.Text) (c Cutover, paid []i
 	all, err := payables.where("i.status = 'posted' and coalesce(i.payment, 'open') = 'open' order by i.id").all(ctx, b)
 	c = Cutover{PaidUntil: day, Unpaid: []Payable{}}
 	for _, p := range all {
-		if p.dueDay() <= day {
+		if p.dueDay() <= day && p.block == "" {
 			paid = append(paid, p.entry)
 		} else if p.state == Unconfirmed {
 			c.Unpaid = append(c.Unpaid, p.shown())

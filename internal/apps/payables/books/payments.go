@@ -2,6 +2,7 @@ package books
 
 import (
 	"context"
+	"strings"
 
 	"github.com/shopspring/decimal"
 
@@ -85,8 +86,17 @@ func (b Books) comeBack(ctx context.Context, p storedPayment, by proof) error {
 	if err := b.takeBack(ctx, p, paymentReturned, by); err != nil {
 		return err
 	}
-	return b.exec(ctx, "update invoices set payment_block = $2 where id in (select invoice from payment_items where payment = $1)",
-		p.id, "The payment came back: "+string(by.note))
+	return b.exec(ctx, "update invoices set payment_block = $2 where not credit and id in (select invoice from payment_items where payment = $1)",
+		p.id, cameBack+string(by.note))
+}
+
+const cameBack = "The payment came back: "
+
+// unblock also frees the other invoices that the same return has blocked.
+func (b Books) unblock(ctx context.Context, p payable) error {
+	return b.exec(ctx, `update invoices set payment_block = null where id = $1 or $2 and payment_block = $3 and id in (
+		select other.invoice from payment_items own join payment_items other on other.payment = own.payment where own.invoice = $1)`,
+		p.entry, strings.HasPrefix(string(p.block), cameBack), p.block)
 }
 
 var insertOtherPayment = query[int]{
