@@ -2,6 +2,7 @@ package workflows_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -146,4 +147,22 @@ func TestAStatementTellsTheRemindersToEnd(t *testing.T) {
 	r.statement(18, testkit.Booking{Amount: "4165.00", Purpose: "AR-2041"})
 	r.books("update open_items set paid = false") // So that only the event can end them.
 	assert.Equal(t, "paid", field(t, r.runWith("dunning-item", `{"number": "AR-2041"}`), "outcome"))
+}
+
+func TestAFileThatAnOpenLineNamesCannotBeWithdrawn(t *testing.T) {
+	bankRig(t, func(t *testing.T, r *rig) {
+		r.posts(tubes("1", "10", "4.80"))
+		p := r.pay()
+		assert.Equal(t, "0/0/1", r.statement(18, testkit.Booking{Amount: "-57.42", Batch: p.sepa.ID, Purpose: "With a fee"}))
+		failed(t, r.withdraw(p), wire.Rejected, "the bank has got it")
+	})
+}
+
+func TestADirectDebitIsLeftOutAndThenMatchedByItsName(t *testing.T) {
+	r := builtIn(t)
+	collected := strings.Replace(tubes("R-1", "10", "4.80").UBL(), "<a:PaymentMeans>", "<a:PaymentMeans><b:PaymentMeansCode>59</b:PaymentMeansCode>", 1)
+	assert.Equal(t, "posted", r.check(collected))
+	assert.Equal(t, []payment.Reason{payment.Collected}, r.pay().reasons())
+	assert.Equal(t, "1/0/0", r.statement(18, testkit.Booking{Amount: "-57.12", Name: "NORDROHR STAHL GMBH", IBAN: otherIBAN, Purpose: "R-1"}))
+	assert.Equal(t, []string{"paid"}, r.books(paymentStates))
 }

@@ -208,6 +208,13 @@ func (b Books) WithdrawPaymentFile(ctx context.Context, w Withdrawal) error {
 	case w.Reason == "":
 		return refused("payment file %s is withdrawn only with a reason", f.ID)
 	}
+	unassigned, err := bankLines.where("state = 'open' and (batch = $1 or reference in (select reference from payments where file = $1))").all(ctx, b, f.ID)
+	if err != nil {
+		return err
+	}
+	if len(unassigned) > 0 {
+		return refused("a bank line of %s names payment file %s, so the bank has got it; assign that line first", unassigned[0].Day, f.ID)
+	}
 	transfers, err := payments.where("p.file = $1 and p.state = 'in_file'").all(ctx, b, f.ID)
 	if err != nil {
 		return err
