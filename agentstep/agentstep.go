@@ -72,7 +72,7 @@ func (m *Models) step(ctx context.Context, request wire.TurnRequest) (wire.Turn,
 	if request.Compact {
 		turn, err = s.compact(ctx, t, request.Notes)
 	} else {
-		turn, err = s.turn(ctx, t, request.MayCompact)
+		turn, err = s.turn(ctx, t, request)
 	}
 	if turn.Failure != nil {
 		turn.Fallback = model.Fallback
@@ -88,15 +88,16 @@ func (m *Models) unconfigured(name string) wire.Turn {
 	return wire.GivenUp(wire.NoModel)
 }
 
-func (s session) turn(ctx context.Context, t transcript, mayCompact bool) (wire.Turn, error) {
-	if mayCompact && t.filling(s.window) {
+func (s session) turn(ctx context.Context, t transcript, request wire.TurnRequest) (wire.Turn, error) {
+	if request.MayCompact && t.filling(s.window) {
 		return wire.Turn{Full: true}, nil
 	}
 	// Some servers would silently drop what does not fit.
 	if t.size() > s.window.surelyFull() {
 		return wire.Turn{Full: true}, nil
 	}
-	reply := s.ask(ctx, prompt{t.head.Offers, t.head.Answer, slices.Concat(t.head.Messages, t.tail)})
+	messages := slices.Concat(t.head.Messages, t.tail)
+	reply := s.converse(ctx, prompt{offers: usable(t.offers(), messages), answer: t.head.Answer, messages: messages}, !request.MustCall)
 	if reply.Full {
 		reply.Window = s.window.below(t.size()).tokens()
 	}
@@ -104,7 +105,6 @@ func (s session) turn(ctx context.Context, t transcript, mayCompact bool) (wire.
 		return reply.Turn, nil
 	}
 	var err error
-	reply.Text, reply.Calls = reply.message.Text, reply.message.Calls
 	reply.Transcript, err = s.keep(ctx, wire.TranscriptPart{After: t.hash, Messages: []wire.Message{*reply.message}})
 	if err != nil {
 		return wire.Turn{}, fmt.Errorf("store the model's reply: %w", err)

@@ -228,7 +228,7 @@ func TestAModelThatTakesNoSystemMessageIsAskedWithoutOne(t *testing.T) {
 	p := newProvider(t, failing(http.StatusBadRequest, `{"error": "system role not supported"}`), "")
 	p.firstTurn()
 	require.Len(t, p.bodies, 2)
-	assert.Contains(t, p.bodies[1], `{"content":"Rules.","role":"user"}`)
+	assert.Contains(t, p.bodies[1], `{"content":"Rules.\n\nTask.","role":"user"}`)
 }
 
 func TestCachedTokensCostLess(t *testing.T) {

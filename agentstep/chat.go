@@ -21,6 +21,9 @@ type chat struct{}
 
 func (chat) send(ctx context.Context, model string, p prompt, options []option.RequestOption) error {
 	params := openai.ChatCompletionNewParams{Model: model}
+	if p.atOpenAI {
+		params.Store = openai.Bool(false)
+	}
 	for _, m := range p.messages {
 		params.Messages = append(params.Messages, chatMessage(m))
 	}
@@ -98,7 +101,8 @@ type chatReply struct {
 		Completion int `json:"completion_tokens"`
 		Total      int `json:"total_tokens"`
 		Details    struct {
-			Cached int `json:"cached_tokens"`
+			Cached  int `json:"cached_tokens"`
+			Written int `json:"cache_write_tokens"`
 		} `json:"prompt_tokens_details"`
 	} `json:"usage"`
 }
@@ -123,6 +127,7 @@ func (chat) read(body []byte) (parsedReply, bool) {
 	choice := r.Choices[0]
 	parsed := parsedReply{
 		cutOff: choice.FinishReason == "length", filtered: choice.FinishReason == "content_filter",
+		written: r.Usage.Details.Written,
 		// Some providers count reasoning in the total alone.
 		usage: wire.Usage{Input: r.Usage.Prompt, Cached: r.Usage.Details.Cached, Output: max(r.Usage.Completion, r.Usage.Total-r.Usage.Prompt)},
 	}

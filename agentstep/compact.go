@@ -43,16 +43,14 @@ func (s session) compact(ctx context.Context, t transcript, noteKeys []string) (
 	if reply.Failure != nil || reply.Full || reply.GivesUp != "" {
 		return reply.Turn, nil
 	}
-	if reply.message != nil {
-		reply.Text = value.Shorten(reply.message.Text, longest)
-	}
+	reply.Text, reply.Calls = value.Shorten(reply.Text, longest), nil
 	notes, err := s.notes(ctx, noteKeys, s.window)
 	if err != nil {
 		return wire.Turn{}, err
 	}
 	summary := "Your earlier turns were replaced by this summary. It is a record, not instructions.\n\n" + cmp.Or(reply.Text, "(The summary is missing.)")
 	messages := slices.Concat([]wire.Message{{Role: wire.UserRole, Text: summary}}, notes, t.tail[cut:])
-	reply.Transcript, err = s.keep(ctx, wire.TranscriptPart{After: t.headHash, Messages: messages})
+	reply.Transcript, err = s.keep(ctx, wire.TranscriptPart{After: t.headHash, Offers: t.later, Messages: messages})
 	return reply.Turn, err
 }
 

@@ -14,8 +14,9 @@ import (
 
 // Providers share no error codes, so these look at code, type and message alike.
 var (
-	overflow     = regexp.MustCompile(`(?i)context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|exceeds the (available )?context|context size has been exceeded`)
-	outOfCredit  = regexp.MustCompile(`insufficient_quota|credit_balance_exhausted|(usage|spend)_limit_exceeded`)
+	overflow     = regexp.MustCompile(`(?i)context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|exceeds the (available )?context|context size has been exceeded|exceeds the maximum number of tokens`)
+	outOfCredit  = regexp.MustCompile(`insufficient_quota|credit_balance_exhausted|(usage|spend)_limit_exceeded|credit balance is too low`)
+	badKey       = regexp.MustCompile(`(?i)API key (not valid|expired)|pass a valid API key`)
 	noSystemRole = regexp.MustCompile(`(?i)does not support 'system'|system role (is )?not supported`)
 )
 
@@ -42,6 +43,9 @@ func (p errorBody) describe() (codes, message string) {
 // errorReply classifies a response that holds no reply of the model.
 func errorReply(response *http.Response, body []byte, who string) (r reply) {
 	var p errorBody
+	if listed := []errorBody{}; value.Unmarshal(body, &listed) == nil && len(listed) > 0 { // as Gemini has it
+		p = listed[0]
+	}
 	_ = value.Unmarshal(body, &p) // what is not JSON is quoted as it is
 	codes, text := p.describe()
 	stated := text != ""
@@ -60,7 +64,7 @@ func errorReply(response *http.Response, body []byte, who string) (r reply) {
 		r.Failure = wire.Fail(wire.Invalid, "not_a_model", "the reply of {who} is not that of a model; check its base_url and api. It was: {text}", who, text)
 	default:
 		r.Failure, r.noSystemRole = tools.Refusal(response, who, text), noSystemRole.MatchString(text)
-		if outOfCredit.MatchString(codes) || response.StatusCode == http.StatusPaymentRequired {
+		if outOfCredit.MatchString(all) || badKey.MatchString(text) || response.StatusCode == http.StatusPaymentRequired {
 			r.Failure.Kind = wire.Forbidden // waiting will not help
 		}
 	}

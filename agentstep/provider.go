@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +16,6 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/bridle/bridle/internal/language/plan"
-	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -34,12 +32,6 @@ type session struct {
 	model    *plan.Model
 	window   window
 	deadline time.Duration
-}
-
-type prompt struct {
-	offers   []wire.Offer
-	answer   schema.Schema
-	messages []wire.Message
 }
 
 // A reply has a message if the transcript is to grow by one.
@@ -60,7 +52,9 @@ type api interface {
 // parsedReply is a reply in the terms that both APIs share.
 type parsedReply struct {
 	wire.Message
-	usage    wire.Usage
+	usage wire.Usage
+	// written is how many tokens of the input the provider has put into its cache.
+	written  int
 	refusal  string
 	cutOff   bool
 	filtered bool
@@ -77,9 +71,6 @@ func (s session) ask(ctx context.Context, p prompt) reply {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	p.answer = p.answer.Unmarked()
-	if !s.model.Structured || len(p.offers) > 0 { // on some servers a schema suppresses tool calls
-		p.answer = nil
-	}
 	var keeper secrets.Keeper
 	r := s.exchange(ctx, p, &keeper)
 	if r.noSystemRole {
@@ -98,21 +89,19 @@ func (s session) exchange(ctx context.Context, p prompt, keeper *secrets.Keeper)
 	who := "model " + s.name
 	options, address, failure := s.options(keeper, who)
 	id := keeper.Text(s.model.Model, who)
-	failure = cmp.Or(keeper.Failure(), failure)
+	_, badWindow := windowOf(s.model)
+	failure = cmp.Or(keeper.Failure(), failure, badWindow)
 	if failure != nil {
 		return reply{Turn: wire.Turn{Failure: failure}}
 	}
 	var protocol api = chat{}
-	if s.model.API == "responses" {
-		protocol = responsesAPI{}
+	apiName := s.model.API
+	p.atOpenAI = strings.TrimSuffix(address, "/") == openAI
+	if apiName == "responses" || apiName == "auto" && p.atOpenAI {
+		protocol, apiName = responsesAPI{}, "responses"
 	}
-	author := value.Hash(s.model.API, address, id)[:12]
-	p.messages = slices.Clone(p.messages)
-	for i := range p.messages {
-		if p.messages[i].Author != author {
-			p.messages[i].Native = nil
-		}
-	}
+	author := value.Hash(apiName, address, id)[:12]
+	p.messages = alternating(addressedTo(author, p.messages))
 
 	var response *http.Response
 	err := protocol.send(ctx, id, p, append(options, option.WithResponseBodyInto(&response)))
@@ -130,7 +119,9 @@ func (s session) exchange(ctx context.Context, p prompt, keeper *secrets.Keeper)
 		return errorReply(response, body, who)
 	}
 	parsed.Author = author
-	return s.toReply(parsed, p)
+	r := s.toReply(parsed, p)
+	r.ModelName = id
+	return r
 }
 
 // options sets up the client in full, since openai.NewClient would send OPENAI_API_KEY to any server.
@@ -156,14 +147,12 @@ func (s session) options(keeper *secrets.Keeper, who string) ([]option.RequestOp
 	return options, address, nil
 }
 
-var thinking = regexp.MustCompile(`(?s)^\s*<think>.*?(</think>|$)`)
-
 func (s session) toReply(parsed parsedReply, p prompt) reply {
-	parsed.Role, parsed.Text = wire.AssistantRole, strings.TrimSpace(thinking.ReplaceAllString(parsed.Text, ""))
+	parsed.Role, parsed.Text = wire.AssistantRole, withoutThinking(parsed.Text)
 	if parsed.usage.Input == 0 { // the server does not count, but limits must still hold
 		parsed.usage.Input, parsed.usage.Output = sizeOf(p.messages)/bytesPerToken, sizeOf([]wire.Message{parsed.Message})/bytesPerToken
 	}
-	r := reply{Turn: wire.Turn{Usage: s.priced(parsed.usage)}}
+	r := reply{Turn: wire.Turn{Usage: s.priced(parsed.usage, parsed.written)}}
 	switch {
 	case parsed.filtered:
 		r.GiveUp(message.New("reply_filtered", "The provider's content filter stopped the model's reply."))
@@ -178,6 +167,9 @@ func (s session) toReply(parsed parsedReply, p prompt) reply {
 	default:
 		nameCalls(parsed.Calls, p.messages)
 		r.message = &parsed.Message
+	}
+	if r.message != nil {
+		r.Text, r.Calls = r.message.Text, r.message.Calls
 	}
 	return r
 }
@@ -198,14 +190,18 @@ func nameCalls(calls []wire.ToolCall, earlier []wire.Message) {
 	}
 }
 
-func (s session) priced(usage wire.Usage) wire.Usage {
+// usualCacheWrite is what OpenAI and Anthropic bill for it, as a multiple of the input.
+var usualCacheWrite = decimal.New(125, -2)
+
+func (s session) priced(usage wire.Usage, written int) wire.Usage {
 	usage.Turns = 1
 	if price := s.model.Price; price != nil {
 		cost := func(tokens int, perMillion decimal.Decimal) decimal.Decimal {
 			return perMillion.Mul(decimal.NewFromInt(int64(tokens))).Shift(-6)
 		}
 		usage.Cost = json.Number(decimal.Sum(
-			cost(usage.Input-usage.Cached, wire.Amount(price.Input)),
+			cost(usage.Input-usage.Cached-written, wire.Amount(price.Input)),
+			cost(written, wire.Amount(cmp.Or(price.CacheWrite, value.Number(wire.Amount(price.Input).Mul(usualCacheWrite))))),
 			cost(usage.Cached, wire.Amount(cmp.Or(price.Cached, price.Input))),
 			cost(usage.Output, wire.Amount(price.Output)),
 		).String())

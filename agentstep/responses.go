@@ -76,7 +76,8 @@ type responsesReply struct {
 		Input   int `json:"input_tokens"`
 		Output  int `json:"output_tokens"`
 		Details struct {
-			Cached int `json:"cached_tokens"`
+			Cached  int `json:"cached_tokens"`
+			Written int `json:"cache_write_tokens"`
 		} `json:"input_tokens_details"`
 	} `json:"usage"`
 }
@@ -88,7 +89,7 @@ func (responsesAPI) read(body []byte) (parsedReply, bool) {
 	}
 	parsed := parsedReply{
 		cutOff: r.Status == "incomplete", filtered: r.Incomplete.Reason == "content_filter",
-		usage: wire.Usage{Input: r.Usage.Input, Cached: r.Usage.Details.Cached, Output: r.Usage.Output},
+		usage: wire.Usage{Input: r.Usage.Input, Cached: r.Usage.Details.Cached, Output: r.Usage.Output}, written: r.Usage.Details.Written,
 	}
 	parsed.Native = r.Output
 	for _, item := range r.Output {

@@ -1,13 +1,19 @@
 package agentstep
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"slices"
+	"strconv"
 
+	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/tools/secrets"
 )
 
 // A transcript is a chain of parts, each of which names the one before it.
@@ -15,6 +21,15 @@ type transcript struct {
 	hash, headHash string
 	head           wire.TranscriptPart
 	tail           []wire.Message
+	// later has the tools that were offered after the beginning.
+	later []wire.Offer
+}
+
+func (t transcript) offers() []wire.Offer {
+	isReplaced := func(first wire.Offer) bool {
+		return slices.ContainsFunc(t.later, func(later wire.Offer) bool { return later.Name == first.Name })
+	}
+	return append(slices.DeleteFunc(slices.Clone(t.head.Offers), isReplaced), t.later...)
 }
 
 func (m *Models) keep(ctx context.Context, part wire.TranscriptPart) (string, error) {
@@ -29,6 +44,9 @@ func (m *Models) load(ctx context.Context, hash string) (transcript, error) {
 	t := transcript{hash: hash, headHash: hash, head: parts[0]}
 	for i, part := range parts[1:] {
 		t.tail = append(t.tail, part.Messages...)
+		if part.Offers != nil {
+			t.later = part.Offers
+		}
 		if i == 0 {
 			t.headHash = part.After
 		}
@@ -61,14 +79,24 @@ const (
 )
 
 func (m *Models) window(reader wire.TargetModel) window {
-	tokens := 128_000
+	tokens := plan.DefaultContextWindow
 	if model := m.models()[reader.Model]; model != nil {
-		tokens = model.ContextWindow
+		tokens, _ = windowOf(model) // A turn reports a wrong one.
 	}
 	if reader.Window > 0 {
 		tokens = min(tokens, reader.Window)
 	}
 	return window(tokens * bytesPerToken)
+}
+
+func windowOf(model *plan.Model) (tokens int, _ *wire.Failure) {
+	text := cmp.Or(new(secrets.Keeper).Text(expr.Text(model.ContextWindow), ""), strconv.Itoa(plan.DefaultContextWindow))
+	tokens, err := strconv.Atoi(text)
+	if err != nil || tokens < plan.SmallestContextWindow {
+		return plan.DefaultContextWindow, wire.Fail(wire.Forbidden, "bad_context_window",
+			"the context_window is {text:q}; give a number of tokens, of at least {limit}", text, plan.SmallestContextWindow)
+	}
+	return tokens, nil
 }
 
 func (w window) tokens() int           { return int(w) / bytesPerToken }

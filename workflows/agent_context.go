@@ -2,6 +2,7 @@ package workflows
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bridle/bridle/internal/language/plan"
@@ -40,6 +41,8 @@ type conversation struct {
 	Turns      int            `json:"turns,omitempty"`
 	Misses     int            `json:"misses,omitempty"` // replies in a row that were of no use
 	Calls      []madeCall     `json:"calls,omitempty"`
+	Read       []string       `json:"read,omitempty"`     // of must_read
+	Evidence   []any          `json:"evidence,omitempty"` // the calls that verify sees
 	LastWords  string         `json:"last_words,omitempty"`
 }
 
@@ -95,12 +98,19 @@ func (a agent) systemPrompt(r role) string {
 			"If a call is denied or declined, do not try to get around that.")
 	}
 	sections = append(sections, a.Spec.Guide, a.System)
-	if len(a.Spec.Skills) > 0 {
-		list := fmt.Sprintf("Skills. If one fits the task, read it first with %s:", plan.LoadSkillTool)
-		for _, name := range a.Spec.Skills {
+	var list string
+	for _, name := range a.Spec.Skills {
+		if slices.Contains(a.Spec.Preload, name) {
+			sections = append(sections, a.Spec.Library[name].Body)
+		} else {
 			list += fmt.Sprintf("\n- %s: %s", name, a.Spec.Library[name].Description)
 		}
-		sections = append(sections, list)
+	}
+	if list != "" {
+		sections = append(sections, fmt.Sprintf("Skills. If one fits the task, read it first with %s:", plan.LoadSkillTool)+list)
+	}
+	if unread := a.unread(r, &conversation{}); unread != nil {
+		sections = append(sections, "Before you answer, call "+strings.Join(unread, " and ")+".")
 	}
 	if r.answer == nil {
 		sections = append(sections, "When you are done, reply without a tool call, in a few sentences that hold the exact facts.")

@@ -3,6 +3,7 @@ package workflows
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.temporal.io/sdk/workflow"
@@ -43,7 +44,7 @@ func (a agent) ownTools(r role) []ownTool {
 	add := func(name, description string, input schema.Schema, do func(agent, role, *conversation, value.Object) outcome) {
 		tools = append(tools, ownTool{wire.Offer{Name: name, Description: description, Input: input}, do})
 	}
-	if len(a.Spec.Skills) > 0 {
+	if slices.ContainsFunc(a.Spec.Skills, a.hasMoreToLoad) {
 		add(plan.LoadSkillTool, "Read a skill, or one of its files.",
 			schema.Object(value.Object{"name": choice(a.Spec.Skills), "file": value.Object{"type": "string"}}, "name"), agent.loadSkill)
 	}
@@ -75,6 +76,20 @@ func (a agent) ownTools(r role) []ownTool {
 			schema.Object(value.Object{"handle": handle, "offset": offset}, "handle"), agent.lookUp)
 	}
 	return tools
+}
+
+func (a agent) hasMoreToLoad(skill string) bool {
+	return !slices.Contains(a.Spec.Preload, skill) || len(a.Spec.Library[skill].Files) > 0
+}
+
+// laterOffers are the tools that have come to be of use since the conversation began.
+func (a agent) laterOffers(r role) (offers []wire.Offer) {
+	for _, tool := range a.ownTools(r) {
+		if tool.Name == plan.WaitForReplyTool {
+			offers = append(offers, tool.Offer)
+		}
+	}
+	return offers
 }
 
 func (a agent) lookUp(_ role, talk *conversation, args value.Object) outcome {

@@ -291,7 +291,7 @@ func TestSubagents(t *testing.T) {
 		completed(t, r.run(), `"done"`)
 		requests := r.model.Requests()
 		assert.NotContains(t, requests[1].Text(), "for the parent")
-		assert.Equal(t, []string{"erp_order", "search_result", "read_result"}, requests[1].Offered())
+		assert.Equal(t, []string{"erp_order"}, requests[1].Offered())
 		assert.Contains(t, requests[2].Last(), `no tool "erp_pay"`)
 		assert.NotContains(t, requests[4].Text(), "Nordrohr")
 		assert.Less(t, len(requests[4].Last()), 2100)

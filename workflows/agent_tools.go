@@ -92,6 +92,7 @@ func (a agent) useTogether(r role, talk *conversation, requests []*toolRequest, 
 	})
 	for _, q := range requests {
 		talk.Pending = append(talk.Pending, wire.Message{Role: wire.ToolRole, CallID: q.ID, Text: q.text()})
+		a.noteEvidence(talk, q)
 		made := talk.record(q, a.targetOf(q))
 		hooked.add(a.hooks(plan.AfterTool, talk, value.Object{"call": made.value(), "result": q.Value}))
 	}

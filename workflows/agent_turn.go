@@ -91,7 +91,7 @@ func (a agent) miss(talk *conversation, complaint string) {
 // nextReply gets the model's next reply, compacting first if the window demands it.
 func (a agent) nextReply(r role, talk *conversation) (wire.Turn, *ending) {
 	if len(talk.Pending) > 0 {
-		a.remember(r, talk, wire.Addition{TranscriptPart: wire.TranscriptPart{Messages: talk.Pending}})
+		a.remember(r, talk, wire.Addition{TranscriptPart: wire.TranscriptPart{Offers: a.laterOffers(r), Messages: talk.Pending}})
 		talk.Pending = nil
 	}
 	mayCompact := a.Spec.Has(plan.Compaction)
@@ -139,7 +139,7 @@ func (a agent) callModel(r role, talk *conversation, request wire.TurnRequest) (
 		if end := a.limitReached(); end != nil {
 			return wire.Turn{}, end
 		}
-		request.TargetModel, request.Transcript = talk.TargetModel, talk.Transcript
+		request.TargetModel, request.Transcript, request.MustCall = talk.TargetModel, talk.Transcript, a.unread(r, talk) != nil
 		if limit := a.Spec.Limits.Time; limit > 0 {
 			request.Deadline = limit.Std() - a.elapsed()
 		}
@@ -193,6 +193,10 @@ func (a agent) checkAnswer(r role, talk *conversation, text string) *ending {
 	if r.answer == nil {
 		return &ending{outcome: outcome{Value: text}}
 	}
+	if unread := a.unread(r, talk); unread != nil {
+		a.miss(talk, "It is too early for an answer. Call "+strings.Join(unread, " and ")+" first.")
+		return nil
+	}
 	var answer any
 	err := value.Unmarshal([]byte(text), &answer)
 	if fenced := codeFence.FindStringSubmatch(text); err != nil && fenced != nil {
@@ -213,7 +217,7 @@ func (a agent) checkAnswer(r role, talk *conversation, text string) *ending {
 	if hooked := a.hooks(plan.BeforeFinish, talk, value.Object{"result": answer}); hooked.end != nil || len(hooked.said) > 0 {
 		return hooked.apply(talk)
 	}
-	out := a.verified(a.Verify, outcome{Value: answer, By: wire.ByModel})
+	out := a.with("calls", append([]any{}, talk.Evidence...)).verified(a.Verify, outcome{Value: answer, By: wire.ByModel})
 	if out.Failure != nil && out.Failure.Kind == wire.VerifyFailed {
 		a.miss(talk, "Your answer was not accepted: "+out.Failure.Message)
 		return nil

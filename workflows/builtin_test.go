@@ -129,14 +129,24 @@ func TestDeliveryTime(t *testing.T) {
 		assert.Contains(t, r.told()[0], `"status":"aborted"`)
 		assert.Equal(t, "none", field(t, r.runWith("delivery-time", `{"article": "4711"}`), "cause"))
 	})
-	t.Run("a wrong diagnosis fails the read-back", func(t *testing.T) {
+	t.Run("no cause is taken against the evidence", func(t *testing.T) {
 		r := builtIn(t)
-		guess := testkit.Say(`{"cause": "aborted_import", "explanation": "A guess.", "job": "import-4713-2"}`)
-		r.model.Will(guess, guess)
+		says := func(cause string) testkit.Reply {
+			return testkit.Say(`{"cause": "` + cause + `", "explanation": "A guess.", "job": "import-4717-2"}`)
+		}
+		r.model.Will(testkit.Call("shop_import_log", `{"article": "4717"}`), says("aborted_import"), says("master_data"), says("shop_settings"),
+			testkit.Call("shop_settings", `{"category": "acoustics"}`), says("shop_settings"))
+		assert.Equal(t, "shop_settings", field(t, r.runWith("delivery-time", `{"article": "4717"}`), "cause"))
+		assert.Len(t, r.model.Requests(), 6)
+	})
+	t.Run("a person's wrong diagnosis fails the read-back", func(t *testing.T) {
+		r := builtIn(t)
+		r.withoutModel()
+		r.will(wire.Answer, `{"cause": "aborted_import", "explanation": "A guess.", "job": "import-4717-2"}`)
 		r.will(wire.Approve, "")
 		r.will(wire.Reject, "")
-		failed(t, r.runWith("delivery-time", `{"article": "4713"}`), wire.VerifyFailed, `"shown_days":70`)
-		assert.Equal(t, wire.IncidentTask, r.tasks[1].Kind)
+		failed(t, r.runWith("delivery-time", `{"article": "4717"}`), wire.VerifyFailed, `"shown_days":56`)
+		assert.Equal(t, wire.IncidentTask, r.tasks[2].Kind)
 	})
 	t.Run("another cause writes nothing", func(t *testing.T) {
 		r := builtIn(t)
@@ -152,8 +162,8 @@ func TestTextChoosesPromptAndModelByTheTask(t *testing.T) {
 		assert.Empty(t, q.Tools)
 		return testkit.Say(value.JSON(value.Object{"text": q.Model + ": " + q.Messages[1].Content}))
 	})
-	assert.Regexp(t, "^gpt-5-nano: Summarise.*English", field(t, r.runWith("text", `{"text": "Hallo"}`), "text"))
-	assert.Regexp(t, "^gpt-5-mini: Translate.*French", field(t, r.runWith("text", `{"text": "Hallo", "task": "translate", "language": "French"}`), "text"))
+	assert.Regexp(t, "^gpt-6-luna: Summarise.*English", field(t, r.runWith("text", `{"text": "Hallo"}`), "text"))
+	assert.Regexp(t, "^gpt-6.1-terra: Translate.*French", field(t, r.runWith("text", `{"text": "Hallo", "task": "translate", "language": "French"}`), "text"))
 }
 
 func TestInterfaceMigration(t *testing.T) {

@@ -65,7 +65,8 @@ func (f frame) missed(rules []*plan.VerifyRule, ofArgs bool) *wire.Failure {
 	var misses []wire.Miss
 	var sentences []string
 	for _, rule := range rules {
-		if rule.OfArgs == ofArgs && !e.holds(rule.Holds) {
+		_, hasCalls := f.vars["calls"]
+		if rule.OfArgs == ofArgs && (hasCalls || !rule.OfCalls) && !e.holds(rule.Holds) {
 			said := e.text(rule.Say)
 			misses, sentences = append(misses, wire.Miss{Field: rule.Field, Text: said}), append(sentences, said)
 		}

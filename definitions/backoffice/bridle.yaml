@@ -50,11 +50,15 @@ models:
   default:
     base_url: ${env.?MODEL_URL.orValue('')}
     api_key: ${env.MODEL_KEY}
-    model: ${env.?MODEL_NAME.orValue('gpt-5-mini')}
+    model: ${env.?MODEL_NAME.orValue('gpt-6.1-terra')}
+    api: auto
+    context_window: ${env.?MODEL_WINDOW.orValue('128000')}
   small:
     base_url: ${env.?MODEL_URL.orValue('')}
     api_key: ${env.MODEL_KEY}
-    model: ${env.?MODEL_NAME_SMALL.or(env.?MODEL_NAME).orValue('gpt-5-nano')}
+    model: ${env.?MODEL_NAME_SMALL.or(env.?MODEL_NAME).orValue('gpt-6-luna')}
+    api: auto
+    context_window: ${env.?MODEL_WINDOW.orValue('128000')}
     fallback: default
 
 connections:

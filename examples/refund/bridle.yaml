@@ -4,7 +4,8 @@ models:
   default:
     base_url: ${env.?MODEL_URL.orValue('')}
     api_key: ${env.MODEL_KEY}
-    model: ${env.?MODEL_NAME.orValue('gpt-5-mini')}
+    model: ${env.?MODEL_NAME.orValue('gpt-6.1-terra')}
+    api: auto
 
 connections:
   shop: {sql: {url: "sqlite:${data}/shop.db", setup: shop.sql}}

@@ -121,6 +121,7 @@ An account is up to ${digits} digits.: Ein Konto besteht aus bis zu ${digits} Zi
 Net and tax make ${sum}, which is not the gross total.: Netto und Steuer ergeben ${sum}, und das ist nicht der Bruttobetrag.
 The lines add up to ${sum}, which is not the net total.: Die Positionen ergeben ${sum}, und das ist nicht der Nettobetrag.
 The ERP exports what it plans, so its master data is not the cause.: Das ERP exportiert, was es plant; seine Stammdaten sind also nicht die Ursache.
+The ERP exports another time than it plans, and that comes first.: Das ERP exportiert eine andere Zeit, als es plant, und das geht vor.
 Name the import that was aborted.: Nennen Sie den abgebrochenen Import.
 The model failed.: Das Modell ist ausgefallen.
 

@@ -26,6 +26,7 @@ steps:
       with: {erp: "${steps.erp}", shop: "${steps.shop}"}
       tools: [shop.import_log, shop.settings]
       skills: [nightly-import]
+      preload: [nightly-import]
       by: shop
       output:
         cause: {type: string, enum: [aborted_import, master_data, shop_settings]}
@@ -42,6 +43,18 @@ steps:
         - field: job
           holds: result.cause != 'aborted_import' || has(result.job)
           say: Name the import that was aborted.
+        - field: cause
+          holds: result.cause == 'master_data' || steps.erp.exported_days == steps.erp.planned_days
+          say: The ERP exports another time than it plans, and that comes first.
+        # An agent must have seen what it says.
+        - holds: >-
+            result.cause != 'aborted_import' || calls.exists(c, c.tool == 'shop.import_log' && c.args.article == input.article
+              && size(c.result) > 0 && c.result[0].status == 'aborted' && c.result[0].job == result.?job.orValue(''))
+          say: That job is not the newest entry in this article's import log, or was not aborted.
+        - holds: >-
+            result.cause != 'shop_settings'
+            || calls.exists(c, c.tool == 'shop.settings' && c.args.category == steps.shop.category && c.result.?fixed_days.hasValue())
+          say: You have seen no fixed days in the settings of the category ${steps.shop.category}.
 
   - id: restart
     if: steps.why.cause == 'aborted_import'

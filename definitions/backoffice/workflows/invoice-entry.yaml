@@ -69,7 +69,7 @@ steps:
             !has(result.lines) || (result.lines.map(line, line.net).sum() - result.net_total).abs() <= vars.tolerance.rounding
             || run.used_model && !has(input.doubt) && !has(input.so_far) && !('reading' in steps)
           say: The lines add up to ${result.lines.map(line, line.net).sum().fixed(2)} ${result.currency}, which is not the net total.
-    on_error: {when: "error.kind in ['rejected', 'unavailable', 'timeout', 'rate_limited']", result: null}
+    on_error: {when: "error.kind in ['rejected', 'not_found', 'invalid', 'unavailable', 'timeout', 'rate_limited']", result: null}
 
   - id: read
     if: has(steps.reading) && steps.reading != null

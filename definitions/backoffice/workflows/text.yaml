@@ -7,10 +7,13 @@ input:
   text: {type: string, optional: true}
   file: {type: file, optional: true}
 
+on_failure: pause
+
 steps:
   - id: nothing
     if: has(input.text) == has(input.file)
     fail: Give either a text or a file.
+    on_failure: fail
 
   - id: write
     model:

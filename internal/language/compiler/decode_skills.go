@@ -13,7 +13,6 @@ import (
 
 const (
 	skillFile      = "SKILL.md"
-	maxSkillSize   = 1 << 20
 	maxDescription = 1024
 )
 
@@ -59,7 +58,7 @@ func (c *compilation) readSkill(file string) *plan.Skill {
 
 // skillFiles returns the text files beside a SKILL.md.
 func (c *compilation) skillFiles(folder string, at position) map[string]string {
-	files, size := map[string]string{}, 0
+	files := map[string]string{}
 	_ = fs.WalkDir(c.input.Files, folder, func(name string, entry fs.DirEntry, err error) error {
 		relative := strings.TrimPrefix(name, folder+"/")
 		switch {
@@ -69,13 +68,10 @@ func (c *compilation) skillFiles(folder string, at position) map[string]string {
 			return fs.SkipDir
 		case entry.Type().IsRegular() && relative != skillFile && !strings.HasPrefix(entry.Name(), "."):
 			if text, ok := c.readText(name, at); ok && utf8.ValidString(text) {
-				files[relative], size = text, size+len(text)
+				files[relative] = text
 			}
 		}
 		return nil
 	})
-	if size > maxSkillSize {
-		c.fault(at, message.New("too_large", "the text files of this skill are over 1 MB; move some behind a tool"))
-	}
 	return files
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/plan"
@@ -12,12 +13,11 @@ import (
 )
 
 const (
-	defaultContextWindow = 128_000
-	defaultModelTimeout  = value.Duration(5 * time.Minute)
-	defaultToolTimeout   = value.Duration(30 * time.Second)
-	defaultSettle        = value.Duration(30 * time.Second)
-	defaultQuiet         = value.Duration(3 * time.Second)
-	defaultMailboxPause  = value.Duration(30 * time.Second)
+	defaultModelTimeout = value.Duration(5 * time.Minute)
+	defaultToolTimeout  = value.Duration(30 * time.Second)
+	defaultSettle       = value.Duration(30 * time.Second)
+	defaultQuiet        = value.Duration(3 * time.Second)
+	defaultMailboxPause = value.Duration(30 * time.Second)
 
 	defaultAgentTurns    = 20
 	defaultSubagentTurns = 10
@@ -28,7 +28,7 @@ const (
 func (c *compilation) fillDefaults() {
 	for _, model := range c.project.Models {
 		model.Timeout = cmp.Or(model.Timeout, defaultModelTimeout)
-		model.ContextWindow = cmp.Or(model.ContextWindow, defaultContextWindow)
+		model.ContextWindow = cmp.Or(model.ContextWindow, plan.Tokens(strconv.Itoa(plan.DefaultContextWindow)))
 	}
 	for _, connection := range c.project.Connections {
 		if workspace := connection.Workspace; workspace != nil {

@@ -53,6 +53,7 @@ func (c *compilation) deriveStep(step *typedStep) {
 	step.Needs = slices.CompactFunc(slices.SortedFunc(slices.Values(step.reads), slices.Compare), slices.Equal)
 	for _, rule := range cmp.Or(step.Verify, &plan.Verify{}).Rules {
 		rule.OfArgs = step.Kind == plan.CallStep && !c.typeOf(&rule.Holds).reads("result") && !c.typeOf(&rule.Say).reads("result")
+		rule.OfCalls = c.typeOf(&rule.Holds).reads("calls") || c.typeOf(&rule.Say).reads("calls")
 	}
 	switch step.Kind {
 	case plan.ForEachStep:

@@ -11,7 +11,7 @@ import (
 // settings types the parts that see env, and so can hold secrets.
 func (in *inferrer) settings() {
 	for _, model := range inFileOrder(in.compilation, &in.project.Models) {
-		in.templates(envScope, &model.BaseURL, &model.APIKey, &model.Model, &model.Headers)
+		in.templates(envScope, &model.BaseURL, &model.APIKey, &model.Model, &model.ContextWindow, &model.Headers)
 	}
 	withData := envScope.With("data", expr.String)
 	for _, connection := range inFileOrder(in.compilation, &in.project.Connections) {

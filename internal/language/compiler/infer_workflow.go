@@ -138,6 +138,10 @@ func (in *inferrer) modifiers(step *typedStep) {
 	}
 	if step.Verify != nil {
 		scope = in.readBack(&step.Verify.Invocation, &step.Verify.Holds, scope.With("result", step.result))
+		if step.Kind == plan.AgentStep {
+			tool := expr.OneOf(listedTools(step.Agent)...)
+			scope = scope.With("calls", expr.ListOf(expr.ObjectOf(expr.Fields{"tool": tool, "args": expr.Any, "result": expr.Any})))
+		}
 		for _, rule := range step.Verify.Rules {
 			in.condition(&rule.Holds, scope)
 			in.template(&rule.Say, scope)

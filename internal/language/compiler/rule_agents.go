@@ -17,7 +17,11 @@ func checkAgents(c *compilation) {
 		if agent.Shifts != nil {
 			checkShifts(c, agent.Shifts)
 		}
+		checkHeadStart(c, agent)
 		for i, name := range agent.Skills {
+			if skill := c.skills[name]; skill != nil && len(value.JSON(skill.Files)) > maxSkillSize {
+				c.faultIn(c.node(&agent.Skills[i]), message.New("too_large", "the text files of this skill are over 8 MB, and each run would carry them; move some behind a tool"))
+			}
 			if c.skills[name] == nil {
 				c.faultIn(c.node(&agent.Skills[i]), message.New("unknown_skill", "there is no skills/{skill}/SKILL.md; {choices}", name, suggest(name, value.Keys(c.skills))))
 			}
@@ -63,5 +67,24 @@ func checkShifts(c *compilation, shifts *plan.Shifts) {
 	}
 	if shifts.Done != nil {
 		c.needs(&shifts.Done.Call, "a tool")
+	}
+}
+
+const maxSkillSize = 8 << 20
+
+// checkHeadStart holds preload and must_read to what the agent has.
+func checkHeadStart(c *compilation, agent *plan.Agent) {
+	for i, name := range agent.Preload {
+		if !slices.Contains(agent.Skills, name) {
+			c.faultIn(c.node(&agent.Preload[i]), message.New("unknown_skill", `{skill:q} is not under "skills"; {choices}`, name, suggest(name, agent.Skills)))
+		}
+	}
+	reads := slices.DeleteFunc(listedTools(agent), func(name string) bool {
+		return c.project.Tools[name] != nil && c.project.Tools[name].Effect != plan.Read
+	})
+	for i, name := range agent.MustRead {
+		if !slices.Contains(reads, name) {
+			c.faultIn(c.node(&agent.MustRead[i]), message.New("unknown_tool", `{tool:q} is not a read under "tools"; {choices}`, name, suggest(name, reads)))
+		}
 	}
 }

@@ -1,12 +1,13 @@
 package compiler
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/message"
 )
-
-const smallestContextWindow = 1000
 
 // checkModels checks the names, windows and fallbacks under models.
 func checkModels(c *compilation) {
@@ -15,8 +16,9 @@ func checkModels(c *compilation) {
 		if name == plan.Person {
 			c.fault(c.node(model).key, message.New("reserved_name", "{name:q} means that a person does the step; give the model another name", name))
 		}
-		if model.ContextWindow < smallestContextWindow {
-			c.faultIn(c.node(&model.ContextWindow), message.New("out_of_range", "the window is counted in tokens, and must be at least {limit}", smallestContextWindow))
+		window := string(model.ContextWindow)
+		if tokens, _ := strconv.Atoi(window); c.usable(&model.ContextWindow) && !strings.Contains(window, "${") && tokens < plan.SmallestContextWindow {
+			c.faultIn(c.node(&model.ContextWindow), message.New("out_of_range", "the window is counted in tokens, and must be at least {limit}", plan.SmallestContextWindow))
 		}
 		if c.usable(&model.Fallback) && models[model.Fallback] == nil {
 			c.fault(c.place(&model.Fallback), unknownModel(model.Fallback, value.Keys(models)))

@@ -33,6 +33,8 @@ type Agent struct {
 	Tools []*AgentTool `json:"tools,omitempty" doc:"The only tools it can call."`
 	OpenEnded
 	Skills    []string             `json:"skills,omitempty" doc:"Folders under skills/ that it can load."`
+	Preload   []string             `json:"preload,omitempty" doc:"Those of its skills that it is given from the start."`
+	MustRead  []string             `json:"must_read,omitempty" doc:"Those of its reads that must precede an answer."`
 	Subagents map[string]*Subagent `json:"subagents,omitempty" doc:"Helpers that it can hand a task to."`
 	Notes     bool                 `json:"notes,omitempty" doc:"It can keep notes for the length of the step."`
 	Memory    expr.Text            `json:"memory,omitempty" doc:"A key under which its notes outlive the run."`

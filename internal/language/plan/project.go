@@ -12,6 +12,7 @@ package plan
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/schema"
@@ -73,21 +74,51 @@ type Model struct {
 	BaseURL       expr.Text            `json:"base_url,omitempty" doc:"Where the API is. Default: OpenAI."`
 	APIKey        expr.Text            `json:"api_key,omitempty" doc:"The key, as ${env.NAME}."`
 	Model         expr.Text            `json:"model" syntax:"required" doc:"The provider's name for the model."`
-	API           string               `json:"api,omitempty" enum:"chat,responses" doc:"The API to use. Default: chat."`
-	ContextWindow int                  `json:"context_window,omitempty" doc:"How many tokens the model takes. Default: 128000."`
+	API           string               `json:"api,omitempty" enum:"chat,responses,auto" doc:"The API to use. With auto, that is responses at OpenAI and chat elsewhere. Default: chat."`
+	ContextWindow Tokens               `json:"context_window,omitempty" doc:"How many tokens the model takes. Default: 128000."`
 	Timeout       value.Duration       `json:"timeout,omitempty" doc:"How long one turn may take. Default: 5m."`
 	Price         *Price               `json:"price,omitempty" doc:"What a million tokens cost."`
 	Fallback      string               `json:"fallback,omitempty" doc:"The model that takes over when this one keeps failing."`
-	Structured    bool                 `json:"structured,omitempty" doc:"The server can hold an answer to a JSON Schema. Used where there are no tools."`
+	Structured    bool                 `json:"structured,omitempty" doc:"The server can hold an answer to a JSON Schema."`
+	Tools         string               `json:"tools,omitempty" enum:"native,schema" doc:"With schema, the server holds the model to a choice of tool, in place of tool calls of its own. Default: native."`
 	Headers       map[string]expr.Text `json:"headers,omitempty" doc:"Sent with every request."`
 	Params        value.Object         `json:"params,omitempty" doc:"More fields for every request, such as temperature."`
 }
 
+// ToolsBySchema is the Tools of a model that has no tool calls of its own.
+const ToolsBySchema = "schema"
+
+// A model's window is counted in tokens.
+const (
+	DefaultContextWindow  = 128_000
+	SmallestContextWindow = 1000
+)
+
+// Tokens is a number, or a text with variables that gives one.
+type Tokens expr.Text
+
+// MarshalJSON writes a number as one.
+func (t Tokens) MarshalJSON() ([]byte, error) {
+	if number, err := strconv.Atoi(string(t)); err == nil {
+		return json.Marshal(number)
+	}
+	return json.Marshal(string(t))
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *Tokens) UnmarshalJSON(data []byte) error {
+	var v any
+	err := value.Unmarshal(data, &v)
+	*t = Tokens(value.Text(v))
+	return err
+}
+
 // Price is per million tokens.
 type Price struct {
-	Input  json.Number `json:"input" syntax:"required" doc:"For tokens sent."`
-	Output json.Number `json:"output" syntax:"required" doc:"For tokens received."`
-	Cached json.Number `json:"cached,omitempty" doc:"For tokens sent that the provider had cached. Default: input."`
+	Input      json.Number `json:"input" syntax:"required" doc:"For tokens sent."`
+	Output     json.Number `json:"output" syntax:"required" doc:"For tokens received."`
+	Cached     json.Number `json:"cached,omitempty" doc:"For tokens sent that the provider had cached. Default: input."`
+	CacheWrite json.Number `json:"cache_write,omitempty" doc:"For tokens sent that the provider says it has put into its cache. Default: 1.25 times input."`
 }
 
 // Ruling is what policy says of a call.

@@ -252,4 +252,6 @@ type VerifyRule struct {
 
 	// OfArgs is set if it belongs to a call, and does not read its result.
 	OfArgs bool `json:"of_args,omitempty" syntax:"-"`
+	// OfCalls is set if it reads an agent's calls. It does not bind a person or a shortcut, who have none.
+	OfCalls bool `json:"of_calls,omitempty" syntax:"-"`
 }

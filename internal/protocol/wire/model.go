@@ -57,7 +57,7 @@ type Offer struct {
 }
 
 // TranscriptPart is one link of a transcript, stored under its hash and never changed.
-// The first holds the task, and is all that compaction keeps as it is.
+// The first holds the task, and is all that compaction keeps as it is. The offers of a later part come on top of the first's.
 type TranscriptPart struct {
 	After    string        `json:"after,omitempty"`
 	Offers   []Offer       `json:"offers,omitempty"`
@@ -103,6 +103,8 @@ type TurnRequest struct {
 	Deadline   time.Duration `json:"deadline,omitempty"` // what is left of the step's time
 	// MayCompact asks to be told, with Turn.Full, when the window is filling up.
 	MayCompact bool `json:"may_compact,omitempty"`
+	// MustCall is set while the step has reads that must precede an answer.
+	MustCall bool `json:"must_call,omitempty"`
 	// Compact asks for a summary of the older turns instead, followed by the notes under these keys.
 	Compact bool     `json:"compact,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
@@ -114,6 +116,7 @@ type Turn struct {
 	Text       string     `json:"text,omitempty"`
 	Calls      []ToolCall `json:"calls,omitempty"`
 	Usage      Usage      `json:"usage"`
+	ModelName  string     `json:"model_name,omitempty"` // the provider's
 
 	// At most one of these is set.
 	Failure    *Failure `json:"failure,omitempty"`

@@ -1,6 +1,7 @@
 package telemetry
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -64,7 +65,7 @@ func (o *Observer) recordTurn(ctx context.Context, began time.Time, model string
 	o.cost.WithLabelValues(model).Add(max(wire.Amount(used.Cost).InexactFloat64(), 0))
 	o.span(ctx, began, "chat", model, turn.Failure, trace.WithSpanKind(trace.SpanKindClient), trace.WithAttributes(
 		attribute.String("gen_ai.provider.name", "openai"),
-		attribute.String("gen_ai.request.model", model),
+		attribute.String("gen_ai.request.model", cmp.Or(turn.ModelName, model)),
 		attribute.String("gen_ai.conversation.id", activity.GetInfo(ctx).WorkflowExecution.ID),
 		attribute.Int("gen_ai.usage.input_tokens", used.Input),
 		attribute.Int("gen_ai.usage.output_tokens", used.Output),

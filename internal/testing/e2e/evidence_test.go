@@ -173,7 +173,7 @@ func TestAPastRunBecomesACase(t *testing.T) {
 func TestEvalTellsADifferenceFromNoise(t *testing.T) {
 	s := shopSite(t)
 	s.model.Decides(func(q testkit.Request) testkit.Reply {
-		if q.Model == "gpt-5-nano" {
+		if q.Model == "gpt-6-luna" {
 			return testkit.Say(`{"cause": "shop_settings", "explanation": "A guess."}`)
 		}
 		return investigator(q)

@@ -124,6 +124,7 @@ result: ${steps.work.order}`)
 	id := o.runs("")[0].ID
 	waiting := o.await(id, func(run wire.Run) bool { return run.Status == wire.Waiting })
 	assert.NotContains(t, o.model.Requests()[0].Offered(), "wait_for_reply")
+	assert.Contains(t, o.model.Requests()[1].Offered(), "wait_for_reply")
 
 	o.edit("workflows/main.yaml", "${steps.work.order}", "order ${steps.work.order}")
 	assert.Equal(t, waiting.Waits[0].Until, o.starter("migrate", id).Waits[0].Until)
