@@ -83,7 +83,8 @@ tools:
 	require.Len(t, r.MultipartForm.File["files"], 2)
 	first := r.MultipartForm.File["files"][0]
 	assert.Equal(t, "Müller %221%22.pdf application/pdf 15", fmt.Sprint(first.Filename, " ", first.Header.Get("Content-Type"), " ", first.Size))
-	assert.Equal(t, sent(send("parts", files)), sent(send("parts", files)), "a repeat has the same bytes")
+	once, again := sent(send("parts", files)), sent(send("parts", files))
+	assert.Equal(t, once, again, "a repeat has the same bytes")
 
 	order := value.Object{"lines": []any{value.Object{"price": 5}}, "a][admin": true, "note": nil}
 	r = send("nested", order)

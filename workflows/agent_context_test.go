@@ -81,8 +81,8 @@ func TestCompactionKeepsTheTaskTheNotesAndWholeTurns(t *testing.T) {
 	assert.InDelta(t, 3, summaries, 1)
 	last := requests[len(requests)-1]
 	assert.Equal(t, requests[0].Messages, last.Messages[:2])
-	assert.Contains(t, last.Messages[2].Content, "So far, nothing.")
-	assert.Contains(t, last.Messages[3].Content, "Remember the heron.")
+	assert.Contains(t, last.Messages[1].Content, "So far, nothing.")
+	assert.Contains(t, last.Messages[1].Content, "Remember the heron.")
 }
 
 func TestAWindowSmallerThanStatedIsLearned(t *testing.T) {

@@ -159,7 +159,7 @@ func TestACancellationFreesItsGoodsOnce(t *testing.T) {
 }
 
 func TestNumbersThatRestartEachYear(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, r *rig) {
+	onEachDatabase(t, func(_ *testing.T, r *rig) {
 		lastYears := tubes("001", "10", "4.80")
 		lastYears.Date = "2025-01-10"
 		r.posts(lastYears)

@@ -143,7 +143,7 @@ func (d display) readInner(in *input, form url.Values) any {
 	for i, inner := range in.Inputs {
 		_, hasDefault := inner.schema["default"]
 		if object[inner.field] == nil && in.schema.Requires(inner.field) && inner.Kind != fileInput && inner.Kind != filesInput && !inner.schema.Is("null") && !hasDefault {
-			in.Inputs[i].Problems = append(inner.Problems, d.Say("Fill this in."))
+			in.Inputs[i].Problems = append(in.Inputs[i].Problems, d.Say("Fill this in."))
 		}
 	}
 	return object

@@ -74,7 +74,8 @@ func TestAnImportLosesNothingThatAPersonWrote(t *testing.T) {
 	added, err := imported.AddConnection(dir)
 	require.NoError(t, err)
 	assert.True(t, added)
-	assert.Contains(t, string(read(t, filepath.Join(dir, "bridle.yaml"))), before[strings.Index(before, "\n    # the"):])
+	_, rest, _ := strings.Cut(before, "\n    # the")
+	assert.Contains(t, string(read(t, filepath.Join(dir, "bridle.yaml"))), "\n    # the"+rest)
 
 	large := openapi.Import{Files: []string{"a", "b"}}
 	for _, i := range []*openapi.Import{&large, imported} {

@@ -75,8 +75,10 @@ func TestAnInboxHasWhatItsPersonCanDecide(t *testing.T) {
 			question("in person", wire.Demand{By: "cfo", InPerson: true}),
 			question("escalated", wire.Demand{By: "controller", Escalated: true, Escalation: &wire.Assignees{People: []string{"erik"}}}),
 			{ID: "half", Kind: wire.ApprovalTask, Demands: []wire.Demand{twice}, Votes: []wire.Vote{{By: "Jörg", Person: everyone[1].ID, StandsInFor: "anna", For: []string{"a"}}}},
-			{ID: "two rules", Kind: wire.ApprovalTask, Demands: []wire.Demand{{ID: "a", By: "controller", Count: 1}, {ID: "b", By: "cfo", Count: 1}},
-				Votes: []wire.Vote{{By: "anna", Person: everyone[0].ID, For: []string{"a"}}}},
+			{
+				ID: "two rules", Kind: wire.ApprovalTask, Demands: []wire.Demand{{ID: "a", By: "controller", Count: 1}, {ID: "b", By: "cfo", Count: 1}},
+				Votes: []wire.Vote{{By: "anna", Person: everyone[0].ID, For: []string{"a"}}},
+			},
 		}
 		for i := range tasks {
 			tasks[i] = put(t, s, tasks[i])

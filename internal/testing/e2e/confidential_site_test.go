@@ -192,7 +192,7 @@ func newPersonnelSite(t *testing.T) *personnelSite {
 		if workflow == "raise" {
 			s.veiled = ids
 		} else {
-			s.hidden = append(ids, "dismissal-asks-party")
+			s.hidden = slices.Concat(ids, []string{"dismissal-asks-party"})
 		}
 	}
 	s.decide(s.task("dismissal-writes-party"), wire.Answer, value.Object{"sure": true})

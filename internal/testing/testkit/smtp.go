@@ -15,8 +15,11 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// MailPassword and MailToken are what the mail servers of tests take from any user.
-const MailPassword, MailToken = "mail-s3cret", "mail-t0ken"
+// The mail servers of tests take these from any user.
+const (
+	MailPassword = "mail-s3cret"
+	MailToken    = "mail-t0ken"
+)
 
 // SMTP is a mail server. What it does with a mail depends on the name before a recipient's @:
 //
