@@ -161,7 +161,8 @@ func TestFromANewSuppliersMailToItsPaymentInABrowser(t *testing.T) {
 	b.await("#status.good")
 
 	b.do(chromedp.Navigate(o.api.URL + "/start/payment-run"))
-	b.click("button.primary")
+	b.do(chromedp.Focus("[name='f.until']", chromedp.ByQuery))
+	b.press("Start")
 	open("ben", "Approve payments of 59.50")
 	b.inspect("payments")
 	paying := o.taskTitled("Approve payments").Run
