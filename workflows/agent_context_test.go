@@ -80,8 +80,8 @@ func TestCompactionKeepsTheTaskTheNotesAndWholeTurns(t *testing.T) {
 	}
 	assert.InDelta(t, 3, summaries, 1)
 	last := requests[len(requests)-1]
-	assert.Equal(t, first.Messages[0], last.Messages[0])
-	assert.Contains(t, last.Messages[1].Content, first.Messages[1].Content)
+	assert.Equal(t, requests[0].Messages[0], last.Messages[0])
+	assert.Contains(t, last.Messages[1].Content, requests[0].Messages[1].Content)
 	assert.Contains(t, last.Messages[1].Content, "So far, nothing.")
 	assert.Contains(t, last.Messages[1].Content, "Remember the heron.")
 }

@@ -92,7 +92,7 @@ var unitSigns = map[field.Text]field.Text{
 func (p paper) lines() drawing.Section {
 	s := drawing.Section{Columns: []string{"Line", "Item", "Quantity", "Unit", "Price", "VAT %", "Net"}}
 	for _, line := range p.Lines[:min(len(p.Lines), linesDrawn)] {
-		item, unit := strings.TrimSpace(string(line.Name+"\n"+line.Article+" "+line.Note)), cmp.Or(unitSigns[line.Unit], line.Unit)
+		item, unit := strings.TrimSpace(strings.Join(slices.Compact([]string{string(line.Name), string(line.Article), string(line.Note)}), "\n")), cmp.Or(unitSigns[line.Unit], line.Unit)
 		if per := line.BaseQuantity.Decimal(); !per.IsZero() && per.String() != "1" {
 			unit += field.Text(" (/" + per.String() + ")")
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -81,6 +82,7 @@ func (a *app) describeTask(task wire.Task, whole bool) string {
 	if task.Tool != "" {
 		line("call", task.Tool+" "+value.JSON(task.Args))
 	}
+	task.Show = inSentences(task.Show)
 	if shown := value.JSON(task.Show); len(shown) > 100 && whole {
 		line("about", indented(task.Show))
 	} else {
@@ -187,4 +189,27 @@ func describeUsage(usage wire.Usage) string {
 		text += ", cost " + string(usage.Cost)
 	}
 	return text
+}
+
+// inSentences leaves out the codes and parameters of messages, which repeat their text for programs.
+func inSentences(v any) any {
+	if m, isMessage := message.In(v); isMessage {
+		return m.Text
+	}
+	switch v := v.(type) {
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = inSentences(item)
+		}
+		return items
+	case value.Object:
+		fields := value.Object{}
+		for name, field := range v {
+			fields[name] = inSentences(field)
+		}
+		return fields
+	default:
+		return v
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -70,8 +71,7 @@ func (v *visit) summaryOf(result any) string {
 	for _, name := range value.Keys(fields) {
 		list, _ := fields[name].([]any)
 		for _, item := range list[:min(len(list), itemsShown)] {
-			object, _ := item.(value.Object)
-			if m, ok := messageIn(object); ok && m.Text != "" && strings.Contains(summary, m.Text) {
+			if m, ok := message.In(item); ok && m.Text != "" && strings.Contains(summary, m.Text) {
 				translated, _ := v.Message(m)
 				summary = strings.Replace(summary, m.Text, translated, 1)
 			}

@@ -14,6 +14,7 @@ import (
 
 const (
 	itemsShown   = 200
+	itemsFolded  = 10_000
 	columnsShown = 12
 )
 
@@ -28,6 +29,8 @@ type shown struct {
 	Items    []shown
 	Columns  []string
 	Rows     [][]shown
+	// More is the rest of a long list, which is folded away.
+	More *shownField
 }
 
 type shownField struct {
@@ -95,7 +98,7 @@ func (d display) showObject(object value.Object) (s shown) {
 	if files := value.FilesIn(object); len(object) == 3 && len(files) == 1 && object["sha256"] != nil {
 		return shown{File: &files[0]}
 	}
-	if m, ok := messageIn(object); ok && d.translates {
+	if m, ok := message.In(object); ok && d.translates {
 		text, _ := d.Message(m)
 		return shown{Text: locale.Sentence(text)}
 	}
@@ -116,21 +119,27 @@ func (d display) showObject(object value.Object) (s shown) {
 	return s
 }
 
-// showList makes a table of objects that have few fields.
-func (d display) showList(name string, list []any) (s shown) {
+func (d display) showList(name string, list []any) shown {
 	if len(list) == 0 {
 		return shown{Text: d.Say("None")}
 	}
-	for _, item := range list[:min(len(list), itemsShown)] {
+	s := d.showItems(name, list[:min(len(list), itemsShown)])
+	if rest := list[min(len(list), itemsShown):]; len(rest) > 0 {
+		s.More = &shownField{d.Say("… and {count} more", len(rest)), d.showItems(name, rest[:min(len(rest), itemsFolded)])}
+		if len(rest) > itemsFolded {
+			s.More.More = &shownField{d.Say("… and {count} more", len(rest)-itemsFolded), shown{Text: d.Say("Only the API has these.")}}
+		}
+	}
+	return s
+}
+
+// showItems makes a table of objects that have few fields.
+func (d display) showItems(name string, list []any) (s shown) {
+	for _, item := range list {
 		s.Items = append(s.Items, d.showField(name, item))
 	}
-	more := shown{Text: d.Say("… and {count} more", len(list)-itemsShown)}
-	if table, fits := tableOf(s.Items); fits && len(list) > itemsShown {
-		return shown{Items: []shown{table, more}}
-	} else if fits {
+	if table, fits := tableOf(s.Items); fits {
 		return table
-	} else if len(list) > itemsShown {
-		s.Items = append(s.Items, more)
 	}
 	return s
 }
@@ -176,16 +185,4 @@ func (s shown) Headers() (headers []header) {
 		headers = append(headers, header{label, slices.ContainsFunc(s.Rows, func(row []shown) bool { return row[i].IsNumber })})
 	}
 	return headers
-}
-
-// messageIn returns the message that an object stands for if it has a text, a code and parameters, as a finding does.
-func messageIn(object value.Object) (m message.Message, ok bool) {
-	text, hasText := object["text"].(string)
-	code, hasCode := object["code"].(string)
-	params, hasParams := object["params"].(value.Object)
-	m = message.Message{Code: message.Code(code), Text: text, Params: message.Params{}}
-	for name, param := range params {
-		m.Params[name] = value.Text(param)
-	}
-	return m, hasText && hasCode && hasParams
 }

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -51,4 +52,10 @@ func TestRowsThatLackFieldsStillMakeATable(t *testing.T) {
 func TestFieldsComeInTheOrderOfTheYAML(t *testing.T) {
 	o := order{{"total"}, {"description", "title", "total", "show", "type", "number", "total", "description"}}
 	assert.Equal(t, []string{"number", "total", "description", "other"}, o.sorted([]string{"description", "number", "other", "total"}))
+}
+
+func TestAnApproverCanUnfoldTheRestOfALongList(t *testing.T) {
+	list := english.show(slices.Repeat([]any{value.Object{"iban": "DE46"}}, 250))
+	assert.Len(t, list.Rows, 200)
+	assert.Len(t, list.More.Rows, 50)
 }

@@ -71,3 +71,16 @@ func (m Message) Because(reason string) Message {
 
 // String returns the text, so that one message can be a value of another.
 func (m Message) String() string { return m.Text }
+
+// In returns the message that users' JSON stands for, if it is an object with a text, a code and parameters.
+func In(v any) (m Message, ok bool) {
+	object, _ := v.(map[string]any)
+	text, hasText := object["text"].(string)
+	code, hasCode := object["code"].(string)
+	params, hasParams := object["params"].(map[string]any)
+	m = Message{Code: Code(code), Text: text, Params: Params{}}
+	for name, param := range params { //workflowcheck:ignore the order of a copy does not show
+		m.Params[name] = fmt.Sprint(param)
+	}
+	return m, hasText && hasCode && hasParams
+}

@@ -74,6 +74,8 @@ const (
 var (
 	namesInvoice = regexp.MustCompile(`(?i)` + invoiceWords)
 	namesOther   = regexp.MustCompile(`(?i)` + otherWords)
+	// mayHoldInvoices has what could not be opened, such as an archive with a password.
+	mayHoldInvoices = regexp.MustCompile(`(?i)\.(pdf|zip|7z|rar|gz|eml|msg|p7m|heic)$|^winmail\.dat$`)
 	// titlesInvoice finds the word where it heads a line or has a number. Terms and conditions have it only in sentences.
 	titlesInvoice = regexp.MustCompile(`(?im)^\s*\pL*(` + invoiceWords + `)\b|(` + invoiceWords + `)s?[ -]?(nr|nummer|no|number|#|datum|date)\b`)
 	titlesCredit  = regexp.MustCompile(`(?im)^\s*(gutschrift|storno|rechnungskorrektur|credit note)`)
@@ -95,7 +97,7 @@ func look(ctx context.Context, file activities.File, content []byte) paper {
 		headedOther := namesOther.MatchString(p.text[:min(len(p.text), headingLength)]) && !namesInvoice.MatchString(file.Name)
 		p.isInvoice = !namedOther && !headedOther || titlesInvoice.MatchString(p.text) || printout.BadXML != nil
 	default:
-		p.isInvoice = invoice.IsMeantAsOne(content) || namesInvoice.MatchString(file.Name)
+		p.isInvoice = invoice.IsMeantAsOne(content) || namesInvoice.MatchString(file.Name) || mayHoldInvoices.MatchString(file.Name)
 	}
 	return p
 }

@@ -56,7 +56,8 @@ func TestInvoicesAreToldFromWhatComesAlong(t *testing.T) {
 			map[string]string{"img.png": picture(t, 900), "x.xml": xml[:600], "Rechnung.docx": "PK", "prices.xlsx": "PK!"},
 			map[string][]string{"img.png": {"prices.xlsx"}, "x.xml": {"prices.xlsx"}, "Rechnung.docx": {"prices.xlsx"}},
 		},
-		"terms alone": {map[string]string{"agb.pdf": page("")}, map[string][]string{}},
+		"an archive that could not be opened": {map[string]string{"r.xml": xml, "more.ZIP": "PK"}, map[string][]string{"r.xml": nil, "more.ZIP": nil}},
+		"terms alone":                         {map[string]string{"agb.pdf": page("")}, map[string][]string{}},
 	} {
 		var files []activities.File
 		for _, name := range value.Keys(c.files) {

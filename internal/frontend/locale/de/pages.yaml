@@ -25,6 +25,7 @@ Workflow: Ablauf
 "Yes": Ja
 Your sign-in has ended, so this page may be out of date.: Ihre Anmeldung ist abgelaufen, daher ist diese Seite vielleicht veraltet.
 model: Modell
+Only the API has these.: Diese hat nur die API.
 "… and {count} more": "… und {count} weitere"
 
 # The inbox
