@@ -83,5 +83,7 @@ func TestAListWithAFaultChangesNothing(t *testing.T) {
 	r.lists("Konto,Name\n4210,Miete")
 	failed(t, r.runFile("lists-import", "Konto,Name\n1,A\n1,B"), wire.Failed, "row 3: 1 is also in row 2")
 	failed(t, r.runFile("lists-import", "contract,supplier,amount,every,from\n1,70001,5,week,2026-01-01"), wire.Failed, `"week" is no period`)
+	failed(t, r.runFile("lists-import", "Konto;Name\n4.250;A"), wire.Failed, `"4.250" is no account`)
+	failed(t, r.runFile("lists-import", "Konto;Name\n"), wire.Failed, "would empty the list")
 	assert.Equal(t, []string{"4210"}, r.books("select code from list_items"))
 }

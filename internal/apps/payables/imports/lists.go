@@ -85,6 +85,9 @@ func (r *listReader) read(content []byte, kind string, options sheet.Options) er
 	for _, column := range table.Unused {
 		r.UnusedColumns = append(r.UnusedColumns, column.Header)
 	}
+	if len(table.Rows) == 0 {
+		r.faults.Add("list_without_rows", "it has a header and no rows, and would empty the list; export it again")
+	}
 	for _, row := range table.Rows {
 		r.add(row)
 	}
@@ -98,6 +101,9 @@ func (r *listReader) add(row sheet.Row) {
 		r.faults.Add("code_twice", "row {row}: {code} is also in row {earlier}; remove one", row.Number, code, earlier)
 	}
 	r.first[code] = row.Number
+	if account := row.Fields["account"]; strings.Trim(account, "0123456789") != "" {
+		r.faults.Add("not_an_account", "row {row}: {account:q} is no account, which has digits alone; export the column as text", row.Number, account)
+	}
 	if r.List != books.StandingOrders {
 		r.Items = append(r.Items, books.Item{Code: code, Name: cell("name"), Owner: cell("owner"), Limit: field.Number(cell("limit"))})
 		return
