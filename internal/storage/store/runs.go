@@ -150,7 +150,12 @@ func (s *Store) Runs(ctx context.Context, filter api.RunFilter) (runs []wire.Run
 		q.where += ` and stored = 'running'`
 	}
 	q.hiding("runs.id", filter.Hidden)
-	q.search(filter.Search, `seq in (select seq from runs where instr(words, ?) > 0)`)
+	if strings.TrimSpace(filter.Search) != "" {
+		// On its own, this is one pass through the index of words.
+		q.where += ` and seq in (select seq from runs where true`
+		q.search(filter.Search, `instr(words, ?) > 0`)
+		q.where += `)`
+	}
 	err = s.read(ctx, func(t *tx) {
 		runs = t.runs(`where true`+q.where+` order by seq desc`+page(filter.Offset, filter.Limit), q.args...)
 	})

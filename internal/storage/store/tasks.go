@@ -76,7 +76,10 @@ func (s *Store) Tasks(ctx context.Context, filter api.TaskFilter) (tasks []wire.
 	where := `where state = 'open'` + q.where
 	err = s.read(ctx, func(t *tx) {
 		tasks = t.withTheirRuns(each(t, taskColumns, selectTasks+where+` order by soonest, seq`+page(filter.Offset, filter.Limit), q.args...))
-		each(t, func(*struct{}) []any { return []any{&total} }, `select count(*) from tasks `+where, q.args...)
+		total = filter.Offset + len(tasks)
+		if isLastPage := len(tasks) < filter.Limit && (len(tasks) > 0 || filter.Offset == 0); !isLastPage {
+			each(t, func(*struct{}) []any { return []any{&total} }, `select count(*) from tasks `+where, q.args...)
+		}
 	})
 	return tasks, total, err
 }
