@@ -30,6 +30,7 @@ vars:
     advance_account: "1518"
     rounding_account: "2300"
     clearing_account: "1590"   # for what was paid by card, and what a supplier collects for others
+    discount_accounts: {"19": "3736", "7": "3731"}   # for cash discounts, by tax; each works its tax out itself
     rates: {}                  # what one euro buys, as in {USD: {"2026-11": 1.16}}
   bank_account:                # that payment runs pay from; this one is made up
     name: Sitzwerk Büromöbel GmbH
@@ -129,6 +130,14 @@ policy:
     then: approve
     by: [accounting, controller]
     reason: The line matches nothing exactly.
+  - tools: [books.recode, books.reverse]
+    then: approve
+    by: controller
+    reason: This changes what was posted.
+  - tools: [books.close_period]
+    then: approve
+    by: controller
+    reason: A closed month cannot be opened again.
   - tools: [books.remind]
     when: args.level >= 3
     then: approve
@@ -157,6 +166,16 @@ views:
       - {title: Paid on, value: "${row.paid_on}"}
       - {title: History, run: "${row.run}"}
       - {title: Original, value: "${row.file}"}
+      - {title: Booked later on, value: "${row.moved_to}"}
+    actions:
+      - title: Recode
+        if: has(row.entry) && row.export == null && !(row.state in ['waiting', 'reversed', 'reversal'])
+        workflow: invoice-recoding
+        with: {invoice: "${row.number}", supplier: "${row.supplier}", entry: "${row.entry}"}
+      - title: Reverse
+        if: has(row.entry) && !(row.state in ['waiting', 'reversed', 'reversal'])
+        workflow: invoice-reversal
+        with: {invoice: "${row.number}", supplier: "${row.supplier}", entry: "${row.entry}"}
   open-orders:
     title: Open orders
     call: books.open_orders
@@ -170,6 +189,20 @@ views:
       - {title: Received, value: "${row.received}"}
       - {title: Billed, value: "${row.billed}"}
       - {title: Still open, value: {amount: "${row.open}", currency: "${row.currency}"}}
+  unbilled:
+    title: Received, not billed
+    roles: [accounting, controller]
+    call: books.unbilled
+    filters: [day]
+    columns:
+      - {title: Supplier, value: "${row.supplier}"}
+      - {title: Order, value: "${row.order}", link: "/views/invoices?f.order=${row.order}"}
+      - {title: Line, value: "${row.line}"}
+      - {title: Item, value: "${row.item}"}
+      - {title: Received, value: "${row.received}"}
+      - {title: Billed, value: "${row.billed}"}
+      - {title: Net, value: {amount: "${row.net}", currency: "${row.currency}"}}
+      - {title: Billed without a line, value: "${row.billed_without_line}"}
   payment-files:
     title: Payment files
     roles: [accounting, controller]

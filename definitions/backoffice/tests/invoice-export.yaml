@@ -10,3 +10,8 @@ cases:
     expect:
       - status == 'failed'
       - effects.map(e, e.tool) == ['books.begin_export', 'books.cancel_export']
+
+  - name: a preview takes nothing
+    input: {period: 2026-11, preview: true, discounts: true}
+    expect:
+      - status == 'completed' && size(effects) == 0

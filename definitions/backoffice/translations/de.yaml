@@ -434,6 +434,98 @@ message.numbers_needed: Geben Sie die Nummern an, zu denen der Umsatz gehört.
 message.several_suppliers: Diese Rechnungen haben verschiedene Lieferanten oder Währungen. Geben Sie den Lieferanten an.
 message.transfer_paid_twice: "Die Überweisung von {amount:number} an {supplier} wurde schon gebucht oder nach ihrer Rücknahme neu beauftragt. Vielleicht wurde doppelt bezahlt."
 
+# Corrections and the month's end
+invoice-recoding: Umkontierung
+invoice-reversal: Storno
+period-closing: Monatsabschluss
+unbilled-receipts: Ausstehende Rechnungen
+books.recode: Die neuen Buchungen
+books.reverse: Das Storno
+books.close_period: Einen Monat abschließen
+Change the account, the cost centre or the tax key of a posted invoice, or split it, before it is exported.: Konto, Kostenstelle oder Steuerschlüssel einer gebuchten Rechnung vor dem Export ändern, oder sie aufteilen.
+Take a posted invoice back, before or after its export. Its goods can then be billed again.: Eine gebuchte Rechnung vor oder nach dem Export stornieren. Ihre Ware kann dann wieder berechnet werden.
+Close a month, and all before it. What is posted for it later is booked in the next open month.: Einen Monat und alle davor abschließen. Was später für ihn kommt, wird im nächsten offenen Monat gebucht.
+List what was received by a day and not billed by then, for the accruals.: Für die Abgrenzung auflisten, was bis zu einem Tag geliefert und noch nicht berechnet war.
+Recoding of invoice ${number} from ${supplier}: Umkontierung der Rechnung ${number} von ${supplier}
+Recoding of an invoice: Umkontierung einer Rechnung
+How should invoice ${number} from ${supplier} be booked?: Wie soll die Rechnung ${number} von ${supplier} gebucht werden?
+Approve the recoding of invoice ${number} from ${supplier}: Freigabe der Umkontierung der Rechnung ${number} von ${supplier}
+Invoice ${number} cannot be recoded.: Die Rechnung ${number} lässt sich nicht umkontieren.
+Invoice ${number} stays as it is.: Die Rechnung ${number} bleibt, wie sie ist.
+"Invoice ${number} is recoded: ${reason}": "Die Rechnung ${number} ist umkontiert: ${reason}"
+Reversal of invoice ${number} from ${supplier}: Storno der Rechnung ${number} von ${supplier}
+Reversal of an invoice: Storno einer Rechnung
+Approve the reversal of invoice ${number} from ${supplier}: Freigabe des Stornos der Rechnung ${number} von ${supplier}
+Invoice ${number} cannot be reversed.: Die Rechnung ${number} lässt sich nicht stornieren.
+"Invoice ${number} is reversed: ${reason}": "Die Rechnung ${number} ist storniert: ${reason}"
+Closing of ${month}: Abschluss von ${month}
+Approve the closing of ${month}: Freigabe des Abschlusses von ${month}
+The month ${month} was closed before.: Der Monat ${month} war schon abgeschlossen.
+The month ${month} cannot be closed yet.: Der Monat ${month} lässt sich noch nicht abschließen.
+The month ${month} stays open.: Der Monat ${month} bleibt offen.
+The month ${month} is closed.: Der Monat ${month} ist abgeschlossen.
+More was posted for ${month} meanwhile. Export that, and close the month again.: Für ${month} wurde inzwischen mehr gebucht. Exportieren Sie das, und schließen Sie den Monat dann ab.
+Export for ${month}: Export für ${month}
+Preview of the export for ${month}: Vorschau des Exports für ${month}
+Preview of the export of ${day}: Vorschau des Exports vom ${day}
+"Invoices that would be exported: ${count}.": "Rechnungen, die exportiert würden: ${count}."
+"Cash discounts: ${count}.": "Skonti: ${count}."
+"Invoice ${number} from ${supplier}: The month of ${date} is closed, so it is booked on ${day}.": "Rechnung ${number} von ${supplier}: Der Monat des ${date} ist abgeschlossen, daher wird am ${day} gebucht."
+"Invoice ${number} from ${supplier}: Its original has over 20 MB, which DATEV does not take, so it is left out.": "Rechnung ${number} von ${supplier}: Ihr Original hat über 20 MB, die DATEV nicht annimmt, und fehlt daher."
+Received and not billed on ${day}: Geliefert und nicht berechnet am ${day}
+"Order lines that were received and not billed: ${count}.": "Gelieferte und nicht berechnete Bestellpositionen: ${count}."
+The sum leaves out ${currency}, for which the settings have no rate in that month.: In der Summe fehlt ${currency}, wofür die Einstellungen in diesem Monat keinen Kurs nennen.
+This changes what was posted.: Das ändert eine Buchung.
+A closed month cannot be opened again.: Ein abgeschlossener Monat lässt sich nicht wieder öffnen.
+What you leave empty stays as it is.: Was Sie leer lassen, bleibt, wie es ist.
+Check its original again afterwards, to post it anew.: Das Original danach erneut prüfen, um es neu zu buchen.
+The month, such as 2026-11.: Der Monat, etwa 2026-11.
+Only this month, such as 2026-11.: Nur dieser Monat, etwa 2026-11.
+Usually the last of a month.: Meist der Letzte eines Monats.
+Show what would be exported, and take nothing.: Nur zeigen, was exportiert würde.
+Add the invoices' files, linked to their bookings.: Die Belege beilegen, mit ihren Buchungen verknüpft.
+Give DATEV the days of supply. Ask your tax adviser first.: Das Leistungsdatum an DATEV übergeben. Fragen Sie vorher Ihre Steuerberatung.
+Book the cash discounts that were taken, unless your accountant books them with the bank statement.: Gezogene Skonti buchen, sofern Ihre Buchhaltung das nicht mit dem Kontoauszug tut.
+Recode: Umkontieren
+Reverse: Stornieren
+Booked later on: Später gebucht am
+Received, not billed: Geliefert, nicht berechnet
+Billed without a line: Ohne Position berechnet
+outcome.recoded: Umkontiert
+outcome.reversed: Storniert
+outcome.unchanged: Unverändert
+outcome.closed: Abgeschlossen
+state.reversal: Storno
+booked_anew: Neu gebucht
+booked_so_far: Bisher gebucht
+check_again: Erneut prüfen
+datev: DATEV-Stapel
+discounts: Skonti
+exported: Exportiert
+later_postings_go_to: Spätere Buchungen erhalten das Datum
+of: Zu Rechnung
+original: Original
+originals: Belege
+period: Monat
+preview: Vorschau
+still_being_checked: Noch in Prüfung
+supply_dates: Leistungsdatum
+totals: Summen
+message.exported_before: Die Buchhaltung hat sie schon (Export {export}). Stornieren Sie sie, und prüfen Sie sie erneut.
+message.not_in_list: "Die Liste für „{field:name}“ enthält {code} nicht."
+message.nothing_changes: So ist sie schon gebucht.
+message.only_takes_back: Sie nimmt nur eine andere Rechnung zurück. Um jene wieder zu buchen, prüfen Sie sie erneut.
+message.original_stays_reversed: Sie hat eine andere Rechnung ersetzt, die storniert bleibt.
+message.payment_unconfirmed: "Die Bücher wissen nicht, ob sie bezahlt ist. Geben Sie das zuerst mit „{workflow:name}“ an."
+message.period_not_exported: "Exportieren Sie zuerst seine Buchungen, beginnend mit {period}. Es warten: {count}."
+message.period_not_over: Der Monat ist noch nicht zu Ende.
+message.reversed_before: Die Rechnung {number} war schon gebucht, und wir haben sie storniert (Vorgang {run}).
+message.reversed_in_file: Sie steht in einer Zahlungsdatei, und die Bank zahlt sie, sofern diese nicht zurückgenommen wird. Gezahltes wird mit den nächsten Rechnungen des Lieferanten verrechnet.
+message.reversed_in_open_period: "Ihr Monat ist abgeschlossen, daher wird das Storno am {day:date} gebucht."
+message.reversed_paid: Sie ist bezahlt. Das wird mit den nächsten Rechnungen des Lieferanten verrechnet, oder er erstattet es.
+message.reversed_unpaid: Sie ist unbezahlt, und kein Zahllauf wird sie aufnehmen.
+message.taken_back_before: Ein anderer Beleg storniert oder verrechnet sie, oder wartet dafür auf eine Entscheidung (Vorgang {run}).
+
 # An electronic invoice as it is drawn
 Invoice: Rechnung
 Credit note: Gutschrift

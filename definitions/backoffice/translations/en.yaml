@@ -22,6 +22,16 @@ state.reversed: Reversed
 state.rejected: Rejected
 state.duplicate: Duplicate
 
+# Corrections and the month's end
+books.recode: The new bookings
+books.reverse: The reversal
+books.close_period: Close a month
+datev: DATEV batch
+period: Month
+state.reversal: Reversal
+message.not_in_list: "The list for “{field:name}” does not have {code}."
+message.reversed_in_open_period: "Its month is closed, so the reversal is booked on {day:date}."
+
 # Payments and statements
 books.make_payment_file: The payment file
 books.withdraw_payment_file: Withdraw a payment file

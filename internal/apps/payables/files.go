@@ -59,14 +59,26 @@ func (s stated) form() invoice.Form { return invoice.FormOf(s.Invoice) }
 type handover struct {
 	Files []activities.File `json:"files"`
 	// Warnings is what the accountant must complete.
-	Warnings []string `json:"warnings"`
+	Warnings []string       `json:"warnings"`
+	Totals   []export.Total `json:"totals" schema:"whole"`
 }
 
 func exportBatch(ctx context.Context, call activities.Call, batch export.Batch) (handover, error) {
 	files, warnings := batch.Files()
-	result := handover{Warnings: warnings}
+	result := handover{Warnings: warnings, Totals: batch.Totals()}
 	for _, name := range value.Keys(files) {
 		file, err := call.WriteFile(ctx, name, files[name])
+		if err != nil {
+			return handover{}, err
+		}
+		result.Files = append(result.Files, file)
+	}
+	for _, archive := range batch.Archives() {
+		content, err := archive.Pack(func(file activities.File) ([]byte, error) { return call.ReadFile(ctx, file) })
+		if err != nil {
+			return handover{}, err
+		}
+		file, err := call.WriteFile(ctx, archive.Name, content)
 		if err != nil {
 			return handover{}, err
 		}

@@ -28,7 +28,9 @@ import (
 )
 
 // Tools returns the application's tools.
-func Tools() []activities.GoTool { return slices.Concat(fileTools(), booksTools(), paymentTools()) }
+func Tools() []activities.GoTool {
+	return slices.Concat(fileTools(), booksTools(), paymentTools(), accountingTools())
+}
 
 // fileTools are in every project. They reach no database.
 func fileTools() []activities.GoTool {

@@ -36,6 +36,7 @@ const (
 	Prepaid    Part = "prepaid"   // was paid outside the books
 	Deduction  Part = "deduction" // takes back an advance
 	Reversal   Part = "reversal"  // takes back an invoice that is corrected or cancelled
+	Discount   Part = "discount"  // a cash discount, which only an export has
 )
 
 // Booked is an earlier invoice.
@@ -46,6 +47,11 @@ type Booked struct {
 
 // Deductible is what a final invoice takes back of an advance.
 func (b Booked) Deductible() decimal.Decimal { return Sum(b.deductions()).Neg() }
+
+// Reversed takes the invoice back. What it has reversed in its turn stays reversed.
+func (b Booked) Reversed() []Booking {
+	return b.negated(Reversal, Supply, Rounding, ThirdParty, Prepaid, Deduction)
+}
 
 func (b Booked) deductions() []Booking { return b.negated(Deduction, Supply, Rounding) }
 

@@ -68,8 +68,7 @@ type planner struct {
 func (s Settings) Plan(r Request) Plan {
 	p := planner{Settings: s, Request: r, plan: Plan{Account: cmp.Or(r.Choice.Account, r.Account), Bookings: []Booking{}}}
 	if r.Reverses != nil {
-		// What that invoice has reversed in its turn stays reversed.
-		p.plan.Bookings = append(p.plan.Bookings, r.Reverses.negated(Reversal, Supply, Rounding, ThirdParty, Prepaid, Deduction)...)
+		p.plan.Bookings = append(p.plan.Bookings, r.Reverses.Reversed()...)
 	}
 	if !r.Cancels {
 		p.advance()

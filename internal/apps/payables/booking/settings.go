@@ -28,6 +28,8 @@ type Settings struct {
 	RoundingAccount Code `json:"rounding_account"`
 	// ClearingAccount takes what was paid outside the books, and what a supplier collects for others.
 	ClearingAccount Code `json:"clearing_account"`
+	// DiscountAccounts take cash discounts, by the name of the tax, and work that tax out themselves.
+	DiscountAccounts map[string]Code `json:"discount_accounts"`
 
 	// Rates of exchange are by currency, and then by a month like 2026-11. Each is what one of the company's currency buys.
 	Rates map[string]map[string]field.Number `json:"rates"`

@@ -38,6 +38,7 @@ const (
 	Advance      Kind = "advance"
 	Correction   Kind = "correction"
 	Cancellation Kind = "cancellation"
+	Reversal     Kind = "reversal" // our own, with no document of the supplier's
 )
 
 // KindOf is the kind of an invoice that reverses no other.
@@ -70,7 +71,9 @@ type Earlier struct {
 	Order    field.Text `json:"order,omitempty"`
 	// SupersededBy is the run whose invoice has reversed or deducted this one.
 	SupersededBy field.Text `json:"superseded_by,omitempty"`
-	Bookings     Bookings   `json:"bookings,omitempty"`
+	// Reversed is set if we have reversed it ourselves, so that it may be posted again.
+	Reversed bool     `json:"reversed,omitempty"`
+	Bookings Bookings `json:"bookings,omitempty"`
 	// A posting that has no bookings has what they follow from.
 	Account    field.Text `json:"account,omitempty"`
 	CostCentre field.Text `json:"cost_centre,omitempty"`
@@ -99,12 +102,12 @@ func (e storedEntry) kindNow() Kind {
 var entries = query[storedEntry]{
 	`select id, status, run, number, credit, issue_date, supply_date, currency, total, order_number, named_order, kind, bookings, account, cost_centre,
 		case when kind is null or bookings is null and status = 'posted' then stated end,
-		(select max(s.run) from superseded s where s.target = invoices.id)
+		(select max(s.run) from superseded s where s.target = invoices.id), ` + reversedByUs("invoices.id") + `
 	from invoices`,
 	func(e *storedEntry) []any {
 		return []any{
 			&e.id, &e.Status, &e.Run, &e.Number, &e.credit, &e.IssueDate, &e.SupplyDate, &e.Currency, &e.Total, &e.order, &e.namedOrder,
-			&e.kind, &e.Bookings, &e.Account, &e.CostCentre, &e.Stated, &e.SupersededBy,
+			&e.kind, &e.Bookings, &e.Account, &e.CostCentre, &e.Stated, &e.SupersededBy, &e.Reversed,
 		}
 	},
 }

@@ -15,7 +15,9 @@ import (
 type State string
 
 // States lists those by which the register can be filtered.
-var States = []State{"waiting", "posted", "exported", "in_file", "paid", "rejected", "duplicate"}
+var States = []State{"waiting", "posted", "exported", "in_file", "paid", "reversed", "rejected", "duplicate"}
+
+const postedReversals = "from invoice_links l join invoices later on later.id = l.invoice where l.kind = 'reverses' and later.status = 'posted'"
 
 // stateConditions say for each state which entries and which arrivals have it. One that is exported may be paid too.
 var stateConditions = map[State][2]string{
@@ -25,6 +27,7 @@ var stateConditions = map[State][2]string{
 	"exported":  {"export is not null", "false"},
 	"in_file":   {"payment = 'in_file'", "false"},
 	"paid":      {"payment = 'paid'", "false"},
+	"reversed":  {"id in (select l.target " + postedReversals + " union select l.invoice " + postedReversals + " and later.kind = 'reversal')", "false"},
 	"rejected":  {"false", "state = 'rejected'"},
 	"duplicate": {"false", "state = 'duplicate'"},
 }
@@ -67,6 +70,8 @@ type Registered struct {
 	Export   field.Text      `json:"export"`
 	PaidOn   field.Text      `json:"paid_on"`
 	File     activities.File `json:"file"`
+	// MovedTo is the day on which it is booked, if its own month was closed.
+	MovedTo field.Text `json:"moved_to"`
 }
 
 // A fileCell scans the handle of a file.
@@ -75,24 +80,27 @@ type fileCell struct{ *activities.File }
 func (f fileCell) Scan(cell any) error { return value.Unmarshal(fmt.Appendf(nil, "%s", cell), f.File) }
 
 func registeredCells(r *Registered) []any {
-	return []any{&r.Run, &r.Entry, &r.Date, &r.Supplier, &r.Number, &r.Order, &r.Total, &r.Currency, &r.Due, &r.State, &r.Export, &r.PaidOn, fileCell{&r.File}}
+	return []any{&r.Run, &r.Entry, &r.Date, &r.Supplier, &r.Number, &r.Order, &r.Total, &r.Currency, &r.Due, &r.State, &r.Export, &r.PaidOn, fileCell{&r.File}, &r.MovedTo}
 }
 
 var (
 	registeredEntries = query[Registered]{
 		`select * from (select i.run, i.id, i.issue_date, s.name, i.number, i.named_order, i.total, i.currency, i.due,
 			case when i.status = 'draft' then 'waiting'
+				when i.kind = 'reversal' then 'reversal'
+				when ` + reversedByUs("i.id") + ` then 'reversed'
 				when i.payment in ('in_file', 'paid') then i.payment
 				when exists (select 1 from invoice_links l join invoices later on later.id = l.invoice
 					where l.target = i.id and l.kind = 'reverses' and later.status = 'posted') then 'reversed'
 				when i.payment = 'settled' then 'settled'
 				when i.export is not null then 'exported' else 'posted' end,
-			i.export, (select p.paid_on from payment_items x join payments p on p.id = x.payment where x.invoice = i.id and x.live), i.file
+			i.export, (select p.paid_on from payment_items x join payments p on p.id = x.payment where x.invoice = i.id and x.live), i.file,
+			case when i.status = 'posted' then ` + openFromOfEntry + ` end
 		from invoices i join suppliers s on s.id = i.supplier where i.status <> 'released') as entries`, registeredCells,
 	}
 	registeredArrivals = query[Registered]{
 		`select run, 0, day, coalesce(s.name, seller), number, named_order, total, currency, null,
-			case when state = 'received' then 'waiting' else state end, null, null, file
+			case when state = 'received' then 'waiting' else state end, null, null, file, null
 		from arrivals left join suppliers s on s.id = supplier`, registeredCells,
 	}
 )
@@ -117,6 +125,11 @@ func (b Books) Register(ctx context.Context, filter RegisterFilter) ([]Registere
 		return nil, err
 	}
 	entered, err := registeredEntries.withAny(ctx, b, "run", runs)
+	for at, entry := range entered {
+		if entry.MovedTo <= entry.Date {
+			entered[at].MovedTo = ""
+		}
+	}
 	byRun := indexBy(append(arrived, entered...), func(r Registered) string { return r.Run })
 	return each(runs, func(run string) Registered { return byRun[run] }), err
 }

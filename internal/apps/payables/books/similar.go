@@ -21,13 +21,16 @@ type Likeness struct {
 
 const maxSimilar = 100
 
+// isSuppliers holds for an entry that counts, and stands for a document of the supplier's.
+const isSuppliers = "status <> 'released' and coalesce(kind, '') <> 'reversal'"
+
 var (
-	similarCandidates = entries.where(`status <> 'released' and run <> $4 and id in (
+	similarCandidates = entries.where(isSuppliers + ` and run <> $4 and id in (
 		select id from invoices where supplier = $1 and rough_number = $2 union
 		select id from invoices where supplier = $1 and plain_total = $3 union
 		select id from invoices where supplier = $1 and kind = 'advance' and id not in (select target from superseded where status = 'posted') union
 		select id from invoices where supplier = $1 and rough_order is null)`)
-	numbered   = entries.where("status <> 'released' and run <> $3 and supplier = $1 and rough_number = $2")
+	numbered   = entries.where(isSuppliers + " and run <> $3 and supplier = $1 and rough_number = $2")
 	deductedBy = entries.where("id in (select target from invoice_links where invoice = $1 and kind = 'deducts')")
 )
 

@@ -11,7 +11,9 @@ import (
 
 func (c *checker) duplicates() {
 	for _, earlier := range c.Earlier {
-		if identifier.Key(earlier.Number) == identifier.Key(c.Invoice.Number) && earlier.Total.Decimal().IsNegative() == c.Invoice.IsCredit() {
+		if earlier.Reversed {
+			c.reversedBefore(earlier)
+		} else if identifier.Key(earlier.Number) == identifier.Key(c.Invoice.Number) && earlier.Total.Decimal().IsNegative() == c.Invoice.IsCredit() {
 			c.sameNumber(earlier)
 		} else if earlier.Run == "" || !c.supersedes(earlier.Run) {
 			c.otherNumber(earlier)
@@ -32,6 +34,15 @@ func (c *checker) duplicateOf(earlier books.Earlier) {
 func (c *checker) sameTotal(earlier books.Earlier) {
 	c.noteEarlier(earlier, "possible_duplicate", Person,
 		message.New("same_total", "It may be a duplicate of {number} ({status}, run {run}), which has the same total.", earlier.Number, earlier.Status, earlier.Run))
+}
+
+// reversedBefore frees the number, and asks a person, since the supplier may only have sent the wrong invoice again.
+func (c *checker) reversedBefore(earlier books.Earlier) {
+	if identifier.Key(earlier.Number) == identifier.Key(c.Invoice.Number) || identifier.Bare(earlier.Number) == identifier.Bare(c.Invoice.Number) {
+		c.noteEarlier(earlier, "possible_duplicate", Person,
+			message.New("reversed_before", "Invoice {number} was posted before, and we have reversed it (run {run}).", earlier.Number, earlier.SupersededBy))
+		c.Claim.Besides = append(c.Claim.Besides, earlier.Run)
+	}
 }
 
 // sameNumber lets a number be used again by a correction, after a cancellation, and in another year.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -34,19 +35,88 @@ type Batch struct {
 	Name     string    `json:"batch"`
 	Created  time.Time `json:"created"`
 	DATEV    *DATEV    `json:"datev,omitempty" schema:"open"`
+	// SupplyDates fills DATEV's Leistungsdatum, which decides there in which month an expense falls.
+	SupplyDates bool `json:"supply_dates,omitempty"`
+	// Preview leaves out the DATEV batches, so that none is imported by mistake.
+	Preview bool `json:"preview,omitempty"`
+}
+
+// ownDay is that of the invoice, or of the payment that has earned the discount.
+func (p Posted) ownDay() field.Text {
+	if p.Discount != nil {
+		return p.Discount.Day
+	}
+	return p.Stated.IssueDate
+}
+
+// day is the one on which it is booked.
+func (p Posted) day() field.Text { return max(p.ownDay(), p.OpenFrom) }
+
+func (p Posted) isLate() bool { return p.ownDay() < p.OpenFrom }
+
+func (p Posted) warning(text string) string {
+	return fmt.Sprintf("Invoice %s from %s: %s", p.Stated.Number, p.SupplierName, text)
 }
 
 var notInFileNames = regexp.MustCompile(`[^\w-]`)
 
 // Files returns the batch's files by name, and what the accountant must complete.
 func (b Batch) Files() (files map[string][]byte, warnings []string) {
-	b.Name = notInFileNames.ReplaceAllString(b.Name, "_")
+	b.Name = b.fileName()
 	files, warnings = b.datev()
+	if b.Preview {
+		clear(files)
+	}
 	files[b.Name+".csv"] = b.csv()
-	if slices.ContainsFunc(b.Invoices, func(p Posted) bool { return p.Bookings != nil }) {
+	if slices.ContainsFunc(b.Invoices, func(p Posted) bool { return p.Bookings != nil }) || b.hasMoreDays() {
 		files[b.Name+"-bookings.csv"] = b.bookingsCSV()
 	}
+	for _, p := range b.Invoices {
+		if p.isLate() {
+			warnings = append(warnings, p.warning(fmt.Sprintf("The month of %s is closed, so it is booked on %s.", p.ownDay(), p.day())))
+		}
+		if p.File.Size > maxOriginal {
+			warnings = append(warnings, p.warning("Its original has over 20 MB, which DATEV does not take, so it is left out."))
+		}
+	}
 	return files, warnings
+}
+
+func (b Batch) fileName() string { return notInFileNames.ReplaceAllString(b.Name, "_") }
+
+// hasMoreDays reports whether the invoices' own dates no longer say all.
+func (b Batch) hasMoreDays() bool {
+	return b.SupplyDates || slices.ContainsFunc(b.Invoices, func(p Posted) bool { return p.OpenFrom != "" || p.Discount != nil })
+}
+
+// Total is what a batch books on an account in a month, gross.
+type Total struct {
+	Period   string       `json:"period"`
+	Account  field.Text   `json:"account"`
+	Tax      field.Text   `json:"tax"`
+	Amount   field.Number `json:"amount"`
+	Currency field.Text   `json:"currency"`
+}
+
+// Totals adds the bookings up.
+func (b Batch) Totals() []Total {
+	sums := map[Total]decimal.Decimal{}
+	for _, p := range b.Invoices {
+		bookings, _ := p.bookings(cmp.Or(b.DATEV, &DATEV{}).Settings)
+		for _, booked := range bookings {
+			of := Total{Period: p.day().Day().Format("2006-01"), Account: booked.Account, Tax: booked.Name, Currency: p.Stated.Currency}
+			sums[of] = sums[of].Add(booked.Amount.Decimal())
+		}
+	}
+	totals := []Total{}
+	for total, sum := range sums {
+		total.Amount = field.Number(field.Money(sum))
+		totals = append(totals, total)
+	}
+	slices.SortFunc(totals, func(a, b Total) int {
+		return cmp.Or(cmp.Compare(a.Period, b.Period), cmp.Compare(a.Account, b.Account), cmp.Compare(a.Tax, b.Tax), cmp.Compare(a.Currency, b.Currency))
+	})
+	return totals
 }
 
 // csv has a row per invoice, with a credit's amounts negative. A correction has one more, which takes its original back.
@@ -56,6 +126,9 @@ func (b Batch) csv() []byte {
 		"net", "tax", "gross", "payable", "direct_debit", "account", "cost_centre", "note", "run", "payee", "payee_iban",
 	}}
 	for _, p := range b.Invoices {
+		if p.Discount != nil {
+			continue
+		}
 		if p.Replaces != nil {
 			reversal := p
 			reversal.Stated, reversal.Note = *p.Replaces, "reversed by "+p.Stated.Number
@@ -91,16 +164,23 @@ func (b Batch) bookingsCSV() []byte {
 		"entry", "supplier", "number", "issue_date", "part", "takes_back", "amount", "currency", "exchange_rate",
 		"account", "cost_centre", "tax", "tax_key", "collected", "payment_reference",
 	}}
-	settings := cmp.Or(b.DATEV, &DATEV{}).Settings
+	settings, hasMoreDays := cmp.Or(b.DATEV, &DATEV{}).Settings, b.hasMoreDays()
+	if hasMoreDays {
+		rows[0] = append(rows[0], "booked_on", "supply_date")
+	}
 	for _, p := range b.Invoices {
 		i := p.Stated
 		bookings, _ := p.bookings(settings)
 		for _, booked := range bookings {
-			rows = append(rows, []string{
+			row := []string{
 				strconv.Itoa(p.Entry), cell(p.Supplier), cell(i.Number), string(i.IssueDate), cell(booked.Part), cell(booked.Of),
 				string(field.Money(booked.Amount.Decimal())), cell(i.Currency), string(booked.Rate), cell(booked.Account), cell(booked.CostCentre),
 				cell(booked.Name), cell(booked.Key), strconv.FormatBool(i.IsCollected()), cell(i.PaymentReference),
-			})
+			}
+			if hasMoreDays {
+				row = append(row, cell(p.day()), cell(i.SupplyDate))
+			}
+			rows = append(rows, row)
 		}
 	}
 	return writeCSV(rows)
@@ -108,10 +188,14 @@ func (b Batch) bookingsCSV() []byte {
 
 // bookings has gaps only for a posting that has left them to the export.
 func (p Posted) bookings(settings booking.Settings) ([]booking.Booking, []booking.Gap) {
-	if p.Bookings != nil {
-		return p.Bookings, nil
+	bookings, gaps := []booking.Booking(p.Bookings), []booking.Gap(nil)
+	if bookings == nil {
+		bookings, gaps = settings.Afterwards(p.Stated, field.Text(p.Account), p.CostCentre)
 	}
-	return settings.Afterwards(p.Stated, field.Text(p.Account), p.CostCentre)
+	if p.Discount != nil {
+		bookings = settings.Discounted(bookings, p.Discount.Amount.Decimal())
+	}
+	return bookings, gaps
 }
 
 func cell[S ~string](text S) string { return value.Cell(string(text)) }

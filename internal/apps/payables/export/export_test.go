@@ -3,6 +3,7 @@ package export
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/apps/payables/booking"
 	"github.com/bridle/bridle/internal/apps/payables/books"
 	"github.com/bridle/bridle/internal/apps/payables/invoice"
@@ -121,4 +123,50 @@ func TestACorrectionTakesItsOriginalBackInThePlainCSV(t *testing.T) {
 	b := batch()
 	b.Invoices[0].Replaces = &invoice.Invoice{Number: "R-0", GrossTotal: "1400"}
 	assert.Contains(t, strings.Split(string(b.csv()), "\n")[1], "R-0,,,,,,,-1400.00,")
+}
+
+func TestADayOfSupplyNeverReachesIntoAClosedMonth(t *testing.T) {
+	b := batch()
+	b.Invoices = b.Invoices[:1]
+	b.Invoices[0].Stated.SupplyDate = "2026-02-27"
+	days := func() string {
+		files, _ := b.datev()
+		return columns(files["EXTF_march_2026.csv"], "Belegdatum", "Leistungsdatum", "Datum Zuord. Steuerperiode")[0]
+	}
+	assert.Equal(t, "0403||", days())
+	b.SupplyDates = true
+	assert.Equal(t, "0403|27022026|04032026", days())
+	b.Invoices[0].OpenFrom = "2026-03-01"
+	assert.Equal(t, "0403||", days())
+}
+
+func TestALateInvoiceMovesIntoTheNextFiscalYear(t *testing.T) {
+	b := batch()
+	b.Invoices[1].OpenFrom = "2026-01-01"
+	files, warnings := b.Files()
+	assert.NotContains(t, files, "EXTF_march_2025.csv")
+	assert.Contains(t, columns(files["EXTF_march_2026.csv"], "Belegdatum", "Beleginfo - Inhalt 1"), "0101|31.12.2025")
+	assert.Contains(t, warnings, "Invoice G-2 from Elbtal: The month of 2025-12-31 is closed, so it is booked on 2026-01-01.")
+}
+
+func TestADiscountIsSharedOutByTax(t *testing.T) {
+	b := batch()
+	b.DATEV.DiscountAccounts = map[string]booking.Code{"19": "3736"}
+	b.Invoices[0].Discount = &books.TakenDiscount{Amount: "25.94", Day: "2026-03-10"}
+	files, _ := b.datev()
+	assert.Equal(t, []string{"23,80|H|3736||1003", "2,14|H|4900|8|1003"},
+		columns(files["EXTF_march_2026.csv"], datevColumns[0], datevColumns[1], "Konto", "BU-Schlüssel", "Belegdatum"))
+}
+
+func TestOriginalsAreDividedAmongArchives(t *testing.T) {
+	b := Batch{Name: "march"}
+	for hash, megabytes := range []int{19, 19, 21, 19} {
+		b.Invoices = append(b.Invoices, Posted{Posting: books.Posting{File: activities.File{SHA256: strconv.Itoa(hash), Size: megabytes << 20}}})
+	}
+	archives := b.Archives()
+	require.Len(t, archives, 2)
+	assert.Len(t, archives[0].invoices, 2)
+	assert.Len(t, archives[1].invoices, 1)
+	_, warnings := b.Files()
+	assert.Contains(t, strings.Join(warnings, " "), "over 20 MB")
 }
