@@ -12,7 +12,7 @@ mocks:
       currency: EUR
       export: null
       payment: open
-      file: samples/1-clean.xml
+      file: {name: NR-1.xml, size: 0, sha256: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855}
       obstacles: []
       bookings: [{part: reversal, amount: -119, account: "3400"}]
       consequences: []
