@@ -109,6 +109,23 @@ func TestAReversalMindsThePaymentFile(t *testing.T) {
 	})
 }
 
+func TestAReversalFreesAPeriodAndAnAdvance(t *testing.T) {
+	r := builtIn(t)
+	r.lists("Vertrag;Kreditor;Brutto;Turnus;Beginn;Konto\nM-1;70001;1.190,00;Vierteljährlich;01.02.2026;4210")
+	r.posts(service("Q-1", "2026-02-03", "1000"))
+	field(t, r.reverse(1), "entry")
+	r.posts(service("X-2", "2026-04-30", "1000"))
+
+	r.posts(as("386", tubes("A-1", "1", "500")), "")
+	for _, number := range []string{"S-1", "T-2"} {
+		final := tubes(number, "400", "4.80")
+		final.Prepaid = "595"
+		r.posts(final)
+		assert.Equal(t, "reversed", field(t, r.approved("invoice-reversal", `{"invoice": "`+number+`", "reason": "Wrong."}`), "outcome"))
+	}
+	assert.Equal(t, map[string]string{"4210 9": "1190.00", "1518": "595.00"}, r.balances())
+}
+
 func TestReversingACreditOrACorrection(t *testing.T) {
 	r := builtIn(t)
 	r.withoutModel()

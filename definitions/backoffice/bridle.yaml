@@ -190,7 +190,7 @@ views:
       - {title: Billed, value: "${row.billed}"}
       - {title: Still open, value: {amount: "${row.open}", currency: "${row.currency}"}}
   unbilled:
-    title: Received, not billed
+    title: Not billed
     roles: [accounting, controller]
     call: books.unbilled
     filters: [day]

@@ -489,7 +489,7 @@ Book the cash discounts that were taken, unless your accountant books them with 
 Recode: Umkontieren
 Reverse: Stornieren
 Booked later on: Später gebucht am
-Received, not billed: Geliefert, nicht berechnet
+Not billed: Nicht berechnet
 Billed without a line: Ohne Position berechnet
 outcome.recoded: Umkontiert
 outcome.reversed: Storniert

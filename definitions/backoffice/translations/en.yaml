@@ -27,6 +27,7 @@ books.recode: The new bookings
 books.reverse: The reversal
 books.close_period: Close a month
 datev: DATEV batch
+of: Of invoice
 period: Month
 state.reversal: Reversal
 message.not_in_list: "The list for “{field:name}” does not have {code}."

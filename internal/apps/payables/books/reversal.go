@@ -32,7 +32,7 @@ func (c correctable) obstaclesToReversal() []message.Message {
 	if obstacles := c.obstacles(); obstacles != nil || c.payment != Unconfirmed {
 		return obstacles
 	}
-	return []message.Message{message.New("payment_unconfirmed", "The books do not know whether it is paid. Say that first, with the workflow {workflow:q}.", "invoice-payment")}
+	return []message.Message{message.New("payment_unconfirmed", "The books do not know whether it is paid. Say that first, with the workflow {workflow:q}.", "payment-cutover")}
 }
 
 func (c correctable) reversed(bookings Bookings) Bookings {
