@@ -14,4 +14,8 @@ tools:
     effect: write
     go: true
     connection: books
-    check: {call: books.entry, with: {run: "${args.run}"}, result: {id: "${result.id}"}}
+    check:
+      call: books.entry
+      with: {run: "${args.run}"}
+      found: result.status == 'posted'
+      result: {id: "${result.id}"}
