@@ -29,10 +29,13 @@ type Models struct {
 
 // New uses the project's models, and keeps transcripts in Bridle's own database.
 func New(project *definitions.Project, db *sql.DB) (*Models, error) {
-	// A redirect would carry the key elsewhere.
-	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	m := &Models{store: store.New(db), client: client}
+	m := &Models{store: store.New(db), client: newClient()}
 	return m, m.Use(project)
+}
+
+// newClient follows no redirect, which would carry the key elsewhere.
+func newClient() *http.Client {
+	return &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 }
 
 // Use takes an edited project.

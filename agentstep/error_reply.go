@@ -53,7 +53,7 @@ func errorReply(response *http.Response, body []byte, who string) (r reply) {
 
 	switch all := codes + " " + text; {
 	case overflow.MatchString(all):
-		r.Full = true
+		r.Full, r.overflow = true, text
 	case strings.Contains(codes, "content_filter"):
 		r.GiveUp(message.New("request_filtered", "The provider's content filter refused the request: {text}", text))
 	case strings.Contains(codes, "tool_use_failed"):

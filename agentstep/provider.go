@@ -40,6 +40,10 @@ type reply struct {
 	message *wire.Message
 	// noSystemRole is set if the model takes no system message.
 	noSystemRole bool
+	// estimated is set if the server does not count tokens.
+	estimated bool
+	// overflow has the server's words for a prompt that is too long.
+	overflow string
 }
 
 // An api is one of OpenAI's protocols. Compatible servers bend them, so replies are read leniently.
@@ -149,10 +153,11 @@ func (s session) options(keeper *secrets.Keeper, who string) ([]option.RequestOp
 
 func (s session) toReply(parsed parsedReply, p prompt) reply {
 	parsed.Role, parsed.Text = wire.AssistantRole, withoutThinking(parsed.Text)
-	if parsed.usage.Input == 0 { // the server does not count, but limits must still hold
+	estimated := parsed.usage.Input == 0
+	if estimated { // Limits must hold all the same.
 		parsed.usage.Input, parsed.usage.Output = sizeOf(p.messages)/bytesPerToken, sizeOf([]wire.Message{parsed.Message})/bytesPerToken
 	}
-	r := reply{Turn: wire.Turn{Usage: s.priced(parsed.usage, parsed.written)}}
+	r := reply{Turn: wire.Turn{Usage: s.priced(parsed.usage, parsed.written)}, estimated: estimated}
 	switch {
 	case parsed.filtered:
 		r.GiveUp(message.New("reply_filtered", "The provider's content filter stopped the model's reply."))

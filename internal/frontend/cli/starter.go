@@ -18,7 +18,7 @@ func Starter(parts Parts) int {
 	root := &cobra.Command{
 		Use: "starter", Short: "Start, follow and decide the runs of a Bridle project",
 		Long: "Start, follow and decide the runs of a Bridle project.\n\n" +
-			"Exit codes: 0 completed or waiting; 1 a run failed, or check found a fault; 2 bad usage or input.",
+			"Exit codes: 0 completed or waiting; 1 a run failed, or check or doctor found a fault; 2 bad usage or input.",
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object a line")
 	cobra.EnableCommandSorting = false
@@ -29,7 +29,7 @@ func Starter(parts Parts) int {
 			root.AddCommand(command)
 		}
 	}
-	group("The project:", a.initCommand(), a.upgradeCommand(), a.checkCommand(), a.schemaCommand(), a.graphCommand(), a.toolsCommand(), a.callCommand())
+	group("The project:", a.initCommand(), a.upgradeCommand(), a.checkCommand(), a.doctorCommand(), a.schemaCommand(), a.graphCommand(), a.toolsCommand(), a.callCommand())
 	group("Runs:", a.runCommand(), a.listCommand(), a.showCommand(), a.fetchCommand(), a.waitCommand(), a.sendCommand(), a.notesCommand())
 	group("Mending:", a.resumeCommand(), a.migrateCommand(), a.retryCommand(), a.cancelCommand())
 	group("Tasks:", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand(), a.resolveCommand(),

@@ -166,7 +166,7 @@ func TestAPastRunBecomesACase(t *testing.T) {
 	}
 	assert.Len(t, s.model.Requests(), asked)
 
-	s.edit("workflows/delivery-time.yaml", "== 'aborted_import'\n    call", "== 'master_data'\n    call")
+	s.edit("workflows/delivery-time.yaml", "if: steps.why.cause == 'aborted_import'", "if: steps.why.cause == 'master_data'")
 	assert.Contains(t, s.execute("starter", "test", runs[0].ID+".yaml").out, "FAIL")
 }
 
@@ -179,7 +179,7 @@ func TestEvalTellsADifferenceFromNoise(t *testing.T) {
 		return investigator(q)
 	})
 	worse := s.succeeds("eval", "delivery-time", "-k", "4", "--against", "model=small")
-	assert.Regexp(t, `pass\^1 +100% \(76% to 100%\) +33% .* -67%, beyond noise`, worse)
+	assert.Regexp(t, `pass\^1 +100% \(76% to 100%\) +0% .* -100%, beyond noise`, worse, "a guess is never taken, not even a lucky one")
 	assert.Regexp(t, `pass\^1 .* 0%, within noise`, s.succeeds("eval", "delivery-time", "-k", "2", "--against", "without=hooks"))
 
 	s.env = nil

@@ -17,6 +17,13 @@ import (
 	"github.com/bridle/bridle/internal/tools/workspace"
 )
 
+// Connection is one that a project declares.
+type Connection interface {
+	tools.Connection
+	// Probe finds out whether calls can reach the system, and changes nothing in it. It says what it has found.
+	Probe(ctx context.Context) (string, *wire.Failure)
+}
+
 // Rate returns what spaces a connection's calls.
 func Rate(settings *plan.Connection) *rate.Limiter {
 	if r := settings.Rate; r != nil {
@@ -26,7 +33,7 @@ func Rate(settings *plan.Connection) *rate.Limiter {
 }
 
 // To reaches nothing before the first call. The limiter spaces the further pages of a call.
-func To(name string, settings *plan.Connection, folders tools.Folders, files tools.Files, limiter *rate.Limiter) tools.Connection {
+func To(name string, settings *plan.Connection, folders tools.Folders, files tools.Files, limiter *rate.Limiter) Connection {
 	switch {
 	case settings.HTTP != nil:
 		return httptool.New(name, settings.HTTP, files, limiter)

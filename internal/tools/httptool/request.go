@@ -19,12 +19,27 @@ import (
 )
 
 func (x *exchange) request(ctx context.Context) (*http.Request, *wire.Failure) {
-	owner := "connection " + x.name
-	base, err := url.Parse(x.secrets.Text(x.settings.BaseURL, owner))
 	header := http.Header{"Accept": {"application/json"}}
 	if x.call.Tool.Returns.IsFile() {
 		header.Set("Accept", "*/*")
 	}
+	base, failure := x.begin(ctx, header)
+	if failure != nil {
+		return nil, failure
+	}
+	request, err := x.fill(ctx, base, header)
+	if failure, ok := errors.AsType[*wire.Failure](err); ok {
+		return nil, failure
+	} else if err != nil {
+		return nil, wire.Fail(wire.Invalid, "bad_request_template", "cannot build the request of {tool}: {cause}", x.call.Tool.Name, err)
+	}
+	return request, nil
+}
+
+// begin returns the connection's address, and adds its headers and credentials.
+func (x *exchange) begin(ctx context.Context, header http.Header) (*url.URL, *wire.Failure) {
+	owner := "connection " + x.name
+	base, err := url.Parse(x.secrets.Text(x.settings.BaseURL, owner))
 	for name, text := range x.secrets.Named(x.settings.Headers, owner) {
 		header.Set(name, text)
 	}
@@ -41,13 +56,7 @@ func (x *exchange) request(ctx context.Context) (*http.Request, *wire.Failure) {
 	if err := checkHeader(header); err != nil {
 		return nil, wire.Fail(wire.Forbidden, "bad_header", "{who}: {cause}", owner, err)
 	}
-	request, err := x.fill(ctx, base, header)
-	if failure, ok := errors.AsType[*wire.Failure](err); ok {
-		return nil, failure
-	} else if err != nil {
-		return nil, wire.Fail(wire.Invalid, "bad_request_template", "cannot build the request of {tool}: {cause}", x.call.Tool.Name, err)
-	}
-	return request, nil
+	return base, nil
 }
 
 // fill adds what the tool says. Arguments go only where they cannot change the host.

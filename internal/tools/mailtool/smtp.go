@@ -30,18 +30,26 @@ func (a Account) Send(ctx context.Context, message *mail.Msg, keeper *secrets.Ke
 func (v visit) send(ctx context.Context, message *mail.Msg) *wire.Failure {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	client, err := mail.NewClient(v.host, v.smtpOptions(ctx)...)
-	if err != nil {
-		return v.notSignedIn(err)
-	}
-	if err := client.DialWithContext(ctx); err != nil {
-		return v.notConnected(ctx, err)
+	client, failure := v.smtpClient(ctx)
+	if failure != nil {
+		return failure
 	}
 	defer client.Close()
 	if err := client.Send(message); !message.IsDelivered() {
 		return v.notSent(ctx, message, err)
 	}
 	return nil
+}
+
+func (v visit) smtpClient(ctx context.Context) (*mail.Client, *wire.Failure) {
+	client, err := mail.NewClient(v.host, v.smtpOptions(ctx)...)
+	if err != nil {
+		return nil, v.notSignedIn(err)
+	}
+	if err := client.DialWithContext(ctx); err != nil {
+		return nil, v.notConnected(ctx, err)
+	}
+	return client, nil
 }
 
 func (v visit) smtpOptions(ctx context.Context) []mail.Option {

@@ -124,6 +124,12 @@ func (k *Keeper) Hide(result any, failure *wire.Failure) (any, *wire.Failure) {
 	}), nil
 }
 
+// HideText is Hide for a result that is text.
+func (k *Keeper) HideText(text string, failure *wire.Failure) (string, *wire.Failure) {
+	_, failure = k.Hide(nil, failure)
+	return k.HideIn(text), failure
+}
+
 // HideIn takes the credentials out of text that is about to be cut or parsed.
 func (k *Keeper) HideIn(text string) string { return replacer(k.credentials).Replace(text) }
 

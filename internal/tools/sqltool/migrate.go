@@ -31,13 +31,7 @@ func (d *database) migrate(ctx context.Context, settings *plan.SQLConnection) er
 	if len(settings.MigrationSets) == 0 && len(settings.SeedFiles) == 0 {
 		return nil
 	}
-	// Looking first spares a database that is up to date the lock, and its user the right to change tables.
-	look, err := d.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: d.snapshot})
-	if err != nil {
-		return d.failure(err)
-	}
-	steps, err := d.pending(ctx, look, settings)
-	_ = look.Rollback() // It has changed nothing.
+	steps, err := d.lookForPending(ctx, settings)
 	if err != nil || len(steps) == 0 {
 		return err
 	}
@@ -90,6 +84,16 @@ func (s step) run(ctx context.Context, tx *sql.Tx) error {
 	_, err = tx.ExecContext(ctx, "insert into bridle_migrations values ($1, $2, $3, $4, $5)",
 		s.owner, s.Number, path.Base(s.Path), s.hash(), time.Now().UTC().Format(time.RFC3339))
 	return err
+}
+
+// lookForPending takes no lock, and needs no right to change tables.
+func (d *database) lookForPending(ctx context.Context, settings *plan.SQLConnection) ([]step, error) {
+	look, err := d.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: d.snapshot})
+	if err != nil {
+		return nil, d.failure(err)
+	}
+	defer look.Rollback()
+	return d.pending(ctx, look, settings)
 }
 
 // pending lists the migrations that the database lacks and, if it has no tables at all, the seed.

@@ -33,7 +33,7 @@ func (c *Connection) openSQLite(ctx context.Context, path string) (*database, er
 		path = filepath.Join(c.folders.Data, rand.Text()+".db")
 	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if c.settings.Script == "" && len(c.settings.MigrationSets) == 0 && len(c.settings.SeedFiles) == 0 {
+		if !c.canCreate() {
 			return nil, fmt.Errorf("there is no database %s; create it, or name a script that does under setup", path)
 		}
 		if err := create(ctx, path, c.settings.Script); err != nil {
@@ -49,6 +49,10 @@ func (c *Connection) openSQLite(ctx context.Context, path string) (*database, er
 	db.writer.SetMaxOpenConns(1)
 	db.migrator.SetMaxIdleConns(0)
 	return db, nil
+}
+
+func (c *Connection) canCreate() bool {
+	return c.settings.Script != "" || len(c.settings.MigrationSets) > 0 || len(c.settings.SeedFiles) > 0
 }
 
 func sqlitePool(path, pragma string) *sql.DB {
