@@ -105,10 +105,11 @@ func (s session) exchange(ctx context.Context, p prompt, keeper *secrets.Keeper)
 		protocol, apiName = responsesAPI{}, "responses"
 	}
 	author := value.Hash(apiName, address, id)[:12]
-	p.messages = alternating(addressedTo(author, p.messages))
+	sent := p
+	sent.messages = alternating(addressedTo(author, p.messages))
 
 	var response *http.Response
-	err := protocol.send(ctx, id, p, append(options, option.WithResponseBodyInto(&response)))
+	err := protocol.send(ctx, id, sent, append(options, option.WithResponseBodyInto(&response)))
 	if response == nil {
 		return reply{Turn: wire.Turn{Failure: tools.NoAnswer(err, who)}}
 	}

@@ -118,3 +118,13 @@ func TestOnlyAnUnmistakableAnswerIsTakenFromProse(t *testing.T) {
 		assert.Equal(t, want, answer, text)
 	}
 }
+
+func TestACallKeepsItsResultWhenAnotherModelHasUsedItsID(t *testing.T) {
+	calls := []wire.ToolCall{{ID: "c0", Name: "find", Arguments: "{}"}}
+	result := wire.Message{Role: wire.ToolRole, CallID: "c0", Text: "found"}
+	sent := addressedTo("second", []wire.Message{
+		{Role: wire.AssistantRole, Author: "first", Calls: calls}, result, {Role: wire.AssistantRole, Author: "second", Calls: calls}, result,
+	})
+	assert.Equal(t, wire.UserRole, sent[1].Role)
+	assert.Equal(t, result, sent[3])
+}

@@ -154,3 +154,12 @@ func TestAPostingOfReleaseOneCanBeCorrected(t *testing.T) {
 	r.posts(tubes("3", "300", "4.80"))
 	assert.Equal(t, "571.20", r.pay().total(), "1713.60, less the 1142.40 that were paid")
 }
+
+func TestACutoverKeepsTheCreditOfAReversal(t *testing.T) {
+	r := builtIn(t)
+	r.posts(tubes("1", "100", "4.80"))
+	field(t, r.mark("1", "paid"), "summary")
+	field(t, r.reverse(1), "entry")
+	field(t, r.approved("payment-cutover", `{"paid_until": "2026-12-31"}`), "summary")
+	assert.Equal(t, []string{"paid", "open"}, r.books(paymentStates))
+}

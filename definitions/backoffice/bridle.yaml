@@ -168,6 +168,10 @@ views:
       - {title: Original, value: "${row.file}"}
       - {title: Booked later on, value: "${row.moved_to}"}
     actions:
+      - title: Payment
+        if: has(row.entry) && !(row.state in ['waiting', 'reversed', 'reversal'])
+        workflow: invoice-payment
+        with: {invoice: "${row.number}", supplier: "${row.supplier}", entry: "${row.entry}"}
       - title: Recode
         if: has(row.entry) && row.export == null && !(row.state in ['waiting', 'reversed', 'reversal'])
         workflow: invoice-recoding

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -35,8 +36,8 @@ func (c checkup) String() string {
 func (a *app) doctorCommand() *cobra.Command {
 	var quick bool
 	cmd := &cobra.Command{
-		Use: "doctor", Short: "Try each connection and model, without a write, and say what to set", Args: takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		Use: "doctor [NAME…]", Short: "Try each connection and model, without a write, and say what to set", Args: takes(0, -1),
+		RunE: func(cmd *cobra.Command, names []string) error {
 			s, err := a.site()
 			if err != nil {
 				return err
@@ -46,10 +47,14 @@ func (a *app) doctorCommand() *cobra.Command {
 				return err
 			}
 			project, folders := compiler.ProjectOf(loaded), tools.Folders{Project: s.dir, Data: a.dataPath(s)}
-			for _, name := range value.Keys(project.Connections) {
+			connections, models, err := toTry(project, names)
+			if err != nil {
+				return err
+			}
+			for _, name := range connections {
 				a.showCheckup(probe(cmd.Context(), name, project.Connections[name], folders))
 			}
-			for _, name := range value.Keys(project.Models) {
+			for _, name := range models {
 				for f := range agentstep.Examine(cmd.Context(), loaded, name) {
 					a.showCheckup(checkup{Kind: "model", Name: name, Trial: f.Trial, Fault: f.Fault, Text: f.Text})
 					if quick {
@@ -62,6 +67,19 @@ func (a *app) doctorCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&quick, "quick", false, "only see whether each model answers, which costs a few tokens")
 	return cmd
+}
+
+// toTry returns the connections and models that are named, or else all.
+func toTry(project *plan.Project, names []string) (connections, models []string, _ error) {
+	connections, models = value.Keys(project.Connections), value.Keys(project.Models)
+	known := slices.Concat(connections, models)
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, nil, fmt.Errorf("there is no connection or model %q; the project has %s", name, value.Choices(known))
+		}
+	}
+	isLeftOut := func(name string) bool { return len(names) > 0 && !slices.Contains(names, name) }
+	return slices.DeleteFunc(connections, isLeftOut), slices.DeleteFunc(models, isLeftOut), nil
 }
 
 func (a *app) showCheckup(c checkup) {

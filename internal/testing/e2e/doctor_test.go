@@ -68,10 +68,11 @@ create table orders (id text);
 
 func TestTheDoctorsQuickLookAsksEachModelOnce(t *testing.T) {
 	s := builtInSite(t)
-	assert.Contains(t, s.succeeds("doctor"), "to a person")
+	assert.Contains(t, s.succeeds("doctor", "books", "default"), "to a person")
+	assert.Contains(t, s.execute("starter", "doctor", "boks").progress, "books")
 
 	s.env = []string{"MODEL_URL=" + s.model.URL}
 	s.model.Decides(func(testkit.Request) testkit.Reply { return testkit.Say("OK") })
-	assert.Contains(t, s.succeeds("doctor", "--quick"), "model small: It answers.")
+	assert.Contains(t, s.succeeds("doctor", "--quick", "default", "small"), "model small: It answers.")
 	assert.Len(t, s.model.Requests(), 2)
 }

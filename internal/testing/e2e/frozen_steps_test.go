@@ -97,7 +97,8 @@ const (
 
 // stepsModel answers from the request alone, so it can take up a conversation that an earlier release began.
 func stepsModel(request testkit.Request) testkit.Reply {
-	goal, results := request.Messages[1].Content, 0
+	// The calls that were made at another address come as text.
+	goal, results := request.Messages[1].Content, strings.Count(request.Text(), "The result of erp_")
 	for _, message := range request.Messages {
 		if message.Role == "tool" {
 			results++

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,6 +78,11 @@ func TestAFileOverTheLimitIsRefused(t *testing.T) {
 	assert.Contains(t, s.execute("starter", "call", "invoice.read", "samples/1-clean.xml").progress, "is over 50 MB")
 }
 
+// posted counts the runs in a command's output that have posted their invoice.
+func posted(tb testing.TB, out string) int {
+	return len(slices.DeleteFunc(lines[wire.Run](tb, out), func(run wire.Run) bool { return run.Outcome != "posted" }))
+}
+
 func BenchmarkAThousandCleanInvoices(b *testing.B) {
 	for b.Loop() {
 		b.StopTimer()
@@ -89,7 +95,7 @@ func BenchmarkAThousandCleanInvoices(b *testing.B) {
 		}
 		b.StartTimer()
 		out := s.succeeds("run", "invoice-check", "inbox", "--parallel", "8", "--json")
-		require.Equal(b, 1000, strings.Count(out, `"outcome":"posted"`))
+		require.Equal(b, 1000, posted(b, out))
 		require.Empty(b, s.model.Requests())
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -152,6 +151,6 @@ func TestTheBooksOnPostgreSQL(t *testing.T) {
 		s.bill(number, 0, 300+number)
 	}
 	out := s.succeeds("run", "invoice-check", "inbox", "--parallel", "8", "--json")
-	assert.Equal(t, 3, strings.Count(out, `"outcome":"posted"`), "the 1,000 that have come are enough for three")
+	assert.Equal(t, 3, posted(t, out), "the 1,000 that have come are enough for three")
 	assert.NoFileExists(t, s.path(".bridle/books.db"))
 }

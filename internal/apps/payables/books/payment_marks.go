@@ -125,7 +125,8 @@ type CutoverDay struct {
 }
 
 func (b Books) cutover(ctx context.Context, day field.Text) (c Cutover, paid []int, _ error) {
-	all, err := payables.where("i.status = 'posted' and coalesce(i.payment, 'open') = 'open' order by i.id").all(ctx, b)
+	// A reversal is made here, so no other system has netted it.
+	all, err := payables.where("i.status = 'posted' and coalesce(i.payment, 'open') = 'open' and coalesce(i.kind, '') <> 'reversal' order by i.id").all(ctx, b)
 	c = Cutover{PaidUntil: day, Unpaid: []Payable{}}
 	for _, p := range all {
 		if p.dueDay() <= day && p.block == "" {
