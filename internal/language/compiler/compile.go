@@ -2,8 +2,8 @@ package compiler
 
 import (
 	"io/fs"
-	"slices"
 
+	"github.com/bridle/bridle/internal/language/flow"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/message"
@@ -43,6 +43,8 @@ type Input struct {
 	Replaced map[string]string
 	GoTools  []GoTool
 	Extent   Extent
+	// Overlooked breaks a rule of checkTrust, so that a test can show that it would notice.
+	Overlooked flow.Kind
 }
 
 // Compile returns the project, and its diagnostics in the order of their places.
@@ -61,7 +63,7 @@ func Compile(input Input) (*plan.Project, []Diagnostic) {
 // stored returns the project with the values that a run reads back from its history, so that
 // the engine and its runs agree. It returns nil if the project has a fault.
 func (c *compilation) stored() *plan.Project {
-	if slices.ContainsFunc(c.diagnostics, func(d Diagnostic) bool { return !d.Warning }) {
+	if c.hasFaults() {
 		return nil
 	}
 	project := &plan.Project{}

@@ -36,6 +36,10 @@ func (r *reporter) faultIn(n *node, m message.Message) {
 	}
 }
 
+func (r *reporter) hasFaults() bool {
+	return slices.ContainsFunc(r.diagnostics, func(d Diagnostic) bool { return !d.Warning })
+}
+
 func (r *reporter) faultAll(faults []fault) {
 	for _, f := range faults {
 		r.fault(f.at, f.message)

@@ -23,6 +23,7 @@ var rules = []rule{
 	checkOutcomes,
 	checkWrites,
 	checkWriteChecks,
+	checkTrustKeys,
 
 	checkPolicy,
 	checkPolicyArguments,
@@ -58,4 +59,6 @@ var rules = []rule{
 
 	checkMocks,
 	checkCases,
+
+	checkTrust, // comes last, since it follows values only through a project without faults
 }

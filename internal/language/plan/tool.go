@@ -43,6 +43,9 @@ type Tool struct {
 	Idempotent  bool           `json:"idempotent,omitempty" doc:"The target makes a repeat harmless."`
 	Repeatable  bool           `json:"repeatable,omitempty" doc:"An agent may make the same write anew once it has made another, as in putting a file back."`
 	Undo        *Invocation    `json:"undo,omitempty" doc:"The write that takes this one back."`
+	Trusted     []string       `json:"trusted,omitempty" doc:"Arguments, or fields of them such as transfers.iban, that untrusted text must not reach."`
+	Untrusted   bool           `json:"untrusted,omitempty" doc:"Its result may hold text that an outsider has written."`
+	Lookup      bool           `json:"lookup,omitempty" doc:"Its result is trusted whatever its arguments are, since it repeats nothing of them or of a file."`
 }
 
 // Title names the tool to a person.
