@@ -99,11 +99,10 @@ policy:
     by: controller
     reason: A model had a hand in this invoice, and its word alone moves no money.
   - tools: [books.set_accounts]
-    when: args.changes.exists(change, change.now.exists(iban, !(iban in change.before)))
     then: approve
     by: [accounting, controller]
     not_by: ["${run.workflow == 'invoice-check' ? decided_by.remedy : [run.started_by]}"]
-    reason: A new bank account needs a second person. Confirm it with the supplier by a route that you already know.
+    reason: A change of bank accounts needs a second person. Confirm it with the supplier by a route that you already know.
   - tools: [books.set_list]
     when: args.list in ['cost_centres', 'standing_orders']
     then: approve

@@ -15,5 +15,5 @@ tools:
 
   books.note_arrival: {effect: write, go: true, connection: books, idempotent: true}
   books.add_supplier: {effect: write, go: true, connection: books, idempotent: true}
-  books.set_accounts: {effect: write, go: true, connection: books, idempotent: true}
+  books.set_accounts: {effect: write, go: true, connection: books, idempotent: true, trusted: [changes]}
   books.set_list: {effect: write, go: true, connection: books, idempotent: true}

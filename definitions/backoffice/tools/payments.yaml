@@ -1,7 +1,8 @@
 # What paying invoices and reading statements need of the books.
 
 tools:
-  books.propose_payments: {effect: read, go: true, connection: books}
+  # The accounts are from the master data, but the amounts and the invoice numbers are as suppliers wrote them.
+  books.propose_payments: {effect: read, go: true, connection: books, untrusted: true}
   books.payment_file: {effect: read, go: true, connection: books}
   books.payment_files: {effect: read, go: true, connection: books}
   books.sepa_file: {effect: read, go: true, connection: books}
@@ -16,6 +17,7 @@ tools:
     effect: write
     go: true
     connection: books
+    trusted: [transfers, our_account]
     key: ${args.run}
     check: {call: books.payment_file, with: {file: "${args.run}"}, found: result.total == args.total}
 

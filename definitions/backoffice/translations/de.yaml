@@ -693,7 +693,7 @@ Is invoice ${number} from ${supplier} right, though it is over the limit of ${ow
 Tell the supplier that ${number} is rejected? Reject this to send nothing.: Dem Lieferanten mitteilen, dass ${number} zurückgewiesen ist? Wer ablehnt, sendet nichts.
 "Rows in the list now: ${count}.": "Zeilen in der Liste: ${count}."
 "not an invoice: it is neither XML nor a PDF": "keine Rechnung: Die Datei ist weder XML noch ein PDF"
-A new bank account needs a second person. Confirm it with the supplier by a route that you already know.: Ein neues Bankkonto braucht eine zweite Person. Lassen Sie es sich auf einem bekannten Weg vom Lieferanten bestätigen.
+A change of bank accounts needs a second person. Confirm it with the supplier by a route that you already know.: Eine Änderung der Bankkonten braucht eine zweite Person. Lassen Sie sie sich auf einem bekannten Weg vom Lieferanten bestätigen.
 This list says who approves invoices, or which need no approval.: Diese Liste legt fest, wer Rechnungen freigibt oder welche keine Freigabe brauchen.
 A new supplier needs a name.: Ein neuer Lieferant braucht einen Namen.
 Another supplier has this number.: Ein anderer Lieferant hat diese Nummer.

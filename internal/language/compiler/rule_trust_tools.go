@@ -72,8 +72,8 @@ func (t *tracer) call(u use, args *flow.Value, at position, given *node) *flow.V
 	}
 	for _, name := range tool.Trusted {
 		found := target{use: u, argument: name, at: at, value: trustedPart(args, tool.Input, name)}
-		if argument, _, _ := strings.Cut(name, "."); given.has(argument) {
-			found.at = given.get(argument).at
+		if argument, _, _ := strings.Cut(name, "."); given.usable() {
+			found.at = given.place(argument)
 		}
 		t.targets = append(t.targets, found)
 	}
@@ -101,7 +101,7 @@ func trustedPart(args *flow.Value, s schema.Schema, name string) *flow.Value {
 	for field := range strings.SplitSeq(name, ".") {
 		inner, lists := insideLists(s)
 		for range lists {
-			args = args.Item()
+			args = flow.Either(args, args.Item()) // The schema may allow an object too.
 		}
 		args, s = args.Field(field), inner.Property(field)
 	}
@@ -141,6 +141,8 @@ func (t *tracer) body(tool *plan.Tool, returns schema.Schema, args *flow.Value, 
 		return source("untrusted", "is marked untrusted")
 	case tool.Lookup:
 		return nil
+	case tool.Mail:
+		return flow.Mix(args).Via(repeated)
 	case tool.Files != "" || tool.Command != nil:
 		return source("document", "works on the files of a workspace")
 	case flow.HoldsFile(tool.Input) || tool.HTTP != nil && (tool.HTTP.File != nil || tool.HTTP.Multipart != nil):
