@@ -151,6 +151,7 @@ func TestWhatReachesATrustedArgument(t *testing.T) {
 		"a prefilled field":      {`{id: x, ask: {title: a, prefill: {iban: ` + bad + `}, output: {iban: string}}}` + payX, "", true},
 		"beside a prefilled one": {`{id: x, ask: {title: a, prefill: {note: ` + bad + `}, output: {iban: string, note: string}}}` + payX, "", false},
 		"untrusted choices":      {`{id: x, choices: {iban: {call: news, value: iban}}, ask: {title: a, output: {iban: string}}}` + payX, "", true},
+		"an approver's choices":  {`{id: x, choices: {iban: {call: news, value: iban}}, call: pay, with: {iban: a}}`, "", true},
 		"always a person":        {`{id: x, model: {prompt: a, use: person, output: {iban: string}}}` + payX, "", false},
 		"perhaps a person":       {`{id: x, model: {prompt: a, use: "${vars.strict ? 'person' : 'default'}", output: {iban: string}}}` + payX, "", true},
 
@@ -193,6 +194,18 @@ result: ${steps.b}
 		steps += fmt.Sprintf("\n"+`{id: x, workflow: w%d, with: {text: "${steps.s%[1]d}"}}`+"\n", depth)
 		assert.Equal(t, untrusted, reaches(t, steps+paying("steps.x"), workflows), first)
 	}
+}
+
+func TestEveryKeyOfTheLanguageIsFollowed(t *testing.T) {
+	guarded := definitions.GoTool{Name: "guarded", Declaration: "{effect: write, idempotent: true, input: {iban: string}, trusted: [iban]}"}
+	for _, path := range []string{"testdata/everything.txtar", "testdata/connected.txtar"} {
+		archive, err := txtar.ParseFile(path)
+		require.NoError(t, err)
+		_, err = definitions.Load(filesOf(archive), guarded)
+		assert.NoError(t, err, path)
+	}
+	_, err := definitions.LoadConnections(filesOf(txtar.Parse([]byte(guardedProject + "triggers: [{mailbox: post, workflow: main}]"))))
+	assert.NoError(t, err)
 }
 
 func TestTheBuiltInPaymentsPassByTheirApprovals(t *testing.T) {

@@ -46,7 +46,7 @@ type target struct {
 // checkTrust reports each trusted argument that untrusted text can reach, with its way there.
 func checkTrust(c *compilation) {
 	guarded := slices.Collect(c.toolsWhere(func(tool *plan.Tool) bool { return len(tool.Trusted) > 0 }))
-	if len(guarded) == 0 || c.hasFaults() {
+	if len(guarded) == 0 || c.incomplete || c.hasFaults() {
 		return
 	}
 	t := &tracer{

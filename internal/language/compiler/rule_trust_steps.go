@@ -116,7 +116,7 @@ func (s site) action(step *plan.Step) *flow.Value {
 }
 
 func (s site) callStep(step *plan.Step) *flow.Value {
-	args, caller := s.template(&step.With, s.scope), wire.ByStep
+	args, caller := flow.Either(s.template(&step.With, s.scope), s.offered(step)), wire.ByStep
 	if s.fixed != nil {
 		args, caller = s.fixed(step.Call, args), wire.ByAgent
 	}
@@ -177,12 +177,18 @@ func (s site) child(step *plan.Step) *flow.Value {
 // entered is what a person can put into the form of a step without typing it: a file, or one of its choices.
 func (s site) entered(step *plan.Step) *flow.Value {
 	output := (&plan.Plan{}).Declared(step)
-	all := []*flow.Value{flow.Documents(output, flow.Source(hopAt(s.place(&step.ID), "document", "a file in the answer to step %s", step.ID)))}
+	uploaded := flow.Source(hopAt(s.place(&step.ID), "document", "a file in the answer to step %s", step.ID))
+	return flow.Either(flow.Documents(output, uploaded), s.offered(step))
+}
+
+// offered is an object with the choices of a step's form, by field.
+func (s site) offered(step *plan.Step) *flow.Value {
+	fields := flow.Object(nil)
 	for name, choices := range inNameOrder(step.Choices) {
-		offered := s.rows(&choices.Invocation).Field(choices.Value).Via(hopAt(s.place(&choices.Value), "choices", "offered for %s", name))
-		all = append(all, flow.Mix(offered))
+		choice := s.rows(&choices.Invocation).Field(choices.Value)
+		fields.Set(name, flow.Mix(choice).Via(hopAt(s.place(&choices.Value), "choices", "offered for %s", name)))
 	}
-	return flow.Either(all...)
+	return fields
 }
 
 // openEnded counts an answer as a model's, unless only a person can give it.

@@ -8,7 +8,7 @@ import (
 // These bound the work. Past the first two, more of a value is looked at than was asked for, which can only find more.
 const (
 	maxDepth = 16  // steps of a path
-	maxPaths = 200 // that one value is asked for
+	maxPaths = 200 // into one value; then as many again of one step
 	maxHops  = 30  // that a way lists after its source
 )
 
@@ -77,22 +77,26 @@ func (s *search) visit(p part) *visit {
 	for strings.Count(string(p.path), stepEnd) > maxDepth {
 		p.path = p.path[:strings.LastIndex(string(p.path[:len(p.path)-1]), stepEnd)+1]
 	}
-	if s.visits[p] == nil && !p.isOneField() {
-		s.asked[p.value]++
-		if p.value == nil || s.asked[p.value] > maxPaths {
-			p.path = ""
-		}
+	if s.isOneTooMany(p, maxPaths) {
+		p.path, _ = p.path.cut()
+	}
+	if s.isOneTooMany(p, 2*maxPaths) || p.value == nil {
+		p.path = ""
 	}
 	if s.visits[p] == nil {
 		s.visits[p] = &visit{part: p}
 		s.queue = append(s.queue, s.visits[p])
+		s.asked[p.value]++
 	}
 	return s.visits[p]
 }
 
-// isOneField reports whether p lies in a named field of an object. Such a part has one origin, however wide the object is.
-func (p part) isOneField() bool {
-	return p.value != nil && p.value.form == object && strings.HasPrefix(string(p.path), ".")
+// isOneTooMany spares the named fields of an object, since each has one origin however wide the object is.
+func (s *search) isOneTooMany(p part, limit int) bool {
+	if s.asked[p.value] < limit || s.visits[p] != nil {
+		return false
+	}
+	return p.value == nil || p.value.form != object || !strings.HasPrefix(string(p.path), ".")
 }
 
 // origins lists the parts that p is made of.
