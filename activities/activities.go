@@ -108,6 +108,7 @@ func (a *Activities) Register(w Registry) {
 	wire.FindDoubts.Register(w, a.store.Doubts)
 	wire.FindUnreached.Register(w, a.store.FindUnreached)
 	wire.KeepsWrites.Register(w, a.store.KeepsWrites)
+	wire.HasNotes.Register(w, a.store.HasNotes)
 	wire.TakeEvent.Register(w, a.store.TakeEvent)
 	wire.ReturnEvent.Register(w, a.store.ReturnEvent)
 	wire.AddEvent.Register(w, a.store.AddEvent)

@@ -160,7 +160,11 @@ func TestWhatReachesATrustedArgument(t *testing.T) {
 		"a fixed argument":              {agent + "[{tool: pay, fix: {iban: a}}]}}", allowed, false},
 		"one fixed to untrusted text":   {agent + "[{tool: pay, fix: {iban: " + bad + "}}]}}", allowed, true},
 		"a shortcut's result":           {agent + "[], use: person, shortcut: {mode: live, result: {iban: " + bad + "}}}}" + payX, "", true},
-		"a checklist":                   {agent + `[], shifts: {max: 1, passes: {call: news, holds: "true"}, done: {call: pay, with: {iban: "${item.task}"}}}}}`, "", true},
+		"a question's shortcut":         {`{id: x, ask: {title: a, output: {iban: string}, shortcut: {mode: live, result: {iban: ` + bad + `}}}}` + payX, "", true},
+		"a shortcut's branch": {
+			`{id: x, ask: {title: a, output: {iban: string}, shortcut: {mode: live, steps: [{id: y, set: ` + bad + `}], branches: [{result: {iban: "${steps.y}"}}]}}}` + payX, "", true,
+		},
+		"a checklist": {agent + `[], shifts: {max: 1, passes: {call: news, holds: "true"}, done: {call: pay, with: {iban: "${item.task}"}}}}}`, "", true},
 
 		"another caller of a workflow": {`{id: y, workflow: same, with: {text: ` + bad + "}}\n{id: x, workflow: same, with: {text: a}}\n" + paying("steps.x"), same, false},
 		"the id of a detached run":     {`{id: x, workflow: {name: own, detach: true, id: ` + bad + `}}`, "-- workflows/own.yaml --\nname: own\nsteps: [" + paying("run.id") + "]", true},

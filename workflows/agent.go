@@ -23,7 +23,8 @@ type brief struct {
 	// Demand says who takes over, unless that is one fixed role.
 	Demand *wire.Demand `json:"demand,omitempty"`
 	// Title heads the task of a person who takes over.
-	Title   string                  `json:"title,omitempty"`
+	Title string `json:"title,omitempty"`
+	// Model is empty for a question.
 	Model   string                  `json:"model"`
 	Goal    string                  `json:"goal"`
 	System  string                  `json:"system,omitempty"`
@@ -91,10 +92,7 @@ func (f frame) openEnded(step *plan.Step) outcome {
 	if !f.checkpoint.resumed {
 		f.log(wire.Entry{Kind: wire.EntryBrief, Args: b.Vars})
 	}
-	if _, engaged := f.Carried.Checkpoints[f.path+plan.AgentSuffix]; spec.Shortcut != nil && !engaged {
-		return f.withShortcut(b)
-	}
-	return f.engage(agentState{brief: b})
+	return f.withShortcut(b, f.engage)
 }
 
 // engage has a model do the step, or a person.

@@ -7,8 +7,6 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/ledger"
-	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -18,57 +16,106 @@ type proxy struct {
 	Brief brief `json:"brief"`
 	// Seen holds the agent's writes, which a shadow compares its own with.
 	Seen []wire.Effect `json:"seen,omitempty"`
+	// Checked is set while a live shortcut acts as a shadow.
+	Checked bool `json:"checked,omitempty"`
 }
 
-func (p *proxy) inShadow() bool { return p != nil && p.Brief.Spec.Shortcut.Mode == plan.Shadow }
+func (p *proxy) inShadow() bool {
+	return p != nil && (p.Checked || p.Brief.Spec.Shortcut.Mode == plan.Shadow)
+}
 
-func (f frame) withShortcut(b brief) outcome {
+// A match is the branch of a shortcut that fits the run, with the frame inside it.
+type match struct {
+	inside frame
+	*plan.ShortcutBranch
+	// number counts the branches from 1, and is 0 for a shortcut that has none.
+	number int
+}
+
+// withShortcut does a step by its shortcut, if it has one that fits, and otherwise in the usual way.
+func (f frame) withShortcut(b brief, usual func(agentState) outcome) outcome {
+	_, engaged := f.Carried.Checkpoints[f.path+plan.AgentSuffix]
+	_, asked := f.carriedTask(wire.Task{Kind: wire.QuestionTask})
+	if b.Spec.Shortcut == nil || engaged || asked {
+		return usual(agentState{brief: b})
+	}
 	inside := f.at(plan.ShortcutPath)
 	inside.proxy = &proxy{Brief: b}
+	m, failure := inside.match(b.Spec.Shortcut)
+	if m != nil && !inside.proxy.inShadow() {
+		inside.proxy.Checked = f.isToCheck(m)
+	}
 	if inside.proxy.inShadow() {
-		return f.shadowed(b, inside)
+		return f.shadowed(m, failure, func() outcome { return usual(f.successor(b, nil)) })
 	}
 
-	shortcut := b.Spec.Shortcut
-	inside, applies, out := inside.recognise(shortcut)
-	if applies {
-		f.Run.UsedModel = true // as it would be after the agent, so that later writes need the same approvals
-		out = f.verified(b.Verify, inside.answer(shortcut.Steps[shortcut.Deciding:]))
+	if m != nil {
+		// As it would be after the model, so that later writes need the same approvals.
+		f.Run.UsedModel = f.Run.UsedModel || b.Model != ""
+		out := f.verified(b.Verify, m.answer(m.Deciding))
+		if failure = out.Failure; failure == nil {
+			f.tried(wire.Taken, m, nil)
+			return outcome{Value: out.Value, By: wire.ByShortcut}
+		}
 	}
-	if applies && out.Failure == nil {
-		f.tried(wire.Taken, nil)
-		return outcome{Value: out.Value, By: wire.ByShortcut}
-	}
-	f.tried(wire.Passed, out.Failure)
-	return f.engage(f.successor(b, inside.path, out.Failure))
+	f.tried(wire.Passed, m, failure)
+	return usual(f.successor(b, failure))
 }
 
-func (f frame) tried(trial wire.Trial, failure *wire.Failure) {
+func (f frame) tried(trial wire.Trial, m *match, failure *wire.Failure) {
 	if failure != nil {
 		trial = wire.Missed
 	}
-	f.log(wire.Entry{Kind: wire.EntryShortcut, Trial: trial, Text: string(trial), Error: failure})
+	entry := m.entry(trial)
+	entry.Error = failure
+	f.log(entry)
 }
 
-// recognise does as much of a shortcut as its condition needs.
-func (f frame) recognise(shortcut *plan.Shortcut) (_ frame, applies bool, _ outcome) {
-	f, out := f.steps(shortcut.Steps[:shortcut.Deciding])
-	if out.stops() {
-		return f, false, out
+func (m *match) entry(trial wire.Trial) wire.Entry {
+	entry := wire.Entry{Kind: wire.EntryShortcut, Trial: trial, Text: string(trial)}
+	if m != nil {
+		entry.Case = m.number
 	}
-	e := f.evaluate()
-	applies = e.holds(shortcut.When)
-	return f, applies, failed(e.failure)
+	return entry
 }
 
-// answer does the rest of a shortcut.
-func (f frame) answer(rest []*plan.Step) outcome {
-	spec := f.proxy.Brief.Spec
-	out := f.block(plan.Block{Steps: rest, Result: spec.Shortcut.Result})
+// match returns the first branch that fits, or nil.
+func (f frame) match(shortcut *plan.Shortcut) (*match, *wire.Failure) {
+	shared, failure := f.recognise(&shortcut.ShortcutBranch, 0)
+	if shared == nil || len(shortcut.Branches) == 0 {
+		return shared, failure
+	}
+	for i, branch := range shortcut.Branches {
+		inside := shared.inside.at(plan.BranchPath(i))
+		if len(f.effectsWithin(inside.path)) < len(f.effectsWithin(f.path)) {
+			continue // Another branch has written, before the run was moved to this plan.
+		}
+		if m, failure := inside.recognise(branch, i+1); m != nil || failure != nil {
+			return m, failure
+		}
+	}
+	return nil, nil
+}
+
+// recognise does as much of a branch as its condition needs.
+func (f frame) recognise(branch *plan.ShortcutBranch, number int) (*match, *wire.Failure) {
+	f, out := f.steps(branch.Steps[:branch.Deciding])
+	if out.stops() {
+		return nil, out.Failure
+	}
+	if e := f.evaluate(); !e.holds(branch.When) {
+		return nil, e.failure
+	}
+	return &match{f, branch, number}, nil
+}
+
+// answer does the rest of the branch, from the step with an index on.
+func (m *match) answer(from int) outcome {
+	out := m.inside.block(plan.Block{Steps: m.Steps[from:], Result: m.Result})
 	if out.stops() {
 		return out
 	}
-	result, err := spec.Output.Fit(out.Value)
+	result, err := m.inside.proxy.Brief.Spec.Output.Fit(out.Value)
 	if err != nil {
 		return failed(wire.Fail(wire.Invalid, "shortcut_result_unfit", "the shortcut's result does not fit the output: {cause}", err))
 	}
@@ -76,9 +123,9 @@ func (f frame) answer(rest []*plan.Step) outcome {
 }
 
 // successor is an agent that knows what a shortcut has written, and what a person has refused it.
-func (f frame) successor(b brief, shortcutPath string, failure *wire.Failure) agentState {
+func (f frame) successor(b brief, failure *wire.Failure) agentState {
 	state := agentState{brief: b}
-	for _, effect := range f.effectsWithin(shortcutPath) {
+	for _, effect := range f.effectsWithin(f.at(plan.ShortcutPath).path) {
 		state.Goal += fmt.Sprintf("\n\nThis was already done for this task: %s %s", plan.ModelName(effect.Tool), value.JSON(effect.Args))
 		set(&state.Settled, value.Hash(effect.Tool, effect.Args), alreadyDone)
 	}
@@ -90,48 +137,6 @@ func (f frame) successor(b brief, shortcutPath string, failure *wire.Failure) ag
 
 func (f frame) effectsWithin(path string) []wire.Effect {
 	return slices.DeleteFunc(slices.Clone(f.Effects), func(effect wire.Effect) bool { return !strings.HasPrefix(effect.Step+".", path+".") })
-}
-
-// shadowed lets the agent work, and records whether the shortcut would have done the same.
-// The shortcut reads first, so that it sees the world as the agent found it.
-func (f frame) shadowed(b brief, inside frame) outcome {
-	shortcut := b.Spec.Shortcut
-	inside, applies, seen := inside.recognise(shortcut)
-	if applies {
-		inside, seen = inside.steps(shortcut.Steps[shortcut.Deciding:shortcut.Reading])
-	}
-
-	out := f.engage(agentState{brief: b})
-	if !applies || seen.stops() {
-		f.tried(wire.Passed, seen.Failure)
-	} else if out.Failure == nil {
-		inside.proxy.Seen = f.effectsWithin(f.path)
-		own := inside.answer(shortcut.Steps[shortcut.Reading:])
-		entry := wire.Entry{Kind: wire.EntryShortcut, Trial: wire.Agreed, Text: string(wire.Agreed), Result: own.Value}
-		if difference := inside.proxy.difference(own, out); difference != "" {
-			entry.Trial = wire.Disagreed
-			entry = entry.Saying(message.New("shortcut_disagreed", "disagreed: {difference}", difference))
-		}
-		f.log(entry)
-	}
-	return out
-}
-
-func (p *proxy) difference(own, agents outcome) string {
-	if own.Failure != nil {
-		return own.Failure.Message
-	}
-	if len(p.Seen) > 0 {
-		return fmt.Sprintf("only the agent made the write %s %s", p.Seen[0].Tool, value.JSON(p.Seen[0].Args))
-	}
-	ours, _ := own.Value.(value.Object)
-	theirs, _ := agents.Value.(value.Object)
-	for _, field := range p.Brief.Spec.Output.Names() {
-		if !slices.Contains(p.Brief.Spec.Shortcut.Ignore, field) && !value.Equal(ours[field], theirs[field]) {
-			return value.Shorten(fmt.Sprintf("%s is %s, and the agent's is %s", field, value.JSON(ours[field]), value.JSON(theirs[field])), 1000)
-		}
-	}
-	return ""
 }
 
 // callByProxy is the way from a shortcut to the gate.
@@ -156,18 +161,4 @@ func (f frame) callByProxy(c *call) outcome {
 	default:
 		return f.call(c)
 	}
-}
-
-// simulateWrite writes nothing. It ticks off the same write of the agent, and takes that one's result.
-func (f frame) simulateWrite(c *call) outcome {
-	p := f.proxy
-	i := slices.IndexFunc(p.Seen, func(effect wire.Effect) bool { return effect.Tool == c.tool.Name && value.Equal(effect.Args, c.args) })
-	if i < 0 {
-		return failed(wire.Fail(wire.Conflict, "write_only_in_shortcut", "only the shortcut would make the write {tool} {args}", c.tool.Name, value.JSON(c.args)))
-	}
-	id := p.Seen[i].RowID
-	p.Seen = slices.Delete(p.Seen, i, i+1)
-	row := local(f, wire.ReadRow, wire.Wish{RowID: id})
-	c.origin = origin{own: ledger.Maker(row) == f.Run.ID, run: ledger.Maker(row)}
-	return outcome{Value: row.Result}
 }

@@ -236,5 +236,11 @@ func (f frame) ask(step *plan.Step) outcome {
 	if out, kept := f.recall(task.Title, task.Show); kept {
 		return out
 	}
-	return f.question(task, step.Ask.Expires.Std(), step.Verify)
+	if !f.checkpoint.resumed && !f.onEngine1() {
+		shown := expr.TemplateReads([]any{string(step.Ask.Title), step.Ask.Show, step.Ask.Prefill})
+		f.log(wire.Entry{Kind: wire.EntryBrief, Args: expr.Prune(f.vars, shown)})
+	}
+	return f.withShortcut(brief{Spec: step.AsAgent(), Verify: step.Verify}, func(agentState) outcome {
+		return f.question(task, step.Ask.Expires.Std(), step.Verify)
+	})
 }

@@ -40,11 +40,12 @@ func (cr *caseRun) checkExpectations() (Outcome, error) {
 			outcome.Problems = append(outcome.Problems, fmt.Sprintf("no call met the error %s that the case has for %s", mock.Error, mock.Tool))
 		}
 	}
-	outcome.Problems = append(outcome.Problems, cr.unmet(run, cr.test.Expect)...)
+	disagreements, err := cr.shadowProblems()
+	outcome.Problems = slices.Concat(outcome.Problems, disagreements, cr.unmet(run, cr.test.Expect))
 	if len(outcome.Problems) > 0 && run.Status != wire.Completed {
 		outcome.Problems = append(outcome.Problems, "the run is "+describeEnd(run))
 	}
-	return outcome, nil
+	return outcome, err
 }
 
 func (cr *caseRun) unmet(run wire.Run, expectations []*plan.Expectation) (problems []string) {

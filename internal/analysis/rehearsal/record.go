@@ -37,8 +37,8 @@ type recorder struct {
 	opened                   map[string]time.Time
 }
 
-// Record turns a run into a case. The function transcript returns the messages up to a turn.
-func Record(project *plan.Project, run wire.Run, transcript func(hash string) ([]wire.Message, error)) (Recording, error) {
+// Record turns a run into a case, with shadow as that key of it unless it is empty. The function transcript returns the messages up to a turn.
+func Record(project *plan.Project, run wire.Run, shadow string, transcript func(hash string) ([]wire.Message, error)) (Recording, error) {
 	if !run.Status.Ended() || run.Status == wire.RunCancelled || run.Round > 0 {
 		return Recording{}, fmt.Errorf("run %s is %s, with %d retries; only one that has completed or failed at its first try can become a case", run.ID, run.Status, run.Round)
 	}
@@ -61,6 +61,9 @@ func Record(project *plan.Project, run wire.Run, transcript func(hash string) ([
 	var text strings.Builder
 	fmt.Fprintf(&text, "workflow: %s\ncases:\n  - name: %s\n    id: %s\n    started_by: %s\n    now: %s\n    input: %s\n",
 		run.Workflow, value.JSON("as run "+run.ID), value.JSON(run.ID), value.JSON(run.StartedBy), value.JSON(run.StartedAt.Truncate(time.Second)), value.YAML(input))
+	if shadow != "" {
+		fmt.Fprintf(&text, "    only: test\n    shadow: %s\n", value.JSON(shadow))
+	}
 	list := func(key string, entries []string) {
 		if len(entries) > 0 {
 			fmt.Fprintf(&text, "    %s:\n      - %s\n", key, strings.Join(entries, "\n      - "))

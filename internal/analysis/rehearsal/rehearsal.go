@@ -96,6 +96,7 @@ func (s Runner) run(ctx context.Context, test *plan.TestCase, f fault) (Outcome,
 	if err := s.Changes.apply(project); err != nil {
 		return Outcome{}, err
 	}
+	settleShortcuts(project, test)
 	data, err := os.MkdirTemp("", "bridle-test-")
 	if err != nil {
 		return Outcome{}, err

@@ -3,9 +3,7 @@ package study
 import (
 	"encoding/json"
 	"fmt"
-	"math"
-
-	"github.com/shopspring/decimal"
+	"slices"
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
@@ -17,6 +15,8 @@ const (
 	fewestForVerdict  = 10
 	fewestForShortcut = 20
 	fewestInputs      = 5 // that differ
+	fewestForBranch   = 3 // of the runs that it is derived from
+	mostBranches      = 12
 	commonShare       = 0.6
 	leastCovered      = 0.5
 	// toleratedShare is the share of runs in which a model may stray from a rule.
@@ -53,10 +53,12 @@ type Advice struct {
 	Notes      []string `json:"notes,omitempty"`
 	Saving     *Saving  `json:"saving,omitempty"`
 
-	// Shortcut is YAML for the agent at Place.
+	// Shortcut is YAML for the agent, the model or the question at Place.
 	Shortcut string      `json:"shortcut,omitempty"`
 	Place    *plan.Place `json:"place,omitempty"`
 	BackTest *BackTest   `json:"back_test,omitempty"`
+	// Examples are runs in which the shortcut would have agreed, for each branch that needs no model.
+	Examples []string `json:"examples,omitempty"`
 	// Trials counts what came of the shortcut that the step has.
 	Trials map[wire.Trial]int `json:"trials,omitempty"`
 }
@@ -79,13 +81,14 @@ func (a Advice) Facts() (facts []string) {
 		facts = append(facts, saving+".")
 	}
 	if t := a.BackTest; t != nil {
-		facts = append(facts, fmt.Sprintf("On %d later runs that it was not derived from, the shortcut agreed in %d, disagreed in %d, and left %d to the agent.",
+		facts = append(facts, fmt.Sprintf("On %d later runs that it was not derived from, the shortcut agreed in %d, disagreed in %d, and did not apply to %d.",
 			t.Runs, t.Agreed, t.Disagreed, t.FellBack))
 	}
 	return append(facts, a.Notes...)
 }
 
-// An agentStep is the step that advice is about. Advice on imported traces has no definition of it.
+// An agentStep is the step that advice is about; a model step or a question is an agent without tools.
+// Advice on imported traces has no definition of it.
 type agentStep struct {
 	agent *plan.Agent
 	tools map[string]*plan.Tool
@@ -122,6 +125,9 @@ func advise(of agentStep, episodes []*episode) Advice {
 		a.Reason = fmt.Sprintf("Too few runs: a model has done the step successfully %d times, and a verdict needs %d.", len(good), fewestForVerdict)
 	case a.Share < commonShare:
 		a.Reason = fmt.Sprintf("The path varies: there are %d, and the most common is that of only %.0f%% of the successful runs.", len(byPath), 100*a.Share)
+		if of.agent != nil && len(whole) >= fewestForVerdict { // The data may still tell which path is taken.
+			a.study(of, whole, inputs >= fewestInputs)
+		}
 	case len(whole) < fewestForVerdict:
 		a.Reason = fmt.Sprintf("One path is common, but nothing tells where its values came from: they are unreadable, or over the %d KB that the journal keeps.", wire.MaxLogged>>10)
 	default:
@@ -140,86 +146,71 @@ func (a *Advice) study(of agentStep, good []*episode, varied bool) {
 	}
 	older = older[max(len(older)-mostDerivedFrom, 0):]
 
-	d, err := bestDraft(of, older, varied)
-	a.Origins = d.origins
-	if err != nil {
+	p, common, err := branchesOf(of, older, varied)
+	covered := ratio(len(p.samples()), len(older))
+	if a.Origins = p.origins(); len(p) == 0 {
+		a.Origins = common.origins
+	}
+	switch judged := p.judged(); {
+	case covered < leastCovered && a.Share < commonShare:
+		a.Origins = nil
+		return
+	case covered < leastCovered && err != nil:
 		a.Reason = fmt.Sprintf("One path is common, but %v.", err)
 		return
-	}
-	covered := ratio(len(d.samples), len(older))
-	if covered < leastCovered {
+	case covered < leastCovered:
 		a.Reason = fmt.Sprintf("One path is common, but the same fixed steps would do only %.0f%% of the successful runs.", 100*covered)
 		return
+	case len(judged) > 0:
+		a.Verdict, a.Reason = Hybrid, fmt.Sprintf("%s, and one model step can give %s.", a.regularity(p), value.Choices(judged))
+	default:
+		a.Verdict, a.Reason = Fixed, fmt.Sprintf("%s, and in %.0f%% no value needs judgement.", a.regularity(p), 100*covered)
 	}
-	a.Verdict, a.Reason = Fixed, fmt.Sprintf("%.0f%% of the successful runs take one path, and in %.0f%% no value needs judgement.", 100*a.Share, 100*covered)
-	if len(d.judged) > 0 {
-		a.Verdict, a.Reason = Hybrid, fmt.Sprintf("%.0f%% of the successful runs take one path, and one model step can give %s.", 100*a.Share, value.Choices(value.Keys(d.judged)))
-	}
-	a.Saving = d.saving(len(older))
+	a.Saving = p.saving(len(older))
 	if newer != nil {
-		a.propose(d, newer)
+		a.propose(p, newer, len(older))
 	}
 }
 
-// bestDraft is for the common path or, if that leaves less to a model, for its most common answer.
-func bestDraft(of agentStep, good []*episode, varied bool) (*draft, error) {
-	common := groups(good, pathKey)[0]
-	broad, err := derive(of, common, varied)
-	if of.agent == nil {
-		return broad, err
+func (a *Advice) regularity(p proposal) string {
+	if len(p) > 1 {
+		return fmt.Sprintf("The data and the reads tell %d usual cases apart", len(p))
 	}
-	if usual := groups(common, of.kindOfAnswer)[0]; len(usual) < len(common) && 2*len(usual) >= len(good) {
-		if narrow, err := derive(of, usual, varied); err == nil && len(narrow.judged) < len(broad.judged) {
-			narrow.deriveCondition(good)
-			if ratio(narrow.wronglyAdmitted, len(usual)) <= toleratedShare {
-				return narrow, nil
-			}
+	return fmt.Sprintf("%.0f%% of the successful runs take one path", 100*ratio(a.runsOn(p[0]), a.Successful))
+}
+
+// runsOn counts the successful runs that took the path of a draft.
+func (a *Advice) runsOn(d *draft) int {
+	tools, _ := fold(d.samples[0].calls)
+	for _, path := range a.Paths {
+		if slices.Equal(path.Tools, tools) {
+			return path.Runs
 		}
 	}
-	broad.deriveCondition(good)
-	return broad, err
+	return len(d.samples)
 }
 
-// kindOfAnswer is an answer's choices, and which other fields it has.
-func (s agentStep) kindOfAnswer(e *episode) string {
-	kind := value.Object{}
-	for name, v := range e.answer {
-		if field := s.agent.Output.Property(name); field.Is("boolean") || len(field.Enum()) > 0 {
-			kind[name] = v
-		} else {
-			kind[name] = nil
-		}
-	}
-	return value.JSON(kind)
-}
-
-// saving takes a model step to cost what an average turn did.
-func (d *draft) saving(runs int) *Saving {
-	var used wire.Usage
-	var millis int64
-	for _, s := range d.samples {
-		used, millis = used.Plus(s.usage), millis+s.millis
-	}
-	part := 100 / float64(runs)
-	if len(d.judged) > 0 {
-		part *= max(1-ratio(len(d.samples), used.Turns), 0)
-	}
-	scaled := func(n int) int { return int(math.Round(part * float64(n))) }
-	return &Saving{scaled(used.Turns), scaled(used.Input + used.Output), value.Number(wire.Amount(used.Cost).Mul(decimal.NewFromFloat(part)).Round(4)), scaled(int(millis)) / 1000}
-}
-
-func (a *Advice) propose(d *draft, newer []*episode) {
-	test := d.backTest(newer)
-	a.BackTest = &test
-	if test.Agreed == 0 || ratio(test.Disagreed, test.Agreed+test.Disagreed) > toleratedShare {
+// propose keeps those branches, derived from a number of runs, that hold on the newer ones.
+func (a *Advice) propose(p proposal, newer []*episode, runs int) {
+	held := proposal(only(p, func(d *draft) bool { return proposal{d}.backTest(newer).holds() }))
+	if len(held) == 0 {
+		a.BackTest = new(p.backTest(newer))
 		a.notef("No shortcut is proposed: nothing that it could read tells its case from the others well enough.")
 		return
 	}
-	a.Shortcut, a.Place = d.yaml(), &d.agent.Place
-	if test.Unknown > 0 {
-		a.notef("In %d runs the agent did not read what the shortcut reads, so only shadow mode can show what it does there.", test.Unknown)
+	if len(held) < len(p) {
+		a.notef("Of its %d branches, %d are left out, since the later runs did not bear them out.", len(p), len(p)-len(held))
 	}
-	if len(d.judged) > 0 {
+	a.adopt(held, newer, runs)
+	if a.BackTest.Unknown > 0 {
+		a.notef("In %d runs the agent did not read what the shortcut reads, so only shadow mode can show what it does there.", a.BackTest.Unknown)
+	}
+	if len(held.judged()) > 0 {
 		a.notef("The back-test calls no model, and takes for granted what the model step would give.")
 	}
+}
+
+func (a *Advice) adopt(p proposal, newer []*episode, runs int) {
+	a.Shortcut, a.Place, a.Origins = p.yaml(), &p[0].agent.Place, p.origins()
+	a.BackTest, a.Examples, a.Saving = new(p.backTest(newer)), p.examples(newer), p.saving(runs)
 }

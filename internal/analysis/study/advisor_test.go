@@ -30,7 +30,7 @@ func TestAShortcutIsWatched(t *testing.T) {
 		"in 20 of the 20 runs since": {plan.Shortcut{Mode: plan.Live}, trials(wire.Missed, wire.Taken), Fixed},
 	} {
 		var advice Advice
-		advice.noteShortcutResults(&c.shortcut, c.episodes)
+		advice.noteTrials(&c.shortcut, c.episodes, fewestForShortcut)
 		assert.Contains(t, advice.Reason, reason)
 		assert.Equal(t, c.verdict, advice.Verdict, reason)
 	}

@@ -6,12 +6,13 @@ import (
 
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 // BackTest is how a shortcut does on recorded runs that it was not derived from.
 type BackTest struct {
 	Runs int `json:"runs"`
-	// Agreed counts those in which it makes the agent's writes and gives its answer, apart from what a model step would give.
+	// Agreed counts those in which it makes the same writes and gives the same answer, apart from what a model step would give.
 	Agreed    int `json:"agreed"`
 	Disagreed int `json:"disagreed"`
 	FellBack  int `json:"fell_back"`
@@ -19,23 +20,58 @@ type BackTest struct {
 	Unknown int `json:"unknown"`
 }
 
-func (d *draft) backTest(episodes []*episode) BackTest {
-	test, deciding := BackTest{Runs: len(episodes)}, d.stepsBeforeCondition()
+func (t BackTest) holds() bool {
+	return t.Agreed > 0 && ratio(t.Disagreed, t.Agreed+t.Disagreed) <= toleratedShare
+}
+
+// unknown is the trial of a shortcut that would read something that the agent did not.
+const unknown wire.Trial = "unknown"
+
+func (p proposal) backTest(episodes []*episode) BackTest {
+	trials := map[wire.Trial]int{}
 	for _, e := range episodes {
-		s := newSample(e)
-		known := s.replay(deciding)
-		switch applies, err := expr.Expr(strings.Join(d.when, " && ")).Holds(s.env); {
-		case !known && (applies || err != nil):
-			test.Unknown++
-		case !applies:
-			test.FellBack++
-		case s.replay(d.steps[len(deciding):]) && s.writes == count(e.calls, func(c call) bool { return c.write }) && s.gives(d.result, e.answer, nil):
-			test.Agreed++
-		default:
-			test.Disagreed++
+		_, trial := p.try(e)
+		trials[trial]++
+	}
+	return BackTest{len(episodes), trials[wire.Agreed], trials[wire.Disagreed], trials[wire.Passed], trials[unknown]}
+}
+
+// examples returns, for each branch without a model step, the newest runs in which it agrees.
+func (p proposal) examples(episodes []*episode) (runs []string) {
+	const perBranch = 2
+	found := map[*draft]int{}
+	for _, e := range slices.Backward(episodes) {
+		if d, trial := p.try(e); trial == wire.Agreed && len(d.judged) == 0 && found[d] < perBranch && !slices.Contains(runs, e.run) {
+			found[d]++
+			runs = append(runs, e.run)
 		}
 	}
-	return test
+	return runs
+}
+
+// try returns the first branch that may apply to an episode, and what would come of it.
+func (p proposal) try(e *episode) (*draft, wire.Trial) {
+	for _, d := range p {
+		if trial := d.try(e); trial != wire.Passed {
+			return d, trial
+		}
+	}
+	return nil, wire.Passed
+}
+
+func (d *draft) try(e *episode) wire.Trial {
+	s, deciding := newSample(e), d.stepsBeforeCondition()
+	known := s.replay(deciding)
+	switch applies, err := expr.Expr(strings.Join(d.when, " && ")).Holds(s.env); {
+	case !known && (applies || err != nil):
+		return unknown
+	case !applies:
+		return wire.Passed
+	case e.succeeded && s.replay(d.steps[len(deciding):]) && s.writes == count(e.calls, func(c call) bool { return c.write }) && s.gives(d.result, e.answer, d.unanswered):
+		return wire.Agreed
+	default:
+		return wire.Disagreed
+	}
 }
 
 // replay answers steps from the episode's own calls, and reports whether it has made them all.

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -36,8 +37,8 @@ func (d *draft) stepsBeforeCondition() []draftStep {
 	return steps
 }
 
-// deriveCondition finds a condition that holds for the samples and for as few of the other episodes as can be.
-func (d *draft) deriveCondition(all []*episode) {
+// deriveCondition finds a condition that holds for the samples, and returns how few of the other episodes it lets through.
+func (d *draft) deriveCondition(all []*episode) (wronglyAdmitted int) {
 	var own, others []*sample
 	for _, e := range all {
 		s := newSample(e)
@@ -49,13 +50,13 @@ func (d *draft) deriveCondition(all []*episode) {
 		}
 	}
 	if len(own) == 0 {
-		d.wronglyAdmitted = len(others)
-		return
+		return len(others)
 	}
 
 	kinds := d.candidateConditions(own)
 	var chosen []candidateCondition
-	for _, candidates := range kinds {
+	// A bound says only how far the samples happened to go, so it is the last resort.
+	for _, candidates := range [][]candidateCondition{slices.Concat(kinds[:bounds]...), kinds[bounds]} {
 		for len(others) > 0 {
 			best, left := bestCandidate(candidates, others)
 			if len(left) == len(others) {
@@ -64,10 +65,14 @@ func (d *draft) deriveCondition(all []*episode) {
 			chosen, others = append(chosen, best), left
 		}
 	}
-	// What the reads always said is part of the usual case, though no run may have shown anything else yet.
-	if !slices.ContainsFunc(chosen, func(c candidateCondition) bool { return c.ofRead }) {
+	// What a read always said is part of the usual case, though no run may have shown anything else yet.
+	for _, step := range d.stepsBeforeCondition() {
 		const most = 3
-		chosen = append(chosen, kinds[0][:min(len(kinds[0]), most)]...)
+		isAbout := func(c candidateCondition) bool { return c.read == step.id }
+		if !slices.ContainsFunc(chosen, isAbout) {
+			said := only(slices.Concat(kinds[readWords], kinds[equalities]), isAbout)
+			chosen = append(chosen, said[:min(len(said), most)]...)
+		}
 	}
 
 	for _, c := range chosen {
@@ -77,7 +82,7 @@ func (d *draft) deriveCondition(all []*episode) {
 			}
 		}
 	}
-	d.wronglyAdmitted = len(others)
+	return len(others)
 }
 
 // bestCandidate returns the condition that rules out the most samples, and the samples that it leaves.
@@ -99,9 +104,18 @@ func bestCandidate(candidates []candidateCondition, others []*sample) (best cand
 // word leaves out dates, numbers and prose, which are the same in some runs only by chance.
 var word = regexp.MustCompile(`^\pL[\pL_ -]{0,29}$`)
 
-// candidateConditions groups conditions by kind, the likeliest to be a cause first:
-// words that were read, other words, relations, sizes and bounds.
-func (d *draft) candidateConditions(own []*sample) (kinds [5][]candidateCondition) {
+// The kinds of condition, the likeliest to be a cause first.
+const (
+	readWords = iota
+	equalities
+	inequalities
+	otherWords
+	sizes
+	bounds
+	kindsOfCondition
+)
+
+func (d *draft) candidateConditions(own []*sample) (kinds [kindsOfCondition][]candidateCondition) {
 	const mostNumbers = 15
 	add := func(kind int, p reference, format string, args ...any) {
 		c := candidateCondition{p, fmt.Sprintf(format, args...)}
@@ -120,16 +134,16 @@ func (d *draft) candidateConditions(own []*sample) (kinds [5][]candidateConditio
 		case json.Number:
 			numbers = append(numbers, p)
 		case []any:
-			add(3, p, "size(%s) == %d", p.cel, len(v))
-			add(3, p, "size(%s) > 0", p.cel)
+			add(sizes, p, "size(%s) == %d", p.cel, len(v))
+			add(sizes, p, "size(%s) > 0", p.cel)
 		case bool, nil, string:
 			if text != "" && !word.MatchString(text) {
 				continue
 			}
-			if p.ofRead {
-				add(0, p, "%s == %s", p.cel, value.JSON(v))
+			if p.read != "" {
+				add(readWords, p, "%s == %s", p.cel, value.JSON(v))
 			} else {
-				add(1, p, "%s == %s", p.cel, value.JSON(v))
+				add(otherWords, p, "%s == %s", p.cel, value.JSON(v))
 			}
 		}
 	}
@@ -137,9 +151,10 @@ func (d *draft) candidateConditions(own []*sample) (kinds [5][]candidateConditio
 	numbers = numbers[:min(len(numbers), mostNumbers)]
 	for i, p := range numbers {
 		for _, other := range numbers[i+1:] {
-			both := reference{guards: slices.Concat(p.guards, other.guards), ofRead: p.ofRead || other.ofRead}
-			for _, relation := range []string{"==", "<=", ">="} {
-				add(2, both, "%s %s %s", p.cel, relation, other.cel)
+			both := reference{guards: slices.Concat(p.guards, other.guards), read: cmp.Or(other.read, p.read)}
+			add(equalities, both, "%s == %s", p.cel, other.cel)
+			for _, relation := range []string{"!=", "<", ">", "<=", ">="} {
+				add(inequalities, both, "%s %s %s", p.cel, relation, other.cel)
 			}
 		}
 		var seen []decimal.Decimal
@@ -148,8 +163,8 @@ func (d *draft) candidateConditions(own []*sample) (kinds [5][]candidateConditio
 			number, _ := v.(json.Number)
 			seen = append(seen, wire.Amount(number))
 		}
-		add(4, p, "%s >= %s", p.cel, decimal.Min(seen[0], seen...))
-		add(4, p, "%s <= %s", p.cel, decimal.Max(seen[0], seen...))
+		add(bounds, p, "%s >= %s", p.cel, decimal.Min(seen[0], seen...))
+		add(bounds, p, "%s <= %s", p.cel, decimal.Max(seen[0], seen...))
 	}
 	return kinds
 }

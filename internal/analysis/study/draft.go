@@ -35,8 +35,8 @@ type draft struct {
 	judgeAt int
 
 	when []string
-	// wronglyAdmitted counts the other episodes that when would let through.
-	wronglyAdmitted int
+	// unanswered lists the fields of prose that a rule leaves out.
+	unanswered []string
 }
 
 type draftStep struct {

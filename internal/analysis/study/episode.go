@@ -1,8 +1,9 @@
 // Package study reads the journals of past runs, for `starter report` and `starter advise`.
 //
 // A Reporter sums up what each step costs and how often it needs a person. An Advisor cuts
-// the journals into episodes, one for each time that an agent did its step. From the episodes
-// that take the same path it derives a draft of fixed steps, and back-tests that on the others.
+// the journals into episodes, one for each time that an agent, a model or a person did a step. From
+// episodes that are alike it derives a draft of fixed steps, and back-tests that on later ones.
+// The drafts of a step are the branches of a proposal.
 package study
 
 import (
@@ -14,7 +15,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-// An episode is one time that an agent did its step.
+// An episode is one time that an open-ended step or a question was answered.
 type episode struct {
 	run string
 	// succeeded is set if the run completed, and no person overruled anything in it.
@@ -26,7 +27,11 @@ type episode struct {
 	answer value.Object
 	usage  wire.Usage
 	millis int64
+	// trial is what came of the step's shortcut, in the branch with that number.
 	trial  wire.Trial
+	branch int
+	// standDown says how to end it, if that branch has stood down.
+	standDown string
 	// incomplete is set if some value is not known in full.
 	incomplete bool
 }
@@ -73,8 +78,10 @@ func (e *episode) take(entry wire.Entry) {
 		e.usage = e.usage.Plus(*entry.Usage)
 	}
 	switch {
+	case entry.Trial == wire.StoodDown:
+		e.standDown = entry.Text
 	case entry.Kind == wire.EntryShortcut:
-		e.trial = entry.Trial
+		e.trial, e.branch = entry.Trial, entry.Case
 	case entry.Kind == wire.EntryDone:
 		e.answer, _ = entry.Result.(value.Object)
 		e.byModel, e.millis, e.incomplete = entry.Doer == wire.ByModel, entry.Millis, e.incomplete || entry.Shortened

@@ -32,6 +32,8 @@ type Origin struct {
 	Value any `json:"value,omitempty"`
 	// Within is set if it stood somewhere in its source, and it takes a reader to find it there.
 	Within bool `json:"within,omitempty"`
+	// Branch counts from 1, where there are several.
+	Branch int `json:"branch,omitempty"`
 }
 
 // An observation is one value that a model gave, with all that it had seen by then.
@@ -46,32 +48,41 @@ type reference struct {
 	value any
 	// guards must hold for it to be there.
 	guards []string
-	ofRead bool
+	// read is the id of the draft's step that it comes from, if any.
+	read string
 }
 
 // references lists what is in the variables, the shallowest first.
 func (d *draft) references(vars value.Object) (all []reference) {
 	const most, firstItems = 600, 3
 	for _, name := range value.Keys(vars) {
-		all = append(all, reference{cel: name, value: vars[name], ofRead: name == loopItem})
+		all = append(all, reference{cel: name, value: vars[name], read: d.readAt("", name)})
 	}
 	for i := 0; i < len(all) && len(all) < most; i++ {
 		switch p := all[i]; v := p.value.(type) {
 		case value.Object:
 			for _, name := range value.Keys(v) {
-				all = append(all, reference{expr.Select(p.cel, name), v[name], p.guards, p.ofRead || p.cel == expr.StepsVar && d.has(name)})
+				all = append(all, reference{expr.Select(p.cel, name), v[name], p.guards, cmp.Or(p.read, d.readAt(p.cel, name))})
 			}
 		case []any:
 			for n, item := range v[:min(len(v), firstItems)] {
-				all = append(all, reference{fmt.Sprintf("%s[%d]", p.cel, n), item, append(slices.Clip(p.guards), fmt.Sprintf("size(%s) > %d", p.cel, n)), p.ofRead})
+				all = append(all, reference{fmt.Sprintf("%s[%d]", p.cel, n), item, append(slices.Clip(p.guards), fmt.Sprintf("size(%s) > %d", p.cel, n)), p.read})
 			}
 		}
 	}
 	return all
 }
 
+// readAt returns the name of a field or variable that holds what the draft has read, and otherwise nothing.
+func (d *draft) readAt(within, name string) string {
+	if within == "" && name == loopItem || within == expr.StepsVar && d.has(name) {
+		return name
+	}
+	return ""
+}
+
 func (p reference) source() Source {
-	if p.ofRead {
+	if p.read != "" {
 		return FromResult
 	}
 	return FromInput
@@ -136,10 +147,11 @@ func templateOf(text string, quoted []reference) (template string, _ Source) {
 		if at := indexOf(text, value.Text(p.value)); at >= 0 {
 			before, first := templateOf(text[:at], quoted)
 			after, last := templateOf(text[at+len(value.Text(p.value)):], quoted)
+			source := p.source()
 			if first == FromResult || last == FromResult {
-				p.ofRead = true
+				source = FromResult
 			}
-			return before + "${" + p.cel + "}" + after, p.source()
+			return before + "${" + p.cel + "}" + after, source
 		}
 	}
 	return expr.Literal(text).(string), FromInput

@@ -1,88 +1,72 @@
 package study
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
+	"math"
 	"slices"
-	"strings"
 
-	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/shopspring/decimal"
+
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
-// yaml writes the draft as the key shortcut of its agent.
-func (d *draft) yaml() string {
-	var steps []string
-	for i, step := range d.steps {
-		if len(d.judged) > 0 && i == d.judgeAt {
-			steps = append(steps, d.modelStep())
-		}
-		steps = append(steps, step.yaml())
-	}
-	if len(d.judged) > 0 && d.judgeAt == len(d.steps) {
-		steps = append(steps, d.modelStep())
-	}
+// A proposal is the branches of a shortcut, in the order in which they are tried.
+type proposal []*draft
 
-	lines := []string{"shortcut:", "mode: " + string(plan.Shadow)}
-	if len(steps) > 0 {
-		lines = append(lines, "steps:\n    - "+strings.Join(steps, "\n    - "))
-	}
-	if len(d.when) > 0 {
-		lines = append(lines, "when: '"+strings.ReplaceAll(strings.Join(d.when, " && "), "'", "''")+"'")
-	}
-	lines = append(lines, "result: "+value.YAML(d.result))
-	if prose := d.prose(); len(prose) > 0 {
-		lines = append(lines, "ignore: "+value.YAML(prose))
-	}
-	return strings.Join(lines, "\n  ")
+// cheapestFirst keeps a branch from reading for runs that another would take.
+func (p proposal) cheapestFirst() proposal {
+	slices.SortStableFunc(p, func(a, b *draft) int {
+		return cmp.Compare(len(a.stepsBeforeCondition()), len(b.stepsBeforeCondition()))
+	})
+	return p
 }
 
-func (s draftStep) yaml() string {
-	call := fmt.Sprintf("call: %s, with: %s", s.tool, value.YAML(s.with))
-	if s.over == "" {
-		return fmt.Sprintf("{id: %s, %s}", s.id, call)
+func (p proposal) samples() (all []*sample) {
+	for _, d := range p {
+		all = append(all, d.samples...)
 	}
-	return fmt.Sprintf(`{id: %s, for_each: {over: %s, as: %s, steps: [{id: one_%[1]s, %[4]s}], result: "${steps.one_%[1]s}"}}`, s.id, value.JSON(s.over), loopItem, call)
+	return all
 }
 
-func (d *draft) modelStep() string {
-	with, output := value.Object{}, value.Object{}
-	if d.agent.With != nil {
-		with["data"] = d.agent.With
-	}
-	for _, step := range d.steps[:d.judgeAt] {
-		with[step.id] = "${steps." + step.id + "}"
-	}
-	for name, s := range d.judged {
-		output[name] = value.Object(s)
-	}
-	model := value.Object{"prompt": string(d.agent.Goal) + " The data holds all that there is to know.", "with": with, "output": output, "use": string(d.agent.Use)}
-	if d.agent.System != "" {
-		model["system"] = string(d.agent.System)
-	}
-	return fmt.Sprintf("{id: %s, model: %s}", judgeID, value.YAML(model))
-}
-
-// prose lists the fields of the output that are sentences of the model step. No two models word those alike.
-func (d *draft) prose() (fields []any) {
-	for _, origin := range d.origins {
-		field, ofOutput := strings.CutPrefix(origin.Of, "output.")
-		if ofOutput && origin.Source == Judgement && len(d.agent.Output.Property(field).Enum()) == 0 && nearlyAll(d.samples, func(s *sample) bool {
-			text, _ := s.answer[field].(string)
-			return strings.Count(text, " ") >= 2
-		}) {
-			fields = append(fields, field)
+func (p proposal) origins() (all []Origin) {
+	for i, d := range p {
+		for _, origin := range d.origins {
+			if len(p) > 1 {
+				origin.Branch = i + 1
+			}
+			all = append(all, origin)
 		}
 	}
-	return fields
+	return all
 }
 
-// Splice returns the text of an agent's file with a shortcut put in. It fails for an agent that is written in braces.
-func Splice(file string, at plan.Place, shortcut string) (string, error) {
-	lines := strings.SplitAfter(file, "\n")
-	indent := strings.Repeat(" ", at.Column-1)
-	if at.Line > len(lines) || !strings.HasPrefix(lines[at.Line-1], indent) {
-		return "", errors.New("its agent is written in braces; write that with a key on each line")
+// judged lists what a model step must still give in some branch.
+func (p proposal) judged() (fields []string) {
+	for _, d := range p {
+		fields = append(fields, value.Keys(d.judged)...)
 	}
-	return strings.Join(slices.Insert(lines, at.Line-1, indent+strings.ReplaceAll(shortcut, "\n", "\n"+indent)+"\n"), ""), nil
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}
+
+// saving takes a model step to cost what an average turn did.
+func (p proposal) saving(runs int) *Saving {
+	var turns, tokens, millis, cost float64
+	for _, d := range p {
+		var used wire.Usage
+		var took int64
+		for _, s := range d.samples {
+			used, took = used.Plus(s.usage), took+s.millis
+		}
+		part := 100 / float64(runs)
+		if len(d.judged) > 0 {
+			part *= max(1-ratio(len(d.samples), used.Turns), 0)
+		}
+		turns += part * float64(used.Turns)
+		tokens += part * float64(used.Input+used.Output)
+		millis += part * float64(took)
+		cost += part * wire.Amount(used.Cost).InexactFloat64()
+	}
+	return &Saving{int(math.Round(turns)), int(math.Round(tokens)), value.Number(decimal.NewFromFloat(cost).Round(4)), int(millis / 1000)}
 }

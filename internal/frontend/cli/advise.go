@@ -15,9 +15,10 @@ import (
 
 func (a *app) adviseCommand() *cobra.Command {
 	var traces string
+	var apply bool
 	since := &dayFlag{}
 	cmd := &cobra.Command{
-		Use: "advise [WORKFLOW]", Short: "Say, from past runs, which agent steps could be fixed steps, and the other way round", Args: takes(0, 1),
+		Use: "advise [WORKFLOW]", Short: "Say, from past runs, which steps of agents, models and people could be fixed steps, and the other way round", Args: takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if traces != "" {
 				return a.adviseTraces(traces)
@@ -31,13 +32,18 @@ func (a *app) adviseCommand() *cobra.Command {
 				a.emit(advice, func() string { return describeAdvice(advice) })
 			}
 			if err == nil && len(all) == 0 {
-				a.say("There is nothing to advise: no run with an agent step has ended, and no fixed step often ends with a person.")
+				a.say("There is nothing to advise: no run with an agent step has ended, no answers follow a rule, and no fixed step often ends with a person.")
+			}
+			if err == nil && apply {
+				return a.applyAdvice(cmd.Context(), client, all)
 			}
 			return err
 		},
 	}
 	cmd.Flags().Var(since, "since", "the first day")
 	cmd.Flags().StringVar(&traces, "traces", "", "study this file of OpenAI-format conversations (JSON Lines) instead")
+	cmd.Flags().BoolVar(&apply, "apply", false, "write each proposed shortcut into its workflow as a shadow, and add cases from the runs behind it")
+	cmd.MarkFlagsMutuallyExclusive("traces", "apply")
 	return cmd
 }
 
@@ -69,6 +75,9 @@ func describeAdvice(advice study.Advice) string {
 		parts = append(parts, table([]string{"RUNS", fmt.Sprintf("PATH (%d of %d runs count as successful)", advice.Successful, advice.Runs)}, paths))
 	}
 	for _, origin := range advice.Origins {
+		if origin.Branch > 0 {
+			origin.Of = fmt.Sprintf("branch %d: %s", origin.Branch, origin.Of)
+		}
 		origins = append(origins, []string{origin.Of, string(origin.Source), describeOrigin(origin)})
 	}
 	if origins != nil {
@@ -79,7 +88,7 @@ func describeAdvice(advice study.Advice) string {
 	}
 	if at := advice.Place; at != nil {
 		indent := strings.Repeat(" ", at.Column-1)
-		parts = append(parts, fmt.Sprintf("Put this above line %d of %s:", at.Line, at.File), indent+strings.ReplaceAll(advice.Shortcut, "\n", "\n"+indent))
+		parts = append(parts, fmt.Sprintf("Put this above line %d of %s, or let --apply write it:", at.Line, at.File), indent+strings.ReplaceAll(advice.Shortcut, "\n", "\n"+indent))
 	}
 	return strings.Join(parts, "\n\n") + "\n"
 }

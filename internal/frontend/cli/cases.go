@@ -2,11 +2,9 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +14,6 @@ import (
 	"github.com/bridle/bridle/internal/analysis/rehearsal"
 	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
-	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
 // stage loads a project with those of its cases that a command runs. A word selects by workflow, by file, or by a part of the name.
@@ -58,7 +55,7 @@ func (a *app) testCommand() *cobra.Command {
 				return err
 			}
 			if fromRun != "" {
-				file, err := a.record(cmd.Context(), s, fromRun)
+				file, err := a.caseFromRun(cmd.Context(), s, fromRun)
 				if err != nil {
 					return err
 				}
@@ -119,40 +116,4 @@ func (t tested) describe() string {
 	}
 	text := strings.Join(append([]string{fmt.Sprintf("%-5s %s: %s", verdict, t.File, t.Name)}, lines...), "\n")
 	return strings.ReplaceAll(text, "\n", "\n        ")
-}
-
-var notInFileName = regexp.MustCompile(`[^\w-]+`)
-
-// record saves a run as a file of tests, and returns its path.
-func (a *app) record(ctx context.Context, s site, id string) (string, error) {
-	if s.builtIn {
-		return "", errors.New("the built-in project cannot take a case; `starter init` copies it out")
-	}
-	project, err := a.compile(s)
-	if err != nil {
-		return "", err
-	}
-	client, err := a.connect(ctx, toLook)
-	if err != nil {
-		return "", err
-	}
-	run, err := client.Show(ctx, id)
-	if err != nil {
-		return "", err
-	}
-	recording, err := rehearsal.Record(project, run, func(hash string) ([]wire.Message, error) { return client.Transcript(ctx, hash) })
-	if err != nil {
-		return "", err
-	}
-	for name, file := range recording.Files {
-		content, err := client.Download(ctx, file)
-		if err == nil {
-			err = save(filepath.Join(s.dir, name), content, "move it away")
-		}
-		if err != nil {
-			return "", err
-		}
-	}
-	file := filepath.Join("tests", notInFileName.ReplaceAllString(run.ID, "-")+".yaml")
-	return file, save(filepath.Join(s.dir, file), []byte(recording.YAML), "move it away")
 }

@@ -94,7 +94,7 @@ func (a *app) callCommand() *cobra.Command {
 func (a *app) notesCommand() *cobra.Command {
 	var forget bool
 	cmd := &cobra.Command{
-		Use: "notes [KEY]", Short: "Show what agents have written down", Args: takes(0, 1),
+		Use: "notes [KEY]", Short: "Show what agents have written down, and which shortcuts have stood down", Args: takes(0, 1),
 		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, args []string) error {
 			key := strings.Join(args, "")
 			if forget && key == "" {

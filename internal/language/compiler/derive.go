@@ -59,13 +59,17 @@ func (c *compilation) deriveStep(step *typedStep) {
 	case plan.ForEachStep:
 		step.ForEach.Batch = min(max(stepsPerExecution/max(weight(step.ForEach.Steps), 1), 1), maxBatch)
 	case plan.AgentStep:
-		at := c.node(step.Agent).at
-		step.Agent.Place = plan.Place{File: at.file.name, Line: at.line, Column: at.column}
-		if c.usable(&step.Agent.Shortcut) {
-			c.deriveShortcut(step.Agent)
-		}
+		step.Agent.Place = c.placeInFile(step.Agent)
 	default:
 	}
+	if c.hasShortcut(step.Step) {
+		c.deriveShortcut(step.AsAgent())
+	}
+}
+
+func (c *compilation) placeInFile(p part) plan.Place {
+	at := c.node(p).at
+	return plan.Place{File: at.file.name, Line: at.line, Column: at.column}
 }
 
 // weight is the most steps that one pass adds to an execution's history.
@@ -87,16 +91,25 @@ func weight(steps []*plan.Step) int {
 }
 
 func (c *compilation) deriveShortcut(agent *plan.Agent) {
-	shortcut, when := agent.Shortcut, c.typeOf(&agent.Shortcut.When)
-	shortcut.Reading = len(shortcut.Steps)
-	for i, outer := range shortcut.Steps {
+	shortcut := agent.Shortcut
+	c.deriveBranch(&shortcut.ShortcutBranch, agent)
+	for branch := range usableItems(c, shortcut.Branches) {
+		shortcut.Deciding = shortcut.Reading // Any branch may need any of the steps that they share.
+		c.deriveBranch(branch, agent)
+	}
+}
+
+func (c *compilation) deriveBranch(branch *plan.ShortcutBranch, agent *plan.Agent) {
+	when := c.typeOf(&branch.When)
+	branch.Reading = len(branch.Steps)
+	for i, outer := range branch.Steps {
 		if when.readsField(expr.StepsVar, outer.ID) {
-			shortcut.Deciding = i + 1
+			branch.Deciding = i + 1
 		}
 		for step := range plan.AllSteps([]*plan.Step{outer}) {
 			tool := c.project.Tools[step.Call]
 			if tool != nil && tool.Effect == plan.Write && slices.Contains(listedTools(agent), tool.Name) {
-				shortcut.Reading = min(shortcut.Reading, i)
+				branch.Reading = min(branch.Reading, i)
 			}
 		}
 	}

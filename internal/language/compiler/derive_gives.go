@@ -8,7 +8,7 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 )
 
-// deriveGives sets Gives and Order in the stored copy of the project, since JSON does not carry them there.
+// deriveGives sets Gives, Order and Place in the stored copy of the project, since JSON does not carry them there.
 func (c *compilation) deriveGives(stored *plan.Project) {
 	for name, workflow := range c.project.Workflows {
 		read, probed := expr.Below(c.types.reads[workflow], expr.StepsVar), expr.Below(c.types.probes[workflow], expr.StepsVar)
@@ -16,6 +16,11 @@ func (c *compilation) deriveGives(stored *plan.Project) {
 		copies := slices.Collect(plan.AllSteps(stored.Workflows[name].Steps))
 		for i, step := range slices.Collect(plan.AllSteps(workflow.Steps)) {
 			copies[i].Order = c.keysIn(&step.With, &step.Show, &step.Ask, &step.Model, &step.Agent)
+			if step.Ask != nil {
+				copies[i].Ask.Place = c.placeInFile(step.Ask)
+			} else if step.Model != nil {
+				copies[i].Model.Place = c.placeInFile(step.Model)
+			}
 			if typed := c.types.byStep[step]; typed != nil {
 				copies[i].Gives = typed.result.SchemaFor(expr.Below(read, step.ID), expr.Below(probed, step.ID))
 			}

@@ -34,9 +34,6 @@ func (in *inferrer) agent(agent *plan.Agent, scope expr.Scope) *expr.Type {
 			in.hook(hook, agent, answer, scope)
 		}
 	}
-	if in.usable(&agent.Shortcut) {
-		in.shortcut(agent, scope)
-	}
 	return answer
 }
 
@@ -74,12 +71,22 @@ func (in *inferrer) hook(hook *plan.Hook, agent *plan.Agent, answer *expr.Type, 
 	in.template(&hook.Say, scope.Knowing(when.RanIfTrue))
 }
 
-func (in *inferrer) shortcut(agent *plan.Agent, scope expr.Scope) {
-	in.shortcutOf = agent
-	scope, _ = in.steps(agent.Shortcut.Steps, scope)
-	in.shortcutOf = nil
-	when := in.condition(&agent.Shortcut.When, scope)
-	in.template(&agent.Shortcut.Result, scope.Knowing(when.RanIfTrue))
+func (in *inferrer) shortcut(step *typedStep) {
+	shortcut, outer := step.Shortcut(), in.shortcutOf
+	in.shortcutOf = step.AsAgent()
+	scope := in.shortcutBranch(&shortcut.ShortcutBranch, step.scope)
+	for branch := range usableItems(in.compilation, shortcut.Branches) {
+		in.shortcutBranch(branch, scope)
+	}
+	in.shortcutOf = outer
+}
+
+// shortcutBranch returns what is known once its condition holds.
+func (in *inferrer) shortcutBranch(branch *plan.ShortcutBranch, scope expr.Scope) expr.Scope {
+	scope, _ = in.steps(branch.Steps, scope)
+	scope = scope.Knowing(in.condition(&branch.When, scope).RanIfTrue)
+	in.template(&branch.Result, scope)
+	return scope
 }
 
 func waitingTools(agent *plan.Agent) []string {

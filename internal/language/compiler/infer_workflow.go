@@ -101,6 +101,9 @@ func (in *inferrer) step(step *typedStep) {
 	if step.acts {
 		before := len(in.reads)
 		step.result = in.action(step)
+		if in.hasShortcut(step.Step) {
+			in.shortcut(step)
+		}
 		in.modifiers(step)
 		if step.Kind == plan.AgentStep || step.Kind == plan.ModelStep {
 			step.reads = slices.Clone(in.reads[before:])

@@ -33,13 +33,18 @@ func (t *tracer) follow(workflow *plan.Workflow, of *instance) {
 }
 
 func (s site) block(block *plan.Block) *flow.Value {
+	return s.template(&block.Result, s.steps(block).scope)
+}
+
+// steps returns the site after those of a block.
+func (s site) steps(block *plan.Block) site {
 	s.walked[block] = true
 	steps := flow.Object(s.scope[expr.StepsVar])
 	s = s.with(expr.StepsVar, steps)
 	for _, step := range block.Steps {
 		steps.Set(step.ID, s.step(step))
 	}
-	return s.template(&block.Result, s.scope)
+	return s
 }
 
 func (s site) step(step *plan.Step) *flow.Value {
@@ -102,7 +107,7 @@ func (s site) action(step *plan.Step) *flow.Value {
 		return s.child(step)
 	case plan.AskStep:
 		prefilled := s.template(&step.Ask.Prefill, s.scope).Via(hopAt(s.place(&step.ID), "prefill", "the answer to step %s may be what its form held", step.ID))
-		return flow.Either(prefilled, s.entered(step)).Fit(step.Ask.Output)
+		return flow.Either(prefilled, s.entered(step), s.shortcut(step.Ask.Shortcut)).Fit(step.Ask.Output)
 	case plan.ModelStep, plan.AgentStep:
 		return s.openEnded(step)
 	case plan.FinishStep:
@@ -199,13 +204,25 @@ func (s site) openEnded(step *plan.Step) *flow.Value {
 		answer = flow.Source(hopAt(s.place(&step.ID), "model", "a model's answer in step %s", step.ID))
 	}
 	if step.Kind == plan.AgentStep {
-		answer = flow.Either(answer, s.agent(step))
+		s = s.agent(step)
 	}
-	return answer.Fit(spec.Output)
+	return flow.Either(answer, s.shortcut(step.Shortcut())).Fit(spec.Output)
 }
 
-// agent follows the calls of an agent, and returns the result of its shortcut.
-func (s site) agent(step *plan.Step) *flow.Value {
+func (s site) shortcut(shortcut *plan.Shortcut) *flow.Value {
+	if shortcut == nil {
+		return nil
+	}
+	s = s.steps(&shortcut.Block)
+	results := []*flow.Value{s.template(&shortcut.Result, s.scope)}
+	for _, branch := range shortcut.Branches {
+		results = append(results, s.block(&branch.Block))
+	}
+	return flow.Either(results...)
+}
+
+// agent follows the calls of an agent, and returns the site of its shortcut.
+func (s site) agent(step *plan.Step) site {
 	agent, outside := step.Agent, s
 	entries := map[string]*plan.AgentTool{} // Of two for one tool, a run takes the last.
 	for _, listed := range agent.Tools {
@@ -233,11 +250,8 @@ func (s site) agent(step *plan.Step) *flow.Value {
 		shift.invoke(agent.Shifts.Done)
 		s.invoke(agent.Shifts.Start)
 	}
-	if agent.Shortcut == nil {
-		return nil
-	}
 	s.fixed = fixed
-	return s.block(&agent.Shortcut.Block)
+	return s
 }
 
 func (s site) invoke(call *plan.Invocation) {

@@ -59,6 +59,17 @@ func (t Text) Reads() []Path {
 	return paths
 }
 
+// TemplateReads lists the paths that the texts of a template use.
+func TemplateReads(t Template) (paths []Path) {
+	value.MapLeaves(t, func(leaf any) any {
+		if text, ok := leaf.(string); ok {
+			paths = append(paths, Text(text).Reads()...)
+		}
+		return nil
+	})
+	return paths
+}
+
 // Reads lists the paths that x uses.
 //
 //workflowcheck:ignore

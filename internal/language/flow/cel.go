@@ -39,7 +39,9 @@ type reading struct {
 	unknown *Value
 }
 
-func (r reading) with(name string, v *Value) reading { return reading{r.scope.With(name, v), r.unknown} }
+func (r reading) with(name string, v *Value) reading {
+	return reading{r.scope.With(name, v), r.unknown}
+}
 
 func (r reading) value(e ast.Expr) *Value {
 	switch e.Kind() {

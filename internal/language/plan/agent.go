@@ -25,6 +25,10 @@ type OpenEnded struct {
 type Prompt struct {
 	Prompt expr.Text `json:"prompt" syntax:"required" doc:"What the model is to do."`
 	OpenEnded
+	Shortcut *Shortcut `json:"shortcut,omitempty" doc:"A rule for the usual case, with the model as the fallback."`
+
+	// Place is where its first key stands. A run does not store it.
+	Place Place `json:"-" syntax:"-"`
 }
 
 // Agent is a tool loop.
@@ -55,12 +59,17 @@ type Agent struct {
 	Retries map[string]*Retry `json:"retries,omitempty" syntax:"-"`
 }
 
-// AsAgent returns the agent of an open-ended step. That of a model step has no tools.
+// AsAgent returns what a model step, a question and an agent share. Only the last has tools. For any other step it is nil.
 func (s *Step) AsAgent() *Agent {
-	if s.Model != nil {
-		return &Agent{Goal: s.Model.Prompt, OpenEnded: s.Model.OpenEnded}
+	switch {
+	case s.Model != nil:
+		return &Agent{Goal: s.Model.Prompt, OpenEnded: s.Model.OpenEnded, Shortcut: s.Model.Shortcut, Place: s.Model.Place}
+	case s.Ask != nil:
+		question := OpenEnded{Use: Person, With: s.Ask.Show, Output: s.Ask.Output, Assignment: s.Ask.Assignment}
+		return &Agent{Goal: s.Ask.Title, OpenEnded: question, Shortcut: s.Ask.Shortcut, Place: s.Ask.Place}
+	default:
+		return s.Agent
 	}
-	return s.Agent
 }
 
 // Place is a place in the project's files.
@@ -69,27 +78,6 @@ type Place struct {
 	Line   int    `json:"line"`
 	Column int    `json:"column"`
 }
-
-// Shortcut does an agent's usual case in fixed steps.
-type Shortcut struct {
-	Mode Mode `json:"mode" syntax:"required" enum:"shadow,live" doc:"A shadow only reads, and is compared with the agent. A live one answers in its place."`
-	Block
-	When   expr.Expr `json:"when,omitempty" doc:"CEL: is this the usual case? It sees the steps up to the first write."`
-	Ignore []string  `json:"ignore,omitempty" doc:"Fields of the output, such as prose, in which a shadow may differ."`
-
-	// Deciding counts the steps up to the last that When reads, and Reading those before the first write.
-	Deciding int `json:"deciding,omitempty" syntax:"-"`
-	Reading  int `json:"reading,omitempty" syntax:"-"`
-}
-
-// Mode says whether a shortcut acts.
-type Mode string
-
-// The modes.
-const (
-	Shadow Mode = "shadow"
-	Live   Mode = "live"
-)
 
 // Aid is a part of the harness that is on unless a step says otherwise.
 type Aid string

@@ -70,8 +70,10 @@ func (p *Plan) shapes(steps []*Step) (shapes []Shape) {
 			s.Detail = step.Ask.By.String()
 		case AgentStep:
 			s.Detail = fmt.Sprintf("tools: %d", len(step.Agent.Tools))
-			if shortcut := step.Agent.Shortcut; shortcut != nil {
-				branch(string(shortcut.Mode)+" shortcut", ShortcutPath, shortcut.Block)
+		}
+		if shortcut := step.Shortcut(); shortcut != nil {
+			for _, block := range shortcut.blocks() {
+				branch(string(shortcut.Mode)+" "+block.path, block.path, *block.Block)
 			}
 		}
 		fallback(step.OnError)

@@ -24,6 +24,7 @@ type TestCase struct {
 	Model     []*ModelTurn    `json:"model,omitempty" doc:"What the model says, turn by turn. With none, no model is configured."`
 	Decisions []*TestDecision `json:"decisions,omitempty" doc:"What people decide, in order."`
 	Events    []*TestEvent    `json:"events,omitempty" doc:"What arrives from outside."`
+	Shadow    string          `json:"shadow,omitempty" doc:"The id of a step whose shortcut runs as a shadow, whatever its mode, and must agree."`
 	Expect    []*Expectation  `json:"expect" syntax:"required" doc:"CEL over status, result, error, calls, effects, tasks, turns and elapsed."`
 
 	Workflow string `json:"workflow" syntax:"-"`

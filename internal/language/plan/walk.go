@@ -29,8 +29,8 @@ func (s *Step) blocks() (all []inner) {
 			all = append(all, inner{OnError, &s.ForEach.OnError.Block})
 		}
 	}
-	if s.Agent != nil && s.Agent.Shortcut != nil {
-		all = append(all, inner{ShortcutPath, &s.Agent.Shortcut.Block})
+	if shortcut := s.Shortcut(); shortcut != nil {
+		all = append(all, shortcut.blocks()...)
 	}
 	if s.OnError != nil {
 		all = append(all, inner{OnError, &s.OnError.Block})

@@ -217,10 +217,14 @@ type Child struct {
 type Ask struct {
 	Title expr.Text `json:"title" syntax:"required" doc:"The question."`
 	Assignment
-	Show    expr.Template  `json:"show,omitempty" doc:"What the person needs to see."`
-	Output  schema.Schema  `json:"output" syntax:"required,fields" doc:"The answer."`
-	Prefill expr.Template  `json:"prefill,omitempty" doc:"What the form holds at first."`
-	Expires value.Duration `json:"expires,omitempty" doc:"How long the question may stay open."`
+	Show     expr.Template  `json:"show,omitempty" doc:"What the person needs to see."`
+	Output   schema.Schema  `json:"output" syntax:"required,fields" doc:"The answer."`
+	Prefill  expr.Template  `json:"prefill,omitempty" doc:"What the form holds at first."`
+	Expires  value.Duration `json:"expires,omitempty" doc:"How long the question may stay open."`
+	Shortcut *Shortcut      `json:"shortcut,omitempty" doc:"A rule for the usual case, with the person as the fallback."`
+
+	// Place is where its first key stands. A run does not store it.
+	Place Place `json:"-" syntax:"-"`
 }
 
 // Retry is the gate that a failed attempt must pass.

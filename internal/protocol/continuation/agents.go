@@ -30,7 +30,7 @@ func (w *walk) openEnded(p place, step *plan.Step, c wire.Checkpoint) {
 		w.startOver(p.path, message.New("now_by_model", "a model would now do it"))
 	case !engaged && spec.Shortcut != nil && len(w.recorded.within(shortcut.path)) > 0:
 		w.cover(p.path, shortcut.path)
-		w.steps(shortcut, spec.Shortcut.Steps)
+		w.shortcut(shortcut, spec.Shortcut)
 	case !engaged:
 		w.cover(p.path, shortcut.path)
 	default:
@@ -38,6 +38,13 @@ func (w *walk) openEnded(p place, step *plan.Step, c wire.Checkpoint) {
 		for _, task := range w.openTasks(p.path) {
 			w.checkAgentsCall(task, b)
 		}
+	}
+}
+
+func (w *walk) shortcut(p place, shortcut *plan.Shortcut) {
+	p = w.steps(p, shortcut.Steps)
+	for i, branch := range shortcut.Branches {
+		w.steps(p.at(plan.BranchPath(i)), branch.Steps)
 	}
 }
 

@@ -106,13 +106,14 @@ func (w *walk) workflow(path string, definition *plan.Workflow, input value.Obje
 	}
 }
 
-func (w *walk) steps(p place, steps []*plan.Step) {
+// steps returns the place after them.
+func (w *walk) steps(p place, steps []*plan.Step) place {
 	for i, step := range steps {
 		here := p.at(step.ID)
 		c, done := w.step(here, step)
 		switch {
 		case done && c.Finishes:
-			return
+			return p
 		case !done && !w.onlyLooks(step):
 			w.checkNothingFollows(p, here.path, steps[i+1:])
 		case done && !c.Skipped:
@@ -120,6 +121,7 @@ func (w *walk) steps(p place, steps []*plan.Step) {
 			p = p.with(expr.StepsVar, value.Merge(earlier, value.Object{step.ID: c.Value}))
 		}
 	}
+	return p
 }
 
 // checkNothingFollows refuses a step that is still to be done, and that stands before what has happened.

@@ -83,6 +83,7 @@ const (
 	Prepare         Activity[GoStep, Start]        = "bridle.Prepare"
 	Fire            Activity[Tick, Fired]          = "bridle.Fire"
 	Remember        Activity[Addition, Remembered] = "bridle.Remember"
+	HasNotes        Activity[string, bool]         = "bridle.HasNotes"
 	LookUp          Activity[Lookup, string]       = "bridle.LookUp"
 	AgentStep       Activity[TurnRequest, Turn]    = "AgentStep"
 )

@@ -27,7 +27,7 @@ const (
 	EntryCheck    EntryKind = "check"
 	EntryLedger   EntryKind = "ledger"
 	EntryRetry    EntryKind = "retry"
-	EntryBrief    EntryKind = "brief" // an open-ended step begins; its arguments are the variables that it reads
+	EntryBrief    EntryKind = "brief" // an open-ended step or a question begins; its arguments are the variables that it reads
 	EntryInput    EntryKind = "input" // of a workflow that runs as a step, if it has sensitive fields
 	EntryShortcut EntryKind = "shortcut"
 	EntryTurn     EntryKind = "turn"
@@ -80,7 +80,7 @@ type Entry struct {
 	TaskKind TaskKind `json:"task_kind,omitempty"` // of a task that was opened
 	Action   Action   `json:"action,omitempty"`
 	Usage    *Usage   `json:"usage,omitempty"`
-	Case     int      `json:"case,omitempty"` // which one a switch took, counted from 1
+	Case     int      `json:"case,omitempty"` // which one a switch took, or which branch of a shortcut, counted from 1
 	Trial    Trial    `json:"trial,omitempty"`
 	Woke     string   `json:"woke,omitempty"` // a run's id
 	// Millis is how long a step took that is done.
@@ -114,6 +114,8 @@ const (
 	Missed    Trial = "missed" // it failed, or its result missed verify
 	Agreed    Trial = "agreed"
 	Disagreed Trial = "disagreed"
+	// StoodDown comes beside one of the others, while a live branch is a shadow because it has disagreed.
+	StoodDown Trial = "stood_down"
 )
 
 // MaxLogged bounds the JSON of arguments or a result in the journal. The run itself keeps all of it.

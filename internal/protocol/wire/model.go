@@ -150,7 +150,7 @@ func GivenUp(why message.Message) (t Turn) {
 // NoModel is why a model gives up that has neither an address nor a key.
 var NoModel = message.New("no_model", "No model is configured.")
 
-// Note is something that an agent wrote down.
+// Note is something that an agent wrote down, or the word that a shortcut has stood down.
 type Note struct {
 	ID   string    `json:"id"`
 	Key  string    `json:"key"`

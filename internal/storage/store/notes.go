@@ -18,6 +18,12 @@ func (s *Store) Notes(ctx context.Context, key string) (notes []wire.Note, err e
 	return notes, err
 }
 
+// HasNotes reports whether there are any under a key.
+func (s *Store) HasNotes(ctx context.Context, key string) (has bool, err error) {
+	err = s.read(ctx, func(t *tx) { has = len(each(t, column[int], `select 1 from notes where key = $1 limit 1`, key)) > 0 })
+	return has, err
+}
+
 // Forget deletes the notes under a key, and reports whether there were any.
 func (s *Store) Forget(ctx context.Context, key string) (found bool, err error) {
 	err = s.write(ctx, func(t *tx) { found = t.exec(`delete from notes where key = $1`, key) })

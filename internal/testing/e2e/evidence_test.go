@@ -14,10 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/analysis/study"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
-	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
@@ -55,7 +54,11 @@ func shopSite(tb testing.TB) *site {
 func (s *site) investigate(from, to int) (runs []wire.Run) {
 	var ids []string
 	for article := from; article < to; article++ {
-		ids = append(ids, s.start("delivery-time", fmt.Sprintf(`{"article": "%d"}`, article)))
+		// Which runs a live shortcut leaves to the agent follows from their ids.
+		request := api.StartRequest{Workflow: "delivery-time", ID: fmt.Sprint("article-", article), Input: value.Object{"article": fmt.Sprint(article)}}
+		run, _, err := s.api.Start(s.tb.Context(), request)
+		require.NoError(s.tb, err)
+		ids = append(ids, run.ID)
 	}
 	for _, id := range ids {
 		for _, task := range s.await(id, func(run wire.Run) bool { return run.Status != wire.Running }).Tasks {
@@ -65,49 +68,6 @@ func (s *site) investigate(from, to int) (runs []wire.Run) {
 		runs = append(runs, s.end(id))
 	}
 	return runs
-}
-
-func (s *site) advice() study.Advice {
-	all := lines[study.Advice](s.tb, s.succeeds("advise", "delivery-time", "--json"))
-	require.Len(s.tb, all, 1)
-	return all[0]
-}
-
-func TestFromAnAgentToFixedSteps(t *testing.T) {
-	const file = "workflows/delivery-time.yaml"
-	s := shopSite(t)
-	s.startWorker()
-	s.investigate(4700, 4705)
-	assert.Contains(t, s.advice().Reason, "Too few runs")
-
-	earlier := s.investigate(4705, 4760)
-	advice := s.advice()
-	require.Equal(t, study.Fixed, advice.Verdict, advice.Reason)
-	assert.Equal(t, []string{"shop.import_log"}, advice.Path)
-	assert.Equal(t, &study.BackTest{Runs: 18, Agreed: 14, FellBack: 4}, advice.BackTest)
-
-	text, err := os.ReadFile(s.path(file))
-	require.NoError(t, err)
-	spliced, err := study.Splice(string(text), *advice.Place, advice.Shortcut)
-	require.NoError(t, err)
-	testkit.Write(t, s.dir, "-- "+file+" --\n"+spliced)
-	s.succeeds("check")
-	s.investigate(4760, 4770)
-	assert.Equal(t, map[wire.Trial]int{wire.Agreed: 7, wire.Passed: 2}, s.advice().Trials)
-
-	s.edit(file, "mode: shadow", "mode: live")
-	before := len(s.model.Requests())
-	for i, run := range s.investigate(4775, 4785) {
-		like := value.JSON(earlier[i].Result) // an article 70 lower has the same fault
-		completed(t, run, strings.ReplaceAll(like, fmt.Sprint(4705+i), fmt.Sprint(4775+i)))
-	}
-	for _, request := range s.model.Requests()[before:] {
-		assert.Regexp(t, `for article (4777|4783)`, request.Text())
-	}
-
-	report := lines[study.WorkflowReport](t, s.succeeds("report", "delivery-time", "--json"))[0]
-	assert.Equal(t, []int{80, 8, 16, 56}, []int{report.Times, report.Untouched, report.WithModel, report.WithPerson})
-	assert.Regexp(t, `why +agent, 10% by shortcut`, s.succeeds("report"))
 }
 
 func TestTheBuiltInCasesPassWithFaults(t *testing.T) {
@@ -184,31 +144,6 @@ func TestEvalTellsADifferenceFromNoise(t *testing.T) {
 
 	s.env = nil
 	assert.Contains(t, s.execute("starter", "eval", "delivery-time").progress, "no model is configured")
-}
-
-// The runs are copies of 100 real ones.
-func BenchmarkAdviseOnTenThousandRuns(b *testing.B) {
-	s := shopSite(b)
-	s.startWorker()
-	runs := s.investigate(4700, 4800)
-	s.stop()
-
-	db, err := store.Open(b.Context(), s.path(".bridle/bridle.db"))
-	require.NoError(b, err)
-	defer db.Close()
-	for i := len(runs); i < 10_000; i++ {
-		run := runs[i%len(runs)]
-		entries, err := store.New(db).Timeline(b.Context(), run.ID)
-		require.NoError(b, err)
-		run.ID = fmt.Sprint("copy-", i)
-		for n := range entries {
-			entries[n].ID += run.ID
-		}
-		require.NoError(b, store.New(db).Record(b.Context(), wire.Progress{Run: run.ID, State: &run, Entries: entries}))
-	}
-	for b.Loop() {
-		require.Equal(b, 9000, s.advice().Runs)
-	}
 }
 
 // The manual's own workflow and cases.
