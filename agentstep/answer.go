@@ -71,13 +71,18 @@ func (s session) converse(ctx context.Context, p prompt, mayAnswer bool) reply {
 	if found {
 		r.Text = answer
 	}
-	if found || !s.model.Structured || free.answer != nil || !mayAnswer {
+	var held reply
+	switch {
+	case !s.model.Structured || free.answer != nil || found && mayAnswer:
 		return r
+	case mayAnswer:
+		held = s.ask(ctx, prompt{answer: p.answer, messages: append(callsAsText(p.messages, everyMessage), *r.message,
+			wire.Message{Role: wire.UserRole, Text: "Give that answer as the JSON object alone."})})
+	default: // Told to read first, a small model often only says that it has.
+		held = s.choose(ctx, p, false)
 	}
-	held := s.ask(ctx, prompt{answer: p.answer, messages: append(callsAsText(p.messages, everyMessage), *r.message,
-		wire.Message{Role: wire.UserRole, Text: "Give that answer as the JSON object alone."})})
 	held.Usage = held.Usage.Plus(r.Usage)
-	if !held.isText() { // The model is told what is wrong with its first reply.
+	if !held.isText() && len(held.Calls) == 0 { // The model is told what is wrong with its first reply.
 		r.Usage = held.Usage
 		return r
 	}
@@ -91,17 +96,20 @@ func (r reply) isText() bool { return r.message != nil && r.Correction == "" && 
 // choose is for a model that has no tool calls of its own. The server holds it to a call of one tool, or to the answer.
 func (s session) choose(ctx context.Context, p prompt, mayAnswer bool) reply {
 	var options []any
-	guide := `Reply with one JSON object. To use a tool, that is {"tool": NAME, "arguments": {…}}. When you are done, it is {"answer": YOUR ANSWER}. The tools:`
+	guide := `To use a tool, reply with one JSON object: {"tool": NAME, "arguments": {…}}. The tools:`
 	for _, offer := range p.offers {
 		input := function(offer)["parameters"]
 		options = append(options, inOrder("tool", value.Object{"enum": []any{offer.Name}}, "arguments", input))
 		guide += "\n- " + offer.Name + ": " + offer.Description + " " + offer.Input.Sketch()
 	}
-	if answer := (value.Object{"type": "string"}); mayAnswer {
-		if p.answer != nil {
-			answer = value.Object(p.answer.Unmarked())
-		}
-		options = append(options, value.Object(schema.Object(value.Object{"answer": answer}, "answer")))
+	// A typed answer gets no wrapping: a small model that begins one and is refused its first key calls a tool again instead.
+	answer := p.answer.Unmarked()
+	if p.answer == nil {
+		answer = schema.Object(value.Object{"answer": value.Object{"type": "string"}}, "answer")
+		guide += "\nWhen you are done, reply with " + answer.Sketch()
+	}
+	if mayAnswer {
+		options = append(options, value.Object(answer))
 	}
 	messages := callsAsText(p.messages, everyMessage)
 	messages[0].Text += "\n\n" + guide
@@ -110,16 +118,16 @@ func (s session) choose(ctx context.Context, p prompt, mayAnswer bool) reply {
 	var chosen struct {
 		Tool      string
 		Arguments json.RawMessage
-		Answer    any
+		Answer    string
 	}
-	switch {
-	case !r.isText() || value.Unmarshal([]byte(r.Text), &chosen) != nil:
+	switch _, answered := answerIn(r.Text, answer); {
+	case !r.isText() || answered && p.answer != nil || value.Unmarshal([]byte(r.Text), &chosen) != nil:
 	case chosen.Tool != "":
 		r.Text, r.Calls = "", []wire.ToolCall{{Name: chosen.Tool, Arguments: argumentsText(string(chosen.Arguments))}}
 		nameCalls(r.Calls, p.messages)
 		r.message = &wire.Message{Role: wire.AssistantRole, Calls: r.Calls}
-	case chosen.Answer != nil:
-		r.Text = value.Text(chosen.Answer)
+	case answered:
+		r.Text = chosen.Answer
 	}
 	return r
 }

@@ -69,14 +69,27 @@ func TestAModelWithoutToolCallsChoosesByASchema(t *testing.T) {
 	r := steps(t, findsTheTotal)
 	r.edit("bridle.yaml", "model: main", "model: main, tools: schema")
 	total := r.orderTotal()
-	r.model.Will(testkit.Say(`{"tool": "erp_order", "arguments": {"id": "1"}}`), testkit.Say(`{"answer": {"total": `+total+`}}`))
+	r.model.Will(testkit.Say(`{"tool": "erp_order", "arguments": {"id": "1"}}`), testkit.Say(`{"total": `+total+`}`))
 	assert.Equal(t, `{"total":`+total+`}`, value.JSON(r.run().Result))
 
 	seen := r.model.Requests()
 	require.Len(t, seen, 2)
 	assert.Empty(t, seen[0].Offered())
 	assert.Contains(t, seen[0].Body, `"properties":{"tool":{"enum":["erp_order"]},"arguments":`)
-	assert.NotContains(t, seen[0].Body, `"required":["answer"]`, "it cannot answer before it has read")
-	assert.Contains(t, seen[1].Body, `"required":["answer"]`)
+	assert.NotContains(t, seen[0].Body, `"required":["total"]`, "it cannot answer before it has read")
+	assert.Contains(t, seen[1].Body, `"required":["total"]`)
 	assert.Contains(t, seen[1].Last(), "The result of erp_order")
+}
+
+func TestAnAnswerThatComesTooEarlyIsHeldToACall(t *testing.T) {
+	r := steps(t, findsTheTotal)
+	r.edit("bridle.yaml", "model: main", "model: main, structured: true")
+	answer := `{"total":` + r.orderTotal() + `}`
+	r.model.Will(testkit.Say(`{"total": 1}`), testkit.Say(`{"tool": "erp_order", "arguments": {"id": "1"}}`), testkit.Say(answer))
+	assert.Equal(t, answer, value.JSON(r.run().Result))
+
+	seen := r.model.Requests()
+	require.Len(t, seen, 3)
+	assert.Contains(t, seen[1].Body, `"properties":{"tool":{"enum":["erp_order"]},"arguments":`)
+	assert.NotContains(t, seen[1].Body, `"required":["total"]`)
 }

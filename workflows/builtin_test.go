@@ -150,7 +150,8 @@ func TestDeliveryTime(t *testing.T) {
 	})
 	t.Run("another cause writes nothing", func(t *testing.T) {
 		r := builtIn(t)
-		r.model.Will(testkit.Call("shop_settings", `{"category": "acoustics"}`), testkit.Say(`{"cause": "shop_settings", "explanation": "Fixed."}`))
+		r.model.Will(testkit.Call("shop_settings", `{"category": "acoustics"}`), testkit.Call("shop_import_log", `{"article": "4717"}`),
+			testkit.Say(`{"cause": "shop_settings", "explanation": "Fixed."}`))
 		assert.Equal(t, false, field(t, r.runWith("delivery-time", `{"article": "4717"}`), "fixed"))
 		assert.Contains(t, r.told()[0], `"fixed_days":56`)
 	})

@@ -22,6 +22,7 @@ cases:
   - name: so is a setting of the shop
     input: {article: "4717"}
     model:
+      - calls: [{tool: shop.import_log, with: {article: "4717"}}]
       - calls: [{tool: shop.settings, with: {category: acoustics}}]
       - answer: {cause: shop_settings, explanation: The category is fixed at 56 days.}
     expect:

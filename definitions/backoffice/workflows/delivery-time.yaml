@@ -27,14 +27,13 @@ steps:
       tools: [shop.import_log, shop.settings]
       skills: [nightly-import]
       preload: [nightly-import]
+      must_read: [shop.import_log]
       by: shop
       output:
         cause: {type: string, enum: [aborted_import, master_data, shop_settings]}
         explanation: string
         job: {type: string, optional: true, description: The import that was aborted.}
       limits: {turns: 10}
-      hooks:
-        - {at: before_finish, once: true, when: size(calls) == 0, say: You have looked at nothing yet. Call shop_import_log first.}
     verify:
       rules:
         - field: cause
@@ -50,11 +49,11 @@ steps:
         - holds: >-
             result.cause != 'aborted_import' || calls.exists(c, c.tool == 'shop.import_log' && c.args.article == input.article
               && size(c.result) > 0 && c.result[0].status == 'aborted' && c.result[0].job == result.?job.orValue(''))
-          say: That job is not the newest entry in this article's import log, or was not aborted.
+          say: That job is not the newest entry in this article's import log, or was not aborted. If the newest has finished, look for another cause.
         - holds: >-
             result.cause != 'shop_settings'
             || calls.exists(c, c.tool == 'shop.settings' && c.args.category == steps.shop.category && c.result.?fixed_days.hasValue())
-          say: You have seen no fixed days in the settings of the category ${steps.shop.category}.
+          say: You have seen no fixed days for the category ${steps.shop.category}. Read its settings, and if it has none, look for another cause.
 
   - id: restart
     if: steps.why.cause == 'aborted_import'

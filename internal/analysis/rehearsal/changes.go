@@ -26,7 +26,9 @@ var switches = map[string]func(*plan.Agent){
 	"hooks": func(a *plan.Agent) {
 		a.Hooks = slices.DeleteFunc(a.Hooks, func(h *plan.Hook) bool { return h.Part == "" })
 	},
-	"skills":              func(a *plan.Agent) { a.Skills = nil },
+	"skills":              func(a *plan.Agent) { a.Skills, a.Preload = nil, nil },
+	"preload":             func(a *plan.Agent) { a.Preload = nil },
+	"must_read":           func(a *plan.Agent) { a.MustRead = nil },
 	"subagents":           func(a *plan.Agent) { a.Subagents = nil },
 	"memory":              func(a *plan.Agent) { a.Notes, a.Memory = a.Shifts != nil, "" },
 	"shortcut":            func(a *plan.Agent) { a.Shortcut = nil },

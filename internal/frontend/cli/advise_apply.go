@@ -70,13 +70,7 @@ func (a *app) writeShortcut(s site, advice study.Advice) error {
 func (a *app) addCases(ctx context.Context, s site, client web.Client, advice study.Advice) {
 	id := advice.Step[strings.LastIndex(advice.Step, ".")+1:]
 	for _, run := range advice.Examples {
-		file, err := a.record(ctx, s, client, run, id)
-		if err == nil {
-			if err = a.mustPass(ctx, s, file); err != nil {
-				err = errors.Join(err, os.Remove(filepath.Join(s.dir, file)))
-			}
-		}
-		if err != nil {
+		if file, err := a.addCase(ctx, s, client, run, id); err != nil {
 			a.say("Run %s did not become a case: %v", run, err)
 		} else {
 			a.say("Wrote %s. It holds the run's data; read it before you commit it.", file)
@@ -85,6 +79,17 @@ func (a *app) addCases(ctx context.Context, s site, client web.Client, advice st
 	if len(advice.Examples) == 0 {
 		a.say("No case was written for step %s, since no run shows what its shortcut's model step would answer.", advice.Step)
 	}
+}
+
+func (a *app) addCase(ctx context.Context, s site, client web.Client, run, step string) (file string, _ error) {
+	file, err := a.record(ctx, s, client, run, step)
+	if err != nil {
+		return "", err
+	}
+	if err := a.mustPass(ctx, s, file); err != nil {
+		return "", errors.Join(err, os.Remove(filepath.Join(s.dir, file)))
+	}
+	return file, nil
 }
 
 func (a *app) mustPass(ctx context.Context, s site, file string) error {

@@ -140,7 +140,7 @@ func TestEvalTellsADifferenceFromNoise(t *testing.T) {
 	})
 	worse := s.succeeds("eval", "delivery-time", "-k", "4", "--against", "model=small")
 	assert.Regexp(t, `pass\^1 +100% \(76% to 100%\) +0% .* -100%, beyond noise`, worse, "a guess is never taken, not even a lucky one")
-	assert.Regexp(t, `pass\^1 .* 0%, within noise`, s.succeeds("eval", "delivery-time", "-k", "2", "--against", "without=hooks"))
+	assert.Regexp(t, `pass\^1 .* 0%, within noise`, s.succeeds("eval", "delivery-time", "-k", "2", "--against", "without=preload"))
 
 	s.env = nil
 	assert.Contains(t, s.execute("starter", "eval", "delivery-time").progress, "no model is configured")
