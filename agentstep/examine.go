@@ -77,7 +77,8 @@ func (s session) trySchemas(ctx context.Context) (f Finding, holds bool) {
 	switch {
 	case !holds:
 		f.Text = "The server does not hold a reply to a schema" + r.because() + "."
-		if f.Fault = s.model.Structured || s.model.Tools == plan.ToolsBySchema; f.Fault {
+		f.Fault = s.model.Structured || s.model.Tools == plan.ToolsBySchema
+		if f.Fault {
 			f.Text += " Take out `structured` and `tools: schema`."
 		}
 	case !s.model.Structured:

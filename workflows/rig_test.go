@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -46,6 +47,9 @@ type rig struct {
 	postgres string
 	// database is the address of the store, unless it is in SQLite.
 	database string
+
+	loaded     *definitions.Project
+	loadedFrom string
 
 	env       *testsuite.TestWorkflowEnvironment
 	id        string
@@ -98,22 +102,41 @@ func (r *rig) runWith(workflow, input string) wire.Run {
 	return run
 }
 
+// load compiles the project again only if its YAML has changed, since the built-in one takes longer than most of its runs.
+func (r *rig) load() *definitions.Project {
+	r.t.Helper()
+	files, texts := os.DirFS(r.dir), ""
+	for _, pattern := range []string{"*.yaml", "*/*.yaml"} {
+		names, _ := fs.Glob(files, pattern) // The patterns are well-formed.
+		for _, name := range names {
+			text, err := fs.ReadFile(files, name)
+			require.NoError(r.t, err)
+			texts += name + string(text)
+		}
+	}
+	if texts != r.loadedFrom {
+		var declarations []definitions.GoTool
+		for _, tool := range payables.Tools() {
+			declarations = append(declarations, tool.GoTool)
+		}
+		project, err := definitions.Load(files, declarations...)
+		require.NoError(r.t, err)
+		r.loaded, r.loadedFrom = project, texts
+	}
+	return r.loaded
+}
+
 func (r *rig) prepare() *plan.Project {
 	t := r.t
 	t.Helper()
-	var declarations []definitions.GoTool
-	for _, tool := range payables.Tools() {
-		declarations = append(declarations, tool.GoTool)
-	}
-	project, err := definitions.Load(os.DirFS(r.dir), declarations...)
-	require.NoError(t, err)
+	project := r.load()
 	db, err := store.Open(t.Context(), cmp.Or(r.database, filepath.Join(r.dir, "bridle.db")))
 	require.NoError(t, err)
 	effects, err := activities.New(activities.Config{Project: project, Store: db, ProjectDir: r.dir, DataDir: r.dir, GoTools: payables.Tools()})
 	require.NoError(t, err)
 	models, err := agentstep.New(project, db)
 	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, errors.Join(effects.Close(), db.Close())) })
+	testkit.CleanUp(t, func() { assert.NoError(t, errors.Join(effects.Close(), db.Close())) })
 
 	var suite testsuite.WorkflowTestSuite
 	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))

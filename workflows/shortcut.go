@@ -53,10 +53,11 @@ func (f frame) withShortcut(b brief, usual func(agentState) outcome) outcome {
 		// As it would be after the model, so that later writes need the same approvals.
 		f.Run.UsedModel = f.Run.UsedModel || b.Model != ""
 		out := f.verified(b.Verify, m.answer(m.Deciding))
-		if failure = out.Failure; failure == nil {
+		if out.Failure == nil {
 			f.tried(wire.Taken, m, nil)
 			return outcome{Value: out.Value, By: wire.ByShortcut}
 		}
+		failure = out.Failure
 	}
 	f.tried(wire.Passed, m, failure)
 	return usual(f.successor(b, failure))

@@ -22,6 +22,7 @@ import (
 	"github.com/bridle/bridle/internal/service/reload"
 	"github.com/bridle/bridle/internal/storage/datadir"
 	"github.com/bridle/bridle/internal/storage/store"
+	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
 // moment is the time that a request takes.
@@ -56,7 +57,7 @@ func (h *history) newSite(fill func(file string) error) *site {
 	require.NoError(t, err)
 	s.project.OnEdit(s.activities.Use)
 	s.runner = s.project.Runner(standInServer{site: s})
-	t.Cleanup(func() {
+	testkit.CleanUp(t, func() {
 		for _, l := range s.legs {
 			l.discard()
 		}

@@ -24,7 +24,6 @@ import (
 
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/agentstep"
-	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/apps/payables"
 	"github.com/bridle/bridle/internal/apps/payables/check"
 	"github.com/bridle/bridle/internal/language/compiler"
@@ -34,6 +33,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/internal/testing/company"
+	"github.com/bridle/bridle/internal/testing/testkit"
 	"github.com/bridle/bridle/workflows"
 )
 
@@ -61,21 +61,17 @@ func newOffice(t *testing.T) *office {
 	}
 	r.edit("bridle.yaml", "rates: {}", "rates: "+value.JSON(value.Object{"USD": rates}))
 
-	var declarations []definitions.GoTool
-	for _, tool := range payables.Tools() {
-		declarations = append(declarations, tool.GoTool)
-	}
-	project, err := definitions.Load(os.DirFS(r.dir), declarations...)
-	require.NoError(t, err)
+	project := r.load()
 	file := filepath.Join(r.dir, "bridle.db")
 	require.NoError(t, os.WriteFile(file, emptyStore(t), 0o600))
 	o := &office{t: t, db: openQuickly(file), project: compiler.ProjectOf(project)}
 	o.store = store.New(o.db)
+	var err error
 	o.effects, err = activities.New(activities.Config{Project: project, Store: o.db, ProjectDir: r.dir, DataDir: r.dir, GoTools: payables.Tools()})
 	require.NoError(t, err)
 	o.models, err = agentstep.New(project, o.db)
 	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, errors.Join(o.effects.Close(), o.db.Close())) })
+	testkit.CleanUp(t, func() { assert.NoError(t, errors.Join(o.effects.Close(), o.db.Close())) })
 	return o
 }
 

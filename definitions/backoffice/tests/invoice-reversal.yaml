@@ -18,7 +18,7 @@ mocks:
       consequences: []
       orders: [PO-1001]
   - {tool: books.reverse, result: {id: 2}}
-  - {tool: books.entry, result: {id: 2, status: "${size(effects) > 0 ? 'posted' : 'draft'}"}}
+  - {tool: books.reversal, result: {id: 2, status: "${size(effects) > 0 ? 'posted' : 'draft'}"}}
 
 cases:
   - name: a controller approves

@@ -3,6 +3,7 @@
 tools:
   books.review_recoding: {effect: read, go: true, connection: books}
   books.review_reversal: {effect: read, go: true, connection: books}
+  books.reversal: {effect: read, go: true, connection: books}
   books.preview_export: {effect: read, go: true, connection: books}
   books.review_closing: {effect: read, go: true, connection: books}
   books.unbilled: {effect: read, go: true, connection: books}
@@ -15,7 +16,7 @@ tools:
     go: true
     connection: books
     check:
-      call: books.entry
+      call: books.reversal
       with: {run: "${args.run}"}
       found: result.status == 'posted'
       result: {id: "${result.id}"}

@@ -148,7 +148,8 @@ func (a *Advice) study(of agentStep, good []*episode, varied bool) {
 
 	p, common, err := branchesOf(of, older, varied)
 	covered := ratio(len(p.samples()), len(older))
-	if a.Origins = p.origins(); len(p) == 0 {
+	a.Origins = p.origins()
+	if len(p) == 0 {
 		a.Origins = common.origins
 	}
 	switch judged := p.judged(); {

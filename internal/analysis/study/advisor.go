@@ -71,7 +71,8 @@ func adviseStep(row StepReport, of agentStep, episodes []*episode) (advice Advic
 	case of.agent.NotBy != nil || of.agent.InPerson: // It matters who answers.
 		return adviseReview(row)
 	default:
-		if advice, worthIt = adviseRules(of, episodes); !worthIt {
+		advice, worthIt = adviseRules(of, episodes)
+		if !worthIt {
 			return adviseReview(row)
 		}
 	}

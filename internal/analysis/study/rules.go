@@ -45,7 +45,8 @@ func adviseRules(of agentStep, episodes []*episode) (_ Advice, found bool) {
 	a.adopt(p, only(later, func(e *episode) bool { return !derivedFrom[e] }), max(len(derivedFrom)*len(answered)/covered, 1))
 	a.Share = ratio(covered, len(answered))
 	a.Reason = fmt.Sprintf("%d of its %d answers follow from %s, with at least %d equal ones in a row.", covered, len(answered), key, fewestForRule)
-	if slices.Sort(free); len(free) > 0 {
+	slices.Sort(free)
+	if len(free) > 0 {
 		a.notef("The rule holds only for data like theirs, but does not look at %s.", strings.Join(slices.Compact(free), ", "))
 	}
 	return a, true

@@ -19,6 +19,7 @@ func accountingTools() []activities.GoTool {
 		booksRead("books.review_recoding", books.Books.ReviewRecoding, usual, "Say how a posting is booked, and what a change would make of it."),
 		booksTool("books.recode", plan.Write, recode, usual, "Put other bookings in place of those of a posting that is not yet exported."),
 		booksRead("books.review_reversal", books.Books.ReviewReversal, usual, "Say what reversing a posting would do, or why it cannot be reversed."),
+		booksRead("books.reversal", books.Books.Entry, usual, "Find the reversal that a run has made."), // books.entry may be an ERP's.
 		booksTool("books.reverse", plan.Write, reverse, usual, "Post an entry that takes another back."),
 
 		booksRead("books.preview_export", books.Books.PreviewExport, usual, "List what an export would take."),

@@ -19,18 +19,20 @@ import (
 
 // fields lists, as "path type", every JSON field that a value of the type can have.
 // Plans are left out: they have their own version, and saved histories hold them.
-func fields(path string, t reflect.Type) (lines []string) {
+func fields(path string, t reflect.Type, within ...reflect.Type) (lines []string) {
 	switch {
+	case slices.Contains(within, t): // A failure can have another as its cause.
+		return nil
 	case t.Kind() == reflect.Pointer:
-		return fields(path, t.Elem())
+		return fields(path, t.Elem(), within...)
 	case t.Kind() == reflect.Slice || t.Kind() == reflect.Map:
-		return fields(path+"["+t.Kind().String()+"]", t.Elem())
+		return fields(path+"["+t.Kind().String()+"]", t.Elem(), within...)
 	case t.Kind() != reflect.Struct || t.PkgPath() != reflect.TypeFor[wire.Start]().PkgPath():
 		return []string{path + " " + t.Kind().String()}
 	}
 	for _, field := range reflect.VisibleFields(t) {
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-			lines = append(lines, fields(path+"."+name, field.Type)...)
+			lines = append(lines, fields(path+"."+name, field.Type, append(within, t)...)...)
 		}
 	}
 	return lines
@@ -47,6 +49,7 @@ func payloads() []string {
 		payloadsOf(wire.FindUndone), payloadsOf(wire.FindDoubts), payloadsOf(wire.Record), payloadsOf(wire.TakeEvent), payloadsOf(wire.AddEvent), payloadsOf(wire.RunExists),
 		payloadsOf(wire.Prepare), payloadsOf(wire.Fire), payloadsOf(wire.Remember), payloadsOf(wire.LookUp), payloadsOf(wire.AgentStep),
 		payloadsOf(wire.ReturnEvent), payloadsOf(wire.PrepareDetached), payloadsOf(wire.FindUnreached), payloadsOf(wire.KeepsWrites),
+		payloadsOf(wire.HasNotes),
 	)
 }
 

@@ -48,7 +48,7 @@ func TestABadFileDoesNotStopABatch(t *testing.T) {
 	batch := s.execute("starter", "run", "invoice-check", "none.xml", "letter.txt", "cut.xml", "samples/1-clean.xml")
 	assert.Equal(t, 2, batch.code)
 	assert.Contains(t, batch.progress, "cannot read none.xml: no such file")
-	assert.Regexp(t, `letter.txt +failed .*not an invoice.*\ncut.xml +failed .*cut off.*\nsamples/1-clean.xml +completed`, batch.out)
+	assert.Regexp(t, `(?s)letter.txt +waiting .*cut.xml +waiting .*samples/1-clean.xml +completed.*not an invoice.*cut off`, batch.out)
 }
 
 func TestBadUseGetsOneMessage(t *testing.T) {
