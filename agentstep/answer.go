@@ -28,7 +28,8 @@ func answerIn(text string, s schema.Schema) (answer string, found bool) {
 	const maxTries = 200
 	var fitting any
 	for tries, rest := 0, text; strings.Contains(rest, "{"); tries++ {
-		rest = rest[strings.Index(rest, "{"):]
+		_, inside, _ := strings.Cut(rest, "{")
+		rest = rest[len(rest)-len(inside)-1:]
 		var object value.Object
 		decoder := json.NewDecoder(strings.NewReader(rest))
 		decoder.UseNumber()

@@ -94,9 +94,15 @@ func TestRolesAlternateAndAnotherModelsCallsAreText(t *testing.T) {
 	}
 	var got []string
 	for _, m := range alternating(addressedTo("b", []wire.Message{
-		{Role: wire.SystemRole}, {Role: wire.UserRole, Text: "Task."}, {Role: wire.UserRole, Text: "Data."},
-		calling("a", "1"), {Role: wire.ToolRole, CallID: "1"}, {Role: wire.UserRole},
-		calling("b", "2"), {Role: wire.ToolRole, CallID: "2"}, {Role: wire.UserRole},
+		{Role: wire.SystemRole},
+		{Role: wire.UserRole, Text: "Task."},
+		{Role: wire.UserRole, Text: "Data."},
+		calling("a", "1"),
+		{Role: wire.ToolRole, CallID: "1"},
+		{Role: wire.UserRole},
+		calling("b", "2"),
+		{Role: wire.ToolRole, CallID: "2"},
+		{Role: wire.UserRole},
 	})) {
 		got = append(got, string(m.Role)+strings.Repeat("+call", len(m.Calls)))
 	}

@@ -20,6 +20,9 @@ import (
 // builtIn makes a rig with the built-in project, whose models are the scripted one.
 func builtIn(t *testing.T) *rig {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("the built-in project is too slow for the race detector")
+	}
 	r := emptyRig(t)
 	require.NoError(t, os.CopyFS(r.dir, definitions.BuiltIn()))
 	for range 2 {

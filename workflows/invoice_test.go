@@ -235,9 +235,6 @@ func TestOnlyReturnedGoodsCanBeBilledAgain(t *testing.T) {
 }
 
 func TestAPDFWithoutXML(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles PDFium")
-	}
 	const text = "Nordrohr Stahl GmbH, Kiel\nInvoice R-7 of 3 November 2026 for order PO-1001\n10 m SR-30 48,00\nVAT 19% 9,12\nTotal 57,12 EUR"
 	printed := string(testkit.PDF{Text: text}.Bytes())
 	const entry = `{"number": "R-7", "issue_date": "2026-11-03", "seller_name": "Nordrohr Stahl GmbH", "seller_address": "Kiel", "currency": "EUR",
@@ -325,9 +322,6 @@ func TestAPDFWithoutXML(t *testing.T) {
 }
 
 func TestAnInvoiceOfFiveThousandLines(t *testing.T) {
-	if testing.Short() {
-		t.Skip("is large")
-	}
 	r := builtIn(t)
 	large, order := testkit.Invoice{Number: "1", Order: "PO-9"}, strings.Builder{}
 	for i := range 5000 {
@@ -340,9 +334,6 @@ func TestAnInvoiceOfFiveThousandLines(t *testing.T) {
 }
 
 func TestEveryPublicInvoiceComesToAnEnd(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles PDFium")
-	}
 	dir := testkit.Shared(t, "data/invoices")
 	expected, err := os.ReadFile(filepath.Join(dir, "expected.jsonl"))
 	require.NoError(t, err)

@@ -17,6 +17,7 @@ import (
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
 	"go.temporal.io/sdk/worker"
@@ -102,6 +103,17 @@ func (r *rig) runWith(workflow, input string) wire.Run {
 	return run
 }
 
+// newEnvironment has no timeout for its run. The SDK would leave a real timer for it, which keeps all of the run in memory.
+func newEnvironment(id string, records *store.Store, start time.Time, interceptors ...interceptor.WorkerInterceptor) *testsuite.TestWorkflowEnvironment {
+	var suite testsuite.WorkflowTestSuite
+	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
+	env := suite.NewTestWorkflowEnvironment()
+	env.SetStartWorkflowOptions(client.StartWorkflowOptions{ID: id})
+	env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute, Interceptors: interceptors})
+	env.SetDataConverter(codec.Converter(records)).SetTestTimeout(time.Minute).SetWorkflowRunTimeout(0).SetStartTime(start)
+	return env
+}
+
 // load compiles the project again only if its YAML has changed, since the built-in one takes longer than most of its runs.
 func (r *rig) load() *definitions.Project {
 	r.t.Helper()
@@ -138,13 +150,9 @@ func (r *rig) prepare() *plan.Project {
 	require.NoError(t, err)
 	testkit.CleanUp(t, func() { assert.NoError(t, errors.Join(effects.Close(), db.Close())) })
 
-	var suite testsuite.WorkflowTestSuite
-	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
 	r.runs++
-	r.store, r.env, r.id = store.New(db), suite.NewTestWorkflowEnvironment(), "run-"+string(value.Whole(r.runs))
-	r.env.SetStartWorkflowOptions(client.StartWorkflowOptions{ID: r.id})
-	r.env.SetDataConverter(codec.Converter(r.store)).SetTestTimeout(time.Minute).SetStartTime(r.start)
-	r.env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute})
+	r.store, r.id = store.New(db), "run-"+string(value.Whole(r.runs))
+	r.env = newEnvironment(r.id, r.store, r.start)
 	r.env.SetOnActivityCompletedListener(func(*activity.Info, converter.EncodedValue, error) { r.react() })
 	workflows.Register(r.env)
 	effects.Register(r.env)

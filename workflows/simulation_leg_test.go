@@ -1,18 +1,13 @@
 package workflows_test
 
 import (
-	"log/slog"
 	"time"
 
 	enumspb "go.temporal.io/api/enums/v1"
-	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/interceptor"
-	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
-	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/workflows"
 )
@@ -36,12 +31,8 @@ type leg struct {
 }
 
 func (s *site) newLeg(start wire.Start, incarnation string) *leg {
-	var suite testsuite.WorkflowTestSuite
-	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
-	l := &leg{env: suite.NewTestWorkflowEnvironment(), incarnation: incarnation, began: s.h.now(), start: &start, goOn: make(chan struct{}), resting: make(chan struct{})}
-	l.env.SetStartWorkflowOptions(client.StartWorkflowOptions{ID: start.Run.ID})
-	l.env.SetDataConverter(codec.Converter(s.store)).SetTestTimeout(time.Minute).SetStartTime(l.began)
-	l.env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute, Interceptors: []interceptor.WorkerInterceptor{&legInterceptor{leg: l}}})
+	l := &leg{incarnation: incarnation, began: s.h.now(), start: &start, goOn: make(chan struct{}), resting: make(chan struct{})}
+	l.env = newEnvironment(start.Run.ID, s.store, l.began, &legInterceptor{leg: l})
 	l.env.SetOnTimerFiredListener(func(string) { s.reach(l.now()) })
 	workflows.Register(l.env)
 	s.activities.Register(l.env)

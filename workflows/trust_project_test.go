@@ -226,7 +226,8 @@ func (p *markedProject) nesting(id string, seen []string, depth int) (steps []an
 			body["steps"] = append(body["steps"].([]any), sending(id, body["result"]))
 			steps, pair = []any{
 				value.Object{"id": id + "run", "workflow": value.Object{"name": id, "detach": true}, "with": given},
-				value.Object{"id": id + "nap", "sleep": fmt.Sprint(depth+1, "d")}, awaiting(id),
+				value.Object{"id": id + "nap", "sleep": fmt.Sprint(depth+1, "d")},
+				awaiting(id),
 			}, ".data"
 		}
 		p.workflow(id, body)

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,11 +15,7 @@ import (
 	"github.com/stretchr/testify/mock"
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/sdk/activity"
-	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/converter"
-	"go.temporal.io/sdk/log"
-	"go.temporal.io/sdk/testsuite"
-	"go.temporal.io/sdk/worker"
 
 	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/agentstep"
@@ -29,7 +24,6 @@ import (
 	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
-	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/internal/testing/company"
@@ -82,12 +76,8 @@ func (o *office) newRun() *rig {
 	_, err := o.db.ExecContext(o.t.Context(), "update clock set now = $1", o.now.UnixMilli())
 	require.NoError(o.t, err)
 
-	var suite testsuite.WorkflowTestSuite
-	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
-	r := &rig{t: o.t, store: o.store, start: o.now, id: fmt.Sprint("run-", o.runs), env: suite.NewTestWorkflowEnvironment()}
-	r.env.SetStartWorkflowOptions(client.StartWorkflowOptions{ID: r.id})
-	r.env.SetDataConverter(codec.Converter(o.store)).SetTestTimeout(time.Minute).SetStartTime(o.now)
-	r.env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute})
+	r := &rig{t: o.t, store: o.store, start: o.now, id: fmt.Sprint("run-", o.runs)}
+	r.env = newEnvironment(r.id, o.store, o.now)
 	r.env.SetOnActivityCompletedListener(func(*activity.Info, converter.EncodedValue, error) { r.react() })
 	r.otherwise = func(task wire.Task) {
 		assert.Fail(o.t, "a task that nobody expects", value.JSON(task))

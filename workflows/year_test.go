@@ -60,9 +60,6 @@ var foundBy = map[company.Kind][]string{
 
 // TestAGeneratedYear takes a company's lists and invoices through the built-in workflows week by week. It pays every second, and exports every fourth.
 func TestAGeneratedYear(t *testing.T) {
-	if testing.Short() {
-		t.Skip("is large")
-	}
 	o := newOffice(t)
 	treasury := newTreasury(o)
 	var fates []fate

@@ -33,11 +33,14 @@ func (cr *caseRun) shadowProblems() (problems []string, _ error) {
 		if e.Kind != wire.EntryShortcut || !strings.HasSuffix("."+e.Step, "."+cr.test.Shadow) {
 			continue
 		}
-		agreed = agreed || e.Trial == wire.Agreed
-		if e.Trial == wire.Disagreed {
+		switch e.Trial {
+		case wire.Agreed:
+			agreed = true
+		case wire.Disagreed:
 			problems = append(problems, fmt.Sprintf("the shortcut of step %s %s", e.Step, e.Text))
-		} else if e.Trial == wire.Missed {
+		case wire.Missed:
 			problems = append(problems, fmt.Sprintf("the shortcut of step %s failed: %s", e.Step, e.Error.Message))
+		default:
 		}
 	}
 	if !agreed && problems == nil {

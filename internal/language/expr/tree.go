@@ -4,8 +4,10 @@ import "github.com/google/cel-go/common/ast"
 
 // In a tree, indexBy and groupBy are calls with one argument: a list of objects that have these two fields.
 const (
-	IndexByCall, GroupByCall = indexKeyed, groupKeyed
-	KeyField, ItemField      = keyField, itemField
+	IndexByCall = indexKeyed
+	GroupByCall = groupKeyed
+	KeyField    = keyField
+	ItemField   = itemField
 )
 
 // Tree returns x with its macros written out, or nil if it cannot be parsed.

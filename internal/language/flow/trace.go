@@ -51,8 +51,9 @@ func Trace(values []*Value, overlooked Kind) []*Way {
 		ends[i] = s.visit(part{v, ""})
 	}
 	var reached []*visit
-	for i := 0; i < len(s.queue); i++ {
-		at := s.queue[i]
+	for len(s.queue) > 0 {
+		at := s.queue[0]
+		s.queue = s.queue[1:]
 		switch v := at.value; {
 		case v == nil, v.hop != nil && overlooked != "" && v.hop.Kind == overlooked:
 		case v.form == source:

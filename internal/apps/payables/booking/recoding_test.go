@@ -32,7 +32,8 @@ func TestRecoded(t *testing.T) {
 			twoRates, rounded, Change{Account: "3400"}, []string{"119.00 3400/1 9 ", "107.02 3200/2 8 ", "-50.00 1518/ 9 "},
 		},
 		"a split keeps the rounding and the deduction": {
-			twoRates, rounded, Change{Split: []Share{{Net: "60", Rate: "19", Account: "4210"}, {Net: "40", Rate: "19"}, {Net: "100", Rate: "7"}}},
+			twoRates, rounded,
+			Change{Split: []Share{{Net: "60", Rate: "19", Account: "4210"}, {Net: "40", Rate: "19"}, {Net: "100", Rate: "7"}}},
 			[]string{"71.40 4210/1 9 ", "47.60 4930/1 9 ", "107.02 4930/1 8 ", "-50.00 1518/ 9 "},
 		},
 		"a split keeps a person's key": {foreignVAT, keyed, Change{Split: []Share{{Net: "50"}, {Net: "50", Account: "4980"}}}, []string{"60.00 4930/  1.1", "60.00 4980/  1.1"}},

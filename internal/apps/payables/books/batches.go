@@ -127,7 +127,8 @@ var exportedInvoices = query[Exported]{
 	func(e *Exported) []any {
 		return []any{
 			&e.Entry, &e.Supplier, &e.SupplierName, &e.Order, &e.Account, &e.CostCentre, &e.Note, &e.Run, &e.Bookings, &e.Stated, &e.Replaces,
-			fileCell{&e.File}, &e.OpenFrom,
+			fileCell{&e.File},
+			&e.OpenFrom,
 		}
 	},
 }

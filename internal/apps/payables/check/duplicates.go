@@ -11,11 +11,12 @@ import (
 
 func (c *checker) duplicates() {
 	for _, earlier := range c.Earlier {
-		if earlier.Reversed {
+		switch {
+		case earlier.Reversed:
 			c.reversedBefore(earlier)
-		} else if identifier.Key(earlier.Number) == identifier.Key(c.Invoice.Number) && earlier.Total.Decimal().IsNegative() == c.Invoice.IsCredit() {
+		case identifier.Key(earlier.Number) == identifier.Key(c.Invoice.Number) && earlier.Total.Decimal().IsNegative() == c.Invoice.IsCredit():
 			c.sameNumber(earlier)
-		} else if earlier.Run == "" || !c.supersedes(earlier.Run) {
+		case earlier.Run == "" || !c.supersedes(earlier.Run):
 			c.otherNumber(earlier)
 		}
 	}
