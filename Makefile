@@ -4,8 +4,8 @@ WORKFLOWCHECK ?= go run go.temporal.io/sdk/contrib/tools/workflowcheck@v0.6.0
 VERSION ?= $(shell git describe --tags --always --dirty)
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-# Temporal's server is too slow to build a second time for the race detector.
-WITHOUT_SERVER = $(shell go list ./... | grep -v -e /cmd/ -e /localtemporal -e /e2e)
+# Temporal's server is too slow to build a second time for the race detector. The conventions load it too.
+WITHOUT_SERVER = $(shell go list ./... | grep -v -e /cmd/ -e /localtemporal -e /e2e -e /conventions)
 
 .PHONY: build test race lint simulate year chaos outage bench compare dist
 

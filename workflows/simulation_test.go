@@ -25,11 +25,19 @@ var (
 	onlySeed  = flag.Uint64("seed", 0, "the one seed that the simulation tries, and whose story it tells")
 )
 
+// seedsOf leaves the race detector a tenth of the seeds.
+func seedsOf(all uint64) uint64 {
+	if testing.Short() {
+		return all / 10
+	}
+	return all
+}
+
 // TestRandomHistories runs random workflows through the real engine, interpreter, activities and store.
 // Only Temporal's server, the target and the people are stand-ins.
 func TestRandomHistories(t *testing.T) {
 	t.Parallel()
-	first, last := uint64(1), *histories
+	first, last := uint64(1), seedsOf(*histories)
 	if *onlySeed > 0 {
 		first, last = *onlySeed, *onlySeed
 	}

@@ -105,7 +105,7 @@ func TestNoMarkReachesATrustedArgument(t *testing.T) {
 		projects                uint64
 	)
 	t.Run("seed", func(t *testing.T) {
-		for seed := range *markedProjects {
+		for seed := range seedsOf(*markedProjects) {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				r, web, p := emptyRig(t), &markedWeb{marked: map[string]bool{}}, newMarkedProject(seed)
 				server := httptest.NewServer(web)
