@@ -34,7 +34,10 @@ func (f frame) describe(definition *plan.Workflow) {
 			about.Labels[name] = value.Shorten(text, maxTitle)
 		}
 	}
-	if about.Title != f.about.Title || !maps.Equal(about.Labels, f.about.Labels) { //workflowcheck:ignore the order does not show
+	if !saySame(about, f.about) {
 		f.about, f.pending.About = about, &about
 	}
 }
+
+//workflowcheck:ignore the order in which maps are compared does not show
+func saySame(a, b wire.About) bool { return a.Title == b.Title && maps.Equal(a.Labels, b.Labels) }
