@@ -61,10 +61,14 @@ func (m *match) difference(own, usual outcome) string {
 	}
 	ours, _ := own.Value.(value.Object)
 	theirs, _ := usual.Value.(value.Object)
+	whose := "agent's"
+	if p.Brief.Model == "" {
+		whose = "person's"
+	}
 	ignored := slices.Concat(p.Brief.Spec.Shortcut.Ignore, m.Ignore)
 	for _, field := range p.Brief.Spec.Output.Names() {
 		if !slices.Contains(ignored, field) && !value.Equal(ours[field], theirs[field]) {
-			return value.Shorten(fmt.Sprintf("%s is %s, but the answer was %s", field, value.JSON(ours[field]), value.JSON(theirs[field])), 1000)
+			return value.Shorten(fmt.Sprintf("%s is %s, and the %s is %s", field, value.JSON(ours[field]), whose, value.JSON(theirs[field])), 1000)
 		}
 	}
 	return ""

@@ -262,7 +262,7 @@ func keeps(tb testing.TB, path string, then, now any) {
 		}
 	case []any:
 		items, _ := now.([]any)
-		items = slices.DeleteFunc(items, func(item any) bool { return isNewTool(item, then) })
+		items = slices.DeleteFunc(items, func(item any) bool { return isNewTool(item, then) || isNewBrief(item, then) })
 		if assert.Len(tb, items, len(then), path) {
 			for i, item := range then {
 				keeps(tb, fmt.Sprintf("%s[%d]", path, i), item, items[i])
@@ -283,4 +283,12 @@ func keeps(tb testing.TB, path string, then, now any) {
 func isNewTool(item any, then []any) bool {
 	tool, _ := item.(value.Object)
 	return tool["effect"] == "read" && !slices.ContainsFunc(then, func(old any) bool { return old.(value.Object)["name"] == tool["name"] })
+}
+
+// isNewBrief reports whether an item is the journal's line on what a question has shown. A release may add lines.
+func isNewBrief(item any, then []any) bool {
+	line, _ := item.(value.Object)
+	return line["event"] == "brief" && !slices.ContainsFunc(then, func(old any) bool {
+		return old.(value.Object)["event"] == "brief" && old.(value.Object)["step"] == line["step"]
+	})
 }
