@@ -22,7 +22,7 @@ func adviseRules(of agentStep, episodes []*episode) (_ Advice, found bool) {
 	key, series := of.decidingField(answered)
 
 	var p proposal
-	var free []string
+	var free, unanswered []string
 	derivedFrom, covered := map[*episode]bool{}, 0
 	for _, equal := range series[:min(len(series), mostBranches)] {
 		older := equal[:len(equal)*2/3]
@@ -32,7 +32,8 @@ func adviseRules(of agentStep, episodes []*episode) (_ Advice, found bool) {
 		if test.Agreed == 0 || test.Disagreed > 0 || unpinned.documents && len(equal) == len(answered) {
 			continue
 		}
-		p, free, covered = append(p, d), append(free, unpinned.fields...), covered+len(equal)
+		p, covered = append(p, d), covered+len(equal)
+		free, unanswered = append(free, unpinned.fields...), append(unanswered, d.unanswered...)
 		for _, e := range older {
 			derivedFrom[e] = true
 		}
@@ -45,11 +46,17 @@ func adviseRules(of agentStep, episodes []*episode) (_ Advice, found bool) {
 	a.adopt(p, only(later, func(e *episode) bool { return !derivedFrom[e] }), max(len(derivedFrom)*len(answered)/covered, 1))
 	a.Share = ratio(covered, len(answered))
 	a.Reason = fmt.Sprintf("%d of its %d answers follow from %s, with at least %d equal ones in a row.", covered, len(answered), key, fewestForRule)
-	slices.Sort(free)
 	if len(free) > 0 {
-		a.notef("The rule holds only for data like theirs, but does not look at %s.", strings.Join(slices.Compact(free), ", "))
+		a.notef("The rule holds only for data like theirs, but does not look at %s.", listed(free))
+	}
+	if len(unanswered) > 0 {
+		a.notef("It leaves out %s, which was worded anew each time.", listed(unanswered))
 	}
 	return a, true
+}
+
+func listed(names []string) string {
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")
 }
 
 var date = regexp.MustCompile(`^\d{4}-\d\d\b`)

@@ -54,6 +54,7 @@ func TestEqualAnswersBecomeARuleForDataLikeTheirs(t *testing.T) {
 	assert.Equal(t, &BackTest{Runs: 9, Agreed: 4, FellBack: 5}, advice.BackTest)
 	assert.Contains(t, advice.Reason, "12 of its 17 answers follow from input.supplier")
 	assert.Contains(t, advice.Notes[0], "does not look at input.number")
+	assert.Contains(t, advice.Notes[1], "leaves out reason")
 }
 
 func TestEachSupplierGetsItsOwnBranch(t *testing.T) {

@@ -35,8 +35,8 @@ func (r *Reader) Advise(ctx context.Context, workflow string, since time.Time) (
 	for i := range all {
 		if advice := &all[i]; advice.Shortcut != "" {
 			if err := r.project.admits(*advice.Place, advice.Shortcut); err != nil {
-				advice.Notes = append(advice.Notes, fmt.Sprintf("A shortcut was found, but it does not pass check: %v", err))
-				advice.Shortcut, advice.Place = "", nil
+				advice.Notes = append(advice.Notes, fmt.Sprintf("A shortcut was found, but it cannot be added: %v", err))
+				advice.Shortcut, advice.Place, advice.Examples = "", nil, nil
 			}
 		}
 	}
