@@ -3,13 +3,12 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"sync"
 	"sync/atomic"
-
-	"golang.org/x/time/rate"
 
 	"go.temporal.io/sdk/activity"
 
@@ -65,7 +64,7 @@ func New(config Config) (*Activities, error) {
 func (a *Activities) Use(edited *definitions.Project) error {
 	project := compiler.ProjectOf(edited)
 	old := a.setup.Load()
-	lines := map[string]*line{inGo: {Connection: a.goTools, rate: rate.NewLimiter(rate.Inf, 1)}}
+	lines := map[string]*line{inGo: cmp.Or(old.lines[inGo], lineWithin(a.goTools))}
 	for name, settings := range project.Connections {
 		lines[name] = old.lines[name]
 		if lines[name] == nil || !value.Equal(settings, old.Connections[name]) {

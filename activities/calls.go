@@ -1,22 +1,36 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/plan"
+	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/crashes"
+	"github.com/bridle/bridle/internal/tools"
 	"github.com/bridle/bridle/internal/tools/connect"
 	"github.com/bridle/bridle/internal/tools/filetool"
 )
 
-// queue waits for room under the rate of the tool's connection, unless that would take long.
-func (a *Activities) queue(ctx context.Context, tool *plan.Tool) bool {
-	ctx, cancel := context.WithTimeout(ctx, wire.MaxQueueing)
-	defer cancel()
-	l := a.setup.Load().lines[tool.Connection]
-	return l == nil || l.rate.Wait(ctx) == nil
+// admit lets a step's call begin, and must be told when it has ended. With neither result, the call has to come again later.
+func (a *Activities) admit(ctx context.Context, tool *plan.Tool, step string) (ended func(), refusal *wire.Failure) {
+	lines := a.setup.Load().lines
+	leave, entered := cmp.Or(lines[tool.Connection], lines[inGo]).enter(ctx)
+	if !entered {
+		return nil, nil
+	}
+	end, refusal := crashes.Begin(ctx, tool.Name, step)
+	if end == nil {
+		leave()
+		return nil, refusal
+	}
+	return func() {
+		end()
+		leave()
+	}, nil
 }
 
 func (a *Activities) call(ctx context.Context, request wire.Request, idempotencyKey string) (any, *wire.Failure) {
@@ -39,6 +53,9 @@ func (a *Activities) call(ctx context.Context, request wire.Request, idempotency
 	if failure != nil {
 		return nil, failure
 	}
+	if err := value.Check(result); err != nil {
+		return nil, tools.TooLarge(tool.Name, err)
+	}
 	result, err := tool.Returns.Fit(result)
 	if err != nil {
 		return nil, wire.Fail(wire.Invalid, "reply_unfit", "the reply of {tool} does not fit its returns: {cause}", tool.Name, err).Maybe()
@@ -50,13 +67,15 @@ func (a *Activities) readIfAllowed(ctx context.Context, reading wire.Reading) (w
 	if verdict, err := a.authorize(ctx, reading.Proposal); err != nil || !verdict.Allows() {
 		return wire.Reply{Barred: true}, err
 	}
-	return a.read(ctx, reading.Request)
+	return a.read(ctx, reading.Request, reading.Proposal.Step)
 }
 
-func (a *Activities) read(ctx context.Context, request wire.Request) (wire.Reply, error) {
-	if !a.queue(ctx, request.Tool) {
-		return wire.Reply{Throttled: true}, ctx.Err()
+func (a *Activities) read(ctx context.Context, request wire.Request, step string) (wire.Reply, error) {
+	ended, refusal := a.admit(ctx, request.Tool, step)
+	if ended == nil {
+		return wire.Reply{Failure: refusal, Throttled: refusal == nil}, ctx.Err()
 	}
+	defer ended()
 	window, cancel := context.WithTimeout(ctx, request.Tool.Timeout.Std())
 	defer cancel()
 	result, failure := a.call(window, request, "")
@@ -68,9 +87,11 @@ func (a *Activities) read(ctx context.Context, request wire.Request) (wire.Reply
 }
 
 func (a *Activities) send(ctx context.Context, sending wire.Sending) (wire.SendResult, error) {
-	if !a.queue(ctx, sending.Request.Tool) {
-		return wire.SendResult{Throttled: true}, nil
+	ended, refusal := a.admit(ctx, sending.Request.Tool, sending.Claim.Step)
+	if ended == nil {
+		return wire.SendResult{Failure: refusal, Throttled: refusal == nil}, nil
 	}
+	defer ended()
 	if sending.Proposal.Caller != wire.ByUndo {
 		sending.Proposal.Rule = sending.Request.KeyRule() // a send that release 1 scheduled has none
 	}
@@ -100,10 +121,10 @@ func (a *Activities) Try(ctx context.Context, name string, args map[string]any) 
 	case len(verdict.Demands) > 0:
 		return nil, wire.Fail(wire.Denied, "approval_outside_run", "{tool} needs an approval, which only a run can ask for", name)
 	}
-	reply, err := a.read(ctx, wire.Request{Tool: tool, Args: args, Vars: project.Vars, Calendar: project.Calendar()})
+	reply, err := a.read(ctx, wire.Request{Tool: tool, Args: args, Vars: project.Vars, Calendar: project.Calendar()}, "")
 	switch {
 	case reply.Throttled:
-		return nil, wire.Fail(wire.RateLimited, "connection_at_rate", "connection {connection} is at its rate; try again later", tool.Connection)
+		return nil, wire.Fail(wire.RateLimited, "connection_at_rate", "connection {connection} is at its rate, or has all its calls in flight; try again later", tool.Connection)
 	case reply.Failure != nil:
 		return nil, reply.Failure
 	default:

@@ -17,6 +17,7 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/crashes"
 	"github.com/bridle/bridle/internal/storage/store"
 )
 
@@ -66,6 +67,11 @@ func (m *Models) step(ctx context.Context, request wire.TurnRequest) (wire.Turn,
 	if model == nil || !configured(model) {
 		return m.unconfigured(request.Model), nil
 	}
+	ended, refusal := admit(ctx, request.Model)
+	if ended == nil {
+		return wire.Turn{Failure: refusal}, ctx.Err()
+	}
+	defer ended()
 	t, err := m.load(ctx, request.Transcript)
 	if err != nil {
 		return wire.Turn{}, err
@@ -82,6 +88,14 @@ func (m *Models) step(ctx context.Context, request wire.TurnRequest) (wire.Turn,
 		err = ctx.Err() // a worker that stops uses up no attempt
 	}
 	return turn, err
+}
+
+// admit waits until a turn may begin. It gives neither result if the context ends first.
+func admit(ctx context.Context, model string) (ended func(), refusal *wire.Failure) {
+	for ended == nil && refusal == nil && ctx.Err() == nil {
+		ended, refusal = crashes.Begin(ctx, "the model "+model, "")
+	}
+	return ended, refusal
 }
 
 func (m *Models) unconfigured(name string) wire.Turn {

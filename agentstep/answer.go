@@ -25,7 +25,11 @@ func withoutThinking(text string) string {
 
 // answerIn returns the one object in a text that fits the schema. With two that differ, neither is the answer.
 func answerIn(text string, s schema.Schema) (answer string, found bool) {
-	const maxTries = 200
+	// No model writes more in one reply, and so much cannot pass the limits on a value's parts.
+	const maxTries, maxText = 200, 1 << 20
+	if len(text) > maxText {
+		return "", false
+	}
 	var fitting any
 	for tries, rest := 0, text; strings.Contains(rest, "{"); tries++ {
 		_, inside, _ := strings.Cut(rest, "{")
@@ -42,7 +46,7 @@ func answerIn(text string, s schema.Schema) (answer string, found bool) {
 			rest = rest[1:]
 			continue
 		}
-		if _, misfit := s.Fit(object); misfit == nil {
+		if _, misfit := s.Fit(object); misfit == nil && value.Check(object) == nil {
 			if found && !value.Equal(fitting, object) {
 				return "", false
 			}
@@ -122,7 +126,7 @@ func (s session) choose(ctx context.Context, p prompt, mayAnswer bool) reply {
 		Answer    string
 	}
 	switch _, answered := answerIn(r.Text, answer); {
-	case !r.isText() || answered && p.answer != nil || value.Unmarshal([]byte(r.Text), &chosen) != nil:
+	case !r.isText() || answered && p.answer != nil || value.Parse([]byte(r.Text), &chosen) != nil:
 	case chosen.Tool != "":
 		r.Text, r.Calls = "", []wire.ToolCall{{Name: chosen.Tool, Arguments: argumentsText(string(chosen.Arguments))}}
 		nameCalls(r.Calls, p.messages)

@@ -121,7 +121,7 @@ type chatReplyMessage struct {
 
 func (chat) read(body []byte) (parsedReply, bool) {
 	var r chatReply
-	if value.Unmarshal(body, &r) != nil || len(r.Choices) == 0 {
+	if value.Parse(body, &r) != nil || len(r.Choices) == 0 {
 		return parsedReply{}, false
 	}
 	choice := r.Choices[0]
@@ -133,7 +133,7 @@ func (chat) read(body []byte) (parsedReply, bool) {
 	}
 	var message chatReplyMessage
 	var fields value.Object
-	if value.Unmarshal(choice.Message, &message) != nil || value.Unmarshal(choice.Message, &fields) != nil {
+	if value.Parse(choice.Message, &message) != nil || value.Parse(choice.Message, &fields) != nil {
 		return parsed, parsed.filtered
 	}
 	parsed.Text, parsed.refusal = textOf(message.Content), message.Refusal

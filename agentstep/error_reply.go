@@ -43,10 +43,10 @@ func (p errorBody) describe() (codes, message string) {
 // errorReply classifies a response that holds no reply of the model.
 func errorReply(response *http.Response, body []byte, who string) (r reply) {
 	var p errorBody
-	if listed := []errorBody{}; value.Unmarshal(body, &listed) == nil && len(listed) > 0 { // as Gemini has it
+	if listed := []errorBody{}; value.Parse(body, &listed) == nil && len(listed) > 0 { // as Gemini has it
 		p = listed[0]
 	}
-	_ = value.Unmarshal(body, &p) // what is not JSON is quoted as it is
+	_ = value.Parse(body, &p) // what is not JSON is quoted as it is
 	codes, text := p.describe()
 	stated := text != ""
 	text = value.Shorten(strings.Join(strings.Fields(cmp.Or(text, string(body))), " "), 500)

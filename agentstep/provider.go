@@ -227,7 +227,7 @@ func argumentsText(arguments any) string {
 // broken JSON that their own model wrote; the model reads it in the call's error.
 func sendable(arguments string) string {
 	var object value.Object
-	if value.Unmarshal([]byte(arguments), &object) != nil || object == nil {
+	if value.Parse([]byte(arguments), &object) != nil || object == nil {
 		return "{}"
 	}
 	return arguments

@@ -84,7 +84,7 @@ type responsesReply struct {
 
 func (responsesAPI) read(body []byte) (parsedReply, bool) {
 	var r responsesReply
-	if value.Unmarshal(body, &r) != nil || r.Output == nil || r.Status == "failed" {
+	if value.Parse(body, &r) != nil || r.Output == nil || r.Status == "failed" {
 		return parsedReply{}, false
 	}
 	parsed := parsedReply{

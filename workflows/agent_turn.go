@@ -198,9 +198,9 @@ func (a agent) checkAnswer(r role, talk *conversation, text string) *ending {
 		return nil
 	}
 	var answer any
-	err := value.Unmarshal([]byte(text), &answer)
+	err := value.Parse([]byte(text), &answer)
 	if fenced := codeFence.FindStringSubmatch(text); err != nil && fenced != nil {
-		err = value.Unmarshal([]byte(fenced[1]), &answer)
+		err = value.Parse([]byte(fenced[1]), &answer)
 	}
 	if err != nil {
 		a.miss(talk, fmt.Sprintf("That is not JSON (%v). Reply with nothing but one JSON object like %s", err, r.answer.Sketch()))

@@ -37,6 +37,15 @@ type part struct {
 	Asked   map[string]int `json:"asked,omitempty"` // tasks opened, by step
 }
 
+// Split implements codec.Sharer.
+func (p part) Split() (rest, shared any) {
+	shared, p.Plan = p.Plan, nil
+	return p, shared
+}
+
+// SharedField undoes Split.
+func (p *part) SharedField() any { return &p.Plan }
+
 // An execution is one Temporal workflow execution: a run, or a part of one.
 type execution struct {
 	part
@@ -69,7 +78,10 @@ func begin(ctx workflow.Context, p part) frame {
 	x.Effects, x.Left, x.Run.UsedModel = append(x.Effects, p.Carried.Effects...), append(x.Left, p.Carried.Left...), x.Run.UsedModel || p.Carried.UsedModel
 	x.Run.Deciders = x.Run.Deciders.And(p.Carried.Deciders)
 	x.Carried = wire.Carried{Checkpoints: p.Carried.Checkpoints, Tasks: p.Carried.Tasks}
-	x.Plan.Calendar.Release1 = x.onEngine1()
+	if x.onEngine1() {
+		x.Plan = new(*x.Plan) // other executions have the same
+		x.Plan.Calendar.Release1 = true
+	}
 	x.background, _ = workflow.NewDisconnectedContext(ctx)
 	x.recorded = wire.Part{Name: p.Name}
 	if x.Asked == nil {

@@ -1,6 +1,7 @@
 package workflows
 
 import (
+	"cmp"
 	"time"
 
 	"go.temporal.io/sdk/workflow"
@@ -123,12 +124,24 @@ func (e *evaluation) text(t expr.Text) string {
 
 func (e *evaluation) value(t expr.Template) any {
 	v, err := expr.Render(t, e.env)
-	return keep(e, v, err)
+	return bounded(e, v, err)
 }
 
 func (e *evaluation) object(t expr.Template) value.Object {
 	object, err := expr.RenderObject(t, e.env)
-	return keep(e, object, err)
+	return bounded(e, object, err)
+}
+
+// bounded is keep for a value that the run could not store. A run of release 1 may have gone on with one, and must replay.
+func bounded[T any](e *evaluation, v T, err error) (none T) {
+	if e.env.Calendar.Release1 || err != nil {
+		return keep(e, v, err)
+	}
+	if err := value.Check(v); err != nil {
+		e.failure = cmp.Or(e.failure, wire.Fail(wire.Limit, "value_past_limit", "the step's value is {cause}; keep less in it", err))
+		return none
+	}
+	return v
 }
 
 func (e *evaluation) holds(x expr.Expr) bool {

@@ -1,9 +1,12 @@
 package workflows
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
+
+	"go.temporal.io/sdk/workflow"
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
@@ -202,7 +205,7 @@ func (f frame) read(c *call) gateResult {
 	attempts := f.attempts(c.retry, c.tool.Name)
 	attempts.unattended = f.checking || f.proxy != nil
 	for f.stopped() == nil {
-		reply := localFor(f, c.tool.Timeout.Std()+overhead, wire.Read, wire.Reading{Request: f.request(c.tool, c.args), Proposal: f.proposal(c)})
+		reply := f.readOnce(wire.Reading{Request: f.request(c.tool, c.args), Proposal: f.proposal(c)})
 		if reply.Barred {
 			return gateResult{barred: true}
 		}
@@ -216,6 +219,21 @@ func (f frame) read(c *call) gateResult {
 		}
 	}
 	return gateResult{outcome: failed(f.stopped())}
+}
+
+// longestLocalRead is well under the 30 minutes after which Temporal gives up a workflow task, and with it the local activities.
+const longestLocalRead = 10 * time.Minute
+
+func (f frame) readOnce(reading wire.Reading) wire.Reply {
+	timeout := reading.Request.Tool.Timeout.Std()
+	if timeout <= longestLocalRead || f.onEngine1() && workflow.GetVersion(f.ctx, "long-read/"+f.path, workflow.DefaultVersion, 1) < 1 {
+		return localFor(f, timeout+overhead, wire.Read, reading)
+	}
+	reply, err := remote(f, workflow.ActivityOptions{StartToCloseTimeout: timeout + overhead, RetryPolicy: untilDone}, wire.Read, reading)
+	if err != nil {
+		reply.Failure = cmp.Or(f.stopped(), wire.Fail(wire.Unavailable, "read_broke_off", "the read of {tool} broke off: {cause}", reading.Request.Tool.Name, err))
+	}
+	return reply
 }
 
 // internalRead makes a read on the engine's own account: a check, a guard or a read-back.

@@ -46,10 +46,13 @@ func (f frame) catchersForChild() (pruned []catcher) {
 
 // pausesFor reports whether a failure has arisen at this very place, is trouble and not a decision, and would end the run.
 func (f frame) pausesFor(failure *wire.Failure) bool {
-	if failure == nil || !f.Pauses || failure.Step != "" || f.proxy != nil || f.stopped() != nil {
+	if failure == nil || failure.Step != "" || f.proxy != nil || f.stopped() != nil {
 		return false
 	}
-	if slices.Contains([]wire.Kind{wire.Failed, wire.Declined, wire.Cancelled, wire.Terminated}, failure.Kind) {
+	if failure.IsCrash() { // An operator must hear of it, whatever the workflow says.
+		return f.Run.Host == ""
+	}
+	if !f.Pauses || slices.Contains([]wire.Kind{wire.Failed, wire.Declined, wire.Cancelled, wire.Terminated}, failure.Kind) {
 		return false
 	}
 	return !slices.ContainsFunc(f.catchers, func(c catcher) bool {

@@ -78,11 +78,20 @@ func (f frame) repeat(loop *plan.Repeat) outcome {
 // A batch is a stretch of a for_each.
 type batch struct {
 	Loop  *plan.ForEach `json:"loop"`
-	Vars  value.Object  `json:"vars"`
+	Vars  *value.Object `json:"vars"`
 	Items []any         `json:"items"`
 	First int           `json:"first"` // the index of Items[0]
 	Width int           `json:"width"`
 }
+
+// Split implements codec.Sharer.
+func (b batch) Split() (rest, shared any) {
+	shared, b.Vars = b.Vars, nil
+	return b, shared
+}
+
+// SharedField undoes Split.
+func (b *batch) SharedField() any { return &b.Vars }
 
 func (f frame) forEach(step *plan.Step) outcome {
 	over, err := step.ForEach.Over.Eval(f.opening().env)
@@ -99,7 +108,7 @@ func (f frame) forEach(step *plan.Step) outcome {
 	c, loop := f.checkpoint, *step.ForEach
 	c.asked, c.Batch, c.Width = []any{items}, cmp.Or(c.Batch, loop.Batch), cmp.Or(c.Width, loop.Parallel)
 	loop.Batch = c.Batch
-	return f.batch(batch{Loop: &loop, Vars: expr.Prune(f.vars, step.Needs), Items: items, Width: c.Width})
+	return f.batch(batch{Loop: &loop, Vars: new(expr.Prune(f.vars, step.Needs)), Items: items, Width: c.Width})
 }
 
 func runBatch(ctx workflow.Context, p part, b batch) (report, error) {
@@ -112,7 +121,7 @@ func runBatch(ctx workflow.Context, p part, b batch) (report, error) {
 // batch runs its items here if they fit, and otherwise shares them out among children.
 func (f frame) batch(b batch) outcome {
 	if len(b.Items) <= b.Loop.Batch {
-		f.vars = b.Vars
+		f.vars = *b.Vars
 		values, out := f.fanOut(len(b.Items), b.Width, func(f frame, i int) outcome {
 			f = f.index(b.First+i).with(b.Loop.As, b.Items[i]).with("index", value.Whole(b.First+i))
 			return f.once(f.path, func(f frame) outcome {

@@ -52,7 +52,7 @@ func (a *attempts) again(failure *wire.Failure) bool {
 	return f.pause(pause)
 }
 
-// yield waits for room under a connection's rate. It uses up no attempt.
+// yield waits for room on a connection. It uses up no attempt.
 func (a *attempts) yield() {
 	a.queued = min(max(2*a.queued, time.Second), longestRunningWait)
 	a.frame.pause(a.queued)

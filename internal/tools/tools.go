@@ -120,3 +120,8 @@ func NoAnswer(err error, who string) *wire.Failure {
 	}
 	return wire.Fail(wire.Unavailable, "no_answer", "{who} gave no answer: {cause}", who, err)
 }
+
+// TooLarge is the failure for a reply that is past a limit of package value.
+func TooLarge(tool string, cause error) *wire.Failure {
+	return wire.Fail(wire.Limit, "reply_past_limit", "the reply of {tool} is {cause}; ask for less at a time, or take it as a file", tool, cause).Maybe()
+}

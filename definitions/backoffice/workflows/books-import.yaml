@@ -17,7 +17,15 @@ on_failure: pause
 steps:
   - id: first
     call: books.read_table
-    with: ${input}
+    with:
+      file: ${input.file}
+      file_over: &long 1000
+      kind: ${input.?kind.orValue('')}
+      sheet: ${input.?sheet.orValue('')}
+      remap: ${input.?remap.orValue(false)}
+      encoding: ${input.?encoding.orValue('')}
+      decimal: ${input.?decimal.orValue('')}
+      dates: ${input.?dates.orValue('')}
 
   - id: mapping
     if: steps.first.unclear || input.?remap.orValue(false) && size(steps.first.columns) > 0
@@ -66,6 +74,7 @@ steps:
           call: books.read_table
           with:
             file: ${input.file}
+            file_over: *long
             sheet: ${input.?sheet.orValue('')}
             remap: ${input.?remap.orValue(false)}
             kind: ${steps.answer.kind}
@@ -130,7 +139,6 @@ steps:
 
   - id: done
     set:
-      rows: ${size(steps.table.reading.rows.suppliers) + size(steps.table.reading.rows.orders) + size(steps.table.reading.rows.receipts)}
       warnings: ${steps.table.reading.warnings + steps.review.warnings}
 
 result:
@@ -140,7 +148,7 @@ result:
   warnings: ${steps.done.warnings}
   unused_columns: ${steps.table.reading.rows.unused_columns}
   summary: >-
-    Imported ${steps.table.reading.rows.kind.replace('_', ' ')}: ${steps.done.rows}.${
+    Imported ${steps.table.reading.rows.kind.replace('_', ' ')}: ${steps.table.reading.count}.${
     size(steps.review.changed_accounts) > 0 ? ' Changed accounts: ' + string(size(steps.review.changed_accounts)) + '.' : ''}${
     size(steps.review.changed_blocks) > 0 ? ' Changed blocks: ' + string(size(steps.review.changed_blocks)) + '.' : ''}${
     size(steps.done.warnings) > 0 ? ' Warnings: ' + string(size(steps.done.warnings)) + '.' : ''}

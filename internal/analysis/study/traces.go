@@ -99,9 +99,9 @@ func AdviseTraces(lines io.Reader) (Advice, error) {
 
 func readTrace(line []byte) (t trace, err error) {
 	if bytes.HasPrefix(bytes.TrimSpace(line), []byte("[")) {
-		err = value.Unmarshal(line, &t.Messages)
+		err = value.Parse(line, &t.Messages)
 	} else {
-		err = value.Unmarshal(line, &t)
+		err = value.Parse(line, &t)
 	}
 	if err != nil {
 		return t, err
@@ -170,7 +170,7 @@ func textOf(content any) string {
 }
 
 func parsed(text string) (v any) {
-	if value.Unmarshal([]byte(text), &v) != nil {
+	if value.Parse([]byte(text), &v) != nil {
 		return text
 	}
 	return v

@@ -47,12 +47,35 @@ func (t tableForBooks) source(ctx context.Context, call activities.Call, b books
 	return source, err
 }
 
-func readTableForBooks(ctx context.Context, call activities.Call, b books.Books, args tableForBooks) (imports.Reading, error) {
+type tableToImport struct {
+	tableForBooks
+	FileOver int `json:"file_over,omitempty" doc:"Give more orders or receipts than this as a file, which books.review_import and books.import take too."`
+}
+
+func readTableForBooks(ctx context.Context, call activities.Call, b books.Books, args tableToImport) (imports.Reading, error) {
 	source, err := args.source(ctx, call, b)
 	if err != nil {
 		return imports.Reading{}, err
 	}
-	return imports.Read(source), nil
+	reading := imports.Read(source)
+	if rows := &reading.Rows; args.FileOver > 0 && len(rows.Orders)+len(rows.Receipts) > args.FileOver {
+		err = putInFile(ctx, call, rows)
+	}
+	return reading, err
+}
+
+func reviewImport(ctx context.Context, call activities.Call, b books.Books, args books.OfImport) (books.ImportReview, error) {
+	if err := takeFromFile(ctx, call, &args.Rows); err != nil {
+		return books.ImportReview{}, err
+	}
+	return b.ReviewImport(ctx, args)
+}
+
+func importRows(ctx context.Context, call activities.Call, b books.Books, args books.NewImport) ([]books.ChangedReceipt, error) {
+	if err := takeFromFile(ctx, call, &args.Rows); err != nil {
+		return nil, err
+	}
+	return b.Import(ctx, args)
 }
 
 func rankTable(ctx context.Context, call activities.Call, b books.Books, args tableForBooks) (int, error) {

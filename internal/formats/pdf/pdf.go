@@ -25,8 +25,12 @@ import (
 
 const (
 	atOnce = 2
-	// memoryPages of 64 KB make 512 MB, which bounds what a small file can inflate to.
-	memoryPages = 8192
+	// memoryPages of 64 KB make 256 MB, which bounds what a small file can inflate to.
+	memoryPages    = 4096
+	maxAttachments = 1000
+	// maxInflated bounds all attachments together, and all streams of XML.
+	maxInflated = 50 << 20
+	maxPageText = 100_000
 	// imageSide is in pixels; it makes A4 about 140 dpi.
 	imageSide = 1600
 )
@@ -95,7 +99,7 @@ func open(instance pdfium.Pdfium, content []byte) (Document, error) {
 
 func broken(err error) error {
 	cause, _, _ := strings.Cut(err.Error(), "\n") // A stack trace may follow the first line.
-	return fmt.Errorf("the PDF is broken or cut off (%s); ask for the file again", cause)
+	return fmt.Errorf("the PDF is broken or cut off, or unpacks to over %d MB (%s); ask for the file again", memoryPages>>4, cause)
 }
 
 // Attachment is a file inside a PDF.
@@ -104,17 +108,42 @@ type Attachment struct {
 	Content []byte
 }
 
-// Attachments returns the embedded files.
-func (d Document) Attachments() ([]Attachment, error) {
-	found, err := d.instance.GetAttachments(&requests.GetAttachments{Document: d.ref})
+// Attachments returns the embedded files. It takes them out one by one, to stop at the limit.
+func (d Document) Attachments() (all []Attachment, _ error) {
+	count, err := d.instance.FPDFDoc_GetAttachmentCount(&requests.FPDFDoc_GetAttachmentCount{Document: d.ref})
 	if err != nil {
 		return nil, broken(err)
 	}
-	var all []Attachment
-	for _, a := range found.Attachments {
+	size := 0
+	for index := range count.AttachmentCount {
+		a, err := d.attachment(index)
+		size += len(a.Content)
+		switch {
+		case err != nil:
+			return nil, broken(err)
+		case size > maxInflated || index == maxAttachments:
+			return nil, fmt.Errorf("the PDF has over %d attachments, or they unpack to over %d MB; ask for the file without them", maxAttachments, maxInflated>>20)
+		}
 		all = append(all, Attachment{a.Name, bytes.Clone(a.Content)})
 	}
 	return all, nil
+}
+
+// attachment returns contents that may lie in PDFium's memory.
+func (d Document) attachment(index int) (Attachment, error) {
+	found, err := d.instance.FPDFDoc_GetAttachment(&requests.FPDFDoc_GetAttachment{Document: d.ref, Index: index})
+	if err != nil {
+		return Attachment{}, err
+	}
+	name, err := d.instance.FPDFAttachment_GetName(&requests.FPDFAttachment_GetName{Attachment: found.Attachment})
+	if err != nil {
+		return Attachment{}, err
+	}
+	file, err := d.instance.FPDFAttachment_GetFile(&requests.FPDFAttachment_GetFile{Attachment: found.Attachment})
+	if err != nil {
+		return Attachment{}, err
+	}
+	return Attachment{name.Name, file.Contents}, nil
 }
 
 func (d Document) page(index int) requests.Page {
@@ -126,6 +155,9 @@ func (d Document) Text(page int) (string, error) {
 	found, err := d.instance.GetPageText(&requests.GetPageText{Page: d.page(page)})
 	if err != nil {
 		return "", broken(err)
+	}
+	if len(found.Text) > maxPageText {
+		return "", fmt.Errorf("page %d of the PDF has over %d characters; ask for the file again", page+1, maxPageText)
 	}
 	return strings.ReplaceAll(found.Text, "\r\n", "\n"), nil
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/klippa-app/go-pdfium/requests"
 )
 
-// maxXMLStreams bounds what all streams together inflate to.
-const maxXMLStreams = 50 << 20
-
 // XMLStreams returns every stream that holds XML. That finds a file which hangs on a page's annotation
 // or on the catalog's /AF alone, and which PDFium does not list among the attachments.
 func (d Document) XMLStreams() (found []Attachment, _ error) {
@@ -19,7 +16,7 @@ func (d Document) XMLStreams() (found []Attachment, _ error) {
 	if err != nil {
 		return nil, broken(err)
 	}
-	room := int64(maxXMLStreams)
+	room := int64(maxInflated)
 	for part := range bytes.SplitSeq(*saved.FileBytes, []byte("endstream")) {
 		_, stream, _ := bytes.Cut(part, []byte("stream\r\n"))
 		if content := xmlIn(stream, room); content != nil {

@@ -9,6 +9,7 @@ import (
 	"image/jpeg"
 	_ "image/png" // for image.Decode
 	"slices"
+	"sync"
 
 	"golang.org/x/image/draw"
 	_ "golang.org/x/image/tiff" // for image.Decode
@@ -17,11 +18,15 @@ import (
 const (
 	// maxPixels is a little over A4 at 600 dpi.
 	maxPixels   = 40_000_000
+	maxSide     = 20_000
 	maxPages    = 1000
 	longestSide = 2000
 	// leastSide tells a page from a logo.
 	leastSide = 600
 )
+
+// decoding lets one page at a time take its hundreds of MB.
+var decoding sync.Mutex
 
 // Scan is a picture file.
 type Scan struct {
@@ -80,9 +85,11 @@ func (s Scan) Image(page int) ([]byte, error) {
 		content = bytes.Clone(content)
 		byteOrderOf(content).PutUint32(content[4:], s.directories[page])
 	}
-	if size, _, err := image.DecodeConfig(bytes.NewReader(content)); err == nil && int64(size.Width)*int64(size.Height) > maxPixels {
-		return nil, fmt.Errorf("page %d of the scan has over %d million pixels; scan it at 300 dpi", page+1, maxPixels/1_000_000)
+	if size, _, err := image.DecodeConfig(bytes.NewReader(content)); err == nil && (max(size.Width, size.Height) > maxSide || size.Width*size.Height > maxPixels) {
+		return nil, fmt.Errorf("page %d of the scan has over %d million pixels, or over %d on one side; scan it at 300 dpi", page+1, maxPixels/1_000_000, maxSide)
 	}
+	decoding.Lock()
+	defer decoding.Unlock()
 	picture, _, err := image.Decode(bytes.NewReader(content))
 	if err != nil {
 		return nil, fmt.Errorf("page %d of the scan cannot be read (%w); save it as PDF or JPEG", page+1, err)

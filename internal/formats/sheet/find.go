@@ -20,6 +20,18 @@ func (g grid) top() iter.Seq[record] {
 	}
 }
 
+// faultAtTop returns the error that top passes over.
+func (g grid) faultAtTop() error {
+	count := 0
+	for _, err := range g.records {
+		count++
+		if err != nil || count > maxTitleRows {
+			return err
+		}
+	}
+	return nil
+}
+
 // Find returns the header that has the required columns of one of the layouts or, if there is none, the one that comes nearest.
 func (f File) Find(layouts []Layout) (Header, error) {
 	var found []Header

@@ -9,17 +9,10 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
-	"github.com/shopspring/decimal"
-	"github.com/xuri/excelize/v2"
-
 	"github.com/bridle/bridle/internal/formats/charset"
-	"github.com/bridle/bridle/internal/language/value"
 )
-
-const maxUnzipped = 500 << 20
 
 // A grid is one way to see a file as rows: a sheet, or text cut at one separator.
 type grid struct {
@@ -41,14 +34,6 @@ type cell struct {
 	stored, day string
 	// shown is that number in its format.
 	shown string
-}
-
-func newRecord(number int, cells []cell) (r record, isEmpty bool) {
-	isCut := len(cells) > 1
-	for len(cells) > 0 && cells[len(cells)-1].text == "" {
-		cells = cells[:len(cells)-1]
-	}
-	return record{number, cells, isCut}, len(cells) == 0
 }
 
 func (c cell) display() string { return cmp.Or(c.shown, c.text) }
@@ -92,6 +77,9 @@ func gridsOf(content []byte, options Options) ([]grid, error) {
 		return nil, Fault("lost_character", "row {row} has a character that an earlier program could not read; export the file again", 1+strings.Count(text[:at], "\n"))
 	}
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	if err := longLine(text); err != nil {
+		return nil, err
+	}
 	var grids []grid
 	for _, separator := range cmp.Or(options.Separator, ";,\t|") {
 		grids = append(grids, grid{records: separated(text, separator)})
@@ -99,11 +87,28 @@ func gridsOf(content []byte, options Options) ([]grid, error) {
 	return grids, nil
 }
 
+// maxLine bounds a row before the library cuts it into cells.
+const maxLine = 1 << 20
+
+func longLine(text string) error {
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if len(line) > maxLine {
+			return Fault("row_too_long", "row {row} is over {megabytes} MB long; export the list again, with a line for each row", number, maxLine>>20)
+		}
+	}
+	return nil
+}
+
 func separated(text string, separator rune) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
-		reader := csv.NewReader(strings.NewReader(text))
+		source := &io.LimitedReader{R: strings.NewReader(text)}
+		reader := csv.NewReader(source)
 		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+		reader.ReuseRecord = true
 		for {
+			source.N = 2 * maxLine
 			fields, err := reader.Read()
 			if errors.Is(err, io.EOF) {
 				return
@@ -112,101 +117,32 @@ func separated(text string, separator rune) iter.Seq2[record, error] {
 				return
 			}
 			line, _ := reader.FieldPos(0)
-			cells := make([]cell, len(fields))
-			for i, field := range fields {
-				cells[i].text = strings.TrimSpace(field)
-				// An inch mark may stand in a value, but a quote that is never closed would swallow the rows after it.
-				if _, after, _ := strings.Cut(field, "\n"); len(fields) > 1 && strings.Count(after, string(separator)) >= max(len(fields)-1, 2) {
-					err = Fault("quote_not_closed", "row {row}: a quote is not closed; close or remove it", line)
-				}
+			if source.N == 0 || swallowsRows(fields, separator) {
+				err = Fault("quote_not_closed", "row {row}: a quote is not closed; close or remove it", line)
 			}
-			if r, isEmpty := newRecord(line, cells); !isEmpty && !yield(r, err) {
+			if r := recordOf(line, fields); (len(r.cells) > 0 || err != nil) && !yield(r, err) {
 				return
 			}
 		}
 	}
 }
 
-func sheets(content []byte, wanted string) (grids []grid, _ error) {
-	workbook, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: maxUnzipped})
-	if err != nil {
-		return nil, Fault("broken_workbook", "it is not a workbook that can be read ({cause}); save it as xlsx again", err)
-	}
-	defer workbook.Close()
-	names := workbook.GetSheetList()
-	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) }); i >= 0 {
-		names = names[i : i+1]
-	} else if wanted != "" {
-		return nil, Fault("unknown_sheet", "it has no sheet {sheet:q}; it has {choices}", wanted, value.Choices(names))
-	}
-	for _, name := range names {
-		records, err := recordsOf(workbook, name)
-		if err != nil {
-			return nil, Fault("broken_sheet", "sheet {sheet:q} cannot be read: {cause}", name, err)
-		}
-		grids = append(grids, grid{name, func(yield func(record, error) bool) {
-			for _, r := range records {
-				if !yield(r, nil) {
-					return
-				}
-			}
-		}})
-	}
-	return grids, nil
+// swallowsRows tells a quote that is never closed from an inch mark, which may stand in a value.
+func swallowsRows(fields []string, separator rune) bool {
+	return len(fields) > 1 && slices.ContainsFunc(fields, func(field string) bool {
+		_, after, _ := strings.Cut(field, "\n")
+		return strings.Count(after, string(separator)) >= max(len(fields)-1, 2)
+	})
 }
 
-func recordsOf(workbook *excelize.File, sheet string) (records []record, _ error) {
-	shown, err := workbook.GetRows(sheet)
-	if err != nil {
-		return nil, err
+func recordOf(number int, fields []string) record {
+	r := record{number: number, isCut: len(fields) > 1}
+	for len(fields) > 0 && strings.TrimSpace(fields[len(fields)-1]) == "" {
+		fields = fields[:len(fields)-1]
 	}
-	raw, err := workbook.GetRows(sheet, excelize.Options{RawCellValue: true})
-	if err != nil {
-		return nil, err
+	r.cells = make([]cell, len(fields))
+	for i, field := range fields {
+		r.cells[i].text = strings.TrimSpace(field)
 	}
-	properties, _ := workbook.GetWorkbookProps()
-	countsFrom1904 := properties.Date1904 != nil && *properties.Date1904
-	for y, row := range raw {
-		cells := make([]cell, len(row))
-		for x, text := range row {
-			cells[x].text = strings.TrimSpace(text)
-			number, err := value.ParseNumber(text)
-			if err != nil {
-				continue
-			}
-			name, _ := excelize.CoordinatesToCellName(x+1, y+1)
-			if kind, _ := workbook.GetCellType(sheet, name); kind != excelize.CellTypeUnset && kind != excelize.CellTypeNumber {
-				continue
-			}
-			formatted := ""
-			if y < len(shown) && x < len(shown[y]) {
-				formatted = shown[y][x]
-			}
-			cells[x] = numberCell(number, formatted, countsFrom1904)
-		}
-		if r, isEmpty := newRecord(y+1, cells); !isEmpty {
-			records = append(records, r)
-		}
-	}
-	return records, nil
-}
-
-// spreadsheetDigits is how many digits a spreadsheet keeps. Any further ones are the noise of binary fractions.
-const spreadsheetDigits = 15
-
-// A number outside these years is not taken for a date.
-const firstYear, endYear = 1950, 2200
-
-func numberCell(number decimal.Decimal, shown string, countsFrom1904 bool) cell {
-	digits := len(number.Abs().Coefficient().String())
-	number = number.Round(int32(spreadsheetDigits-digits) - number.Exponent())
-	c := cell{text: number.String(), stored: number.String(), shown: shown}
-	if strings.TrimLeft(shown, "0") == c.stored { // A code keeps the leading zeros of its format.
-		c.text = shown
-	}
-	day, err := excelize.ExcelDateToTime(number.InexactFloat64(), countsFrom1904)
-	if err == nil && day.Year() >= firstYear && day.Year() < endYear {
-		c.day = day.Format(time.DateOnly)
-	}
-	return c
+	return r
 }

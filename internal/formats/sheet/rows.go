@@ -37,10 +37,15 @@ func (h Header) Read(options Options) (Table, error) {
 }
 
 func (h Header) below() (rows []record, _ error) {
+	var cells, size int
 	for row, err := range h.grid.records {
+		cells, size = cells+max(len(row.cells), len(h.row.cells)), size+row.size()
 		switch {
 		case err != nil:
 			return nil, err
+		case cells > maxCells || size > maxText:
+			return nil, Fault("table_too_large", "by row {row} it has over {cells} cells or {megabytes} MB of text; split it, or delete columns and any stray cells far to the right",
+				row.number, maxCells, maxText>>20)
 		case row.number <= h.row.number || slices.Equal(row.cells, h.row.cells) || row.isRule(): // A printed list repeats its header.
 		case len(rows) == MaxRows:
 			return nil, Fault("too_many_rows", "it has over {rows} rows; split it", MaxRows)
@@ -49,6 +54,13 @@ func (h Header) below() (rows []record, _ error) {
 		}
 	}
 	return rows, nil
+}
+
+func (r record) size() (bytes int) {
+	for _, c := range r.cells {
+		bytes += len(c.text)
+	}
+	return bytes
 }
 
 // isRule reports whether a row is only a line drawn across a printed list.

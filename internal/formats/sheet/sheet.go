@@ -13,6 +13,9 @@ import (
 const (
 	// MaxRows bounds a table.
 	MaxRows = 100_000
+	// maxCells counts the empty ones before the last of a row too.
+	maxCells = 5_000_000
+	maxText  = 100 << 20
 	// maxTitleRows is how far down the header may be.
 	maxTitleRows   = 50
 	maxFaultsShown = 10

@@ -12,6 +12,9 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 )
 
+// maxWholeCells is lower than maxCells, since each becomes a value of the run.
+const maxWholeCells = 2_000_000
+
 // Whole is a table of any layout, of which nothing is left out.
 type Whole struct {
 	// Columns are the names of the rows' fields, in the file's order.
@@ -37,6 +40,9 @@ func (f File) ReadWhole(typed []Column, headerRow int, options Options) (Whole, 
 		return Whole{}, err
 	}
 	whole := Whole{Columns: slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }), Above: h.above()}
+	if len(rows)*len(whole.Columns) > maxWholeCells {
+		return Whole{}, Fault("too_many_values", "its {rows} rows of {columns} columns make over {cells} values; split it, or delete columns", len(rows), len(whole.Columns), maxWholeCells)
+	}
 	spelling := h.spelling(rows, options)
 	var faults Faults
 	for _, row := range rows {

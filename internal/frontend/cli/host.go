@@ -141,10 +141,7 @@ func (a *app) startRunner(ctx context.Context, project *engine.Project, b *backe
 	if err != nil {
 		return nil, err
 	}
-	a.atExit(func() error {
-		runner.Close()
-		return nil
-	})
+	a.atExit(runner.Close)
 	return runner, nil
 }
 

@@ -36,7 +36,9 @@ func (f *jsonFlag) Set(text string) (err error) {
 		}
 		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
-	if err := value.Unmarshal(data, &f.value); err != nil {
+	if err := value.Parse(data, &f.value); errors.Is(err, value.ErrTooLarge) {
+		return fmt.Errorf("it is %w; give such data as a file", err)
+	} else if err != nil {
 		return fmt.Errorf("it is not JSON: %w", err)
 	}
 	return nil

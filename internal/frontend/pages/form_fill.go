@@ -79,7 +79,7 @@ func (d display) parse(in *input, sent string) (v any, problem string) {
 		return items, ""
 	case in.Kind != jsonInput && in.schema.Is("string"):
 		return sent, ""
-	case value.Unmarshal([]byte(sent), &v) != nil:
+	case value.Parse([]byte(sent), &v) != nil:
 		return sent, d.Say("This must be JSON like {sketch}.", in.schema.Sketch())
 	default:
 		return v, ""

@@ -65,7 +65,7 @@ func (v *visit) startPage() (startPage, error) {
 	}
 	// A view's action brings what the form holds at first. Only what the form shows is taken.
 	var prefill value.Object
-	_ = value.Unmarshal([]byte(v.Query("with")), &prefill)
+	_ = value.Parse([]byte(v.Query("with")), &prefill)
 	maps.DeleteFunc(prefill, func(name string, _ any) bool { return workflow.Input.Property(name) == nil })
 	d := display{Locale: v.Locale, order: orderAt(v.project.Project, workflow.Name, "")}
 	return startPage{

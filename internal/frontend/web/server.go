@@ -171,6 +171,9 @@ func decode(r *http.Request, into any) error {
 	if err != nil || len(body) == 0 {
 		return err
 	}
+	if err := value.CheckJSON(body); err != nil {
+		return api.BodyPastLimit(err)
+	}
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.UseNumber()
 	decoder.DisallowUnknownFields()

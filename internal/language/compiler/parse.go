@@ -9,12 +9,12 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/bridle/bridle/internal/language/expr"
+	"github.com/bridle/bridle/internal/language/yamltree"
 	"github.com/bridle/bridle/internal/protocol/message"
 )
 
@@ -22,7 +22,7 @@ import (
 const (
 	maxFileSize = 1 << 20
 	maxNodes    = 200_000 // with aliases written out
-	maxDepth    = 100
+	maxDepth    = yamltree.MaxDepth
 )
 
 // parse returns a faulty node if the file is not YAML.
@@ -72,9 +72,6 @@ func parseYAML(lines []string) (ast.Node, *syntaxError) {
 			return nil, syntaxErrorAt(t, "a value cannot start with !; quote it")
 		case token.SequenceStartType, token.MappingStartType:
 			open = append(open, t.Type)
-			if len(open) > maxDepth {
-				return nil, syntaxErrorAt(t, "it nests too deeply")
-			}
 		case token.SequenceEndType, token.MappingEndType:
 			open = open[:max(len(open)-1, 0)]
 		case token.MappingValueType:
@@ -85,7 +82,10 @@ func parseYAML(lines []string) (ast.Node, *syntaxError) {
 			}
 		}
 	}
-	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
+	file, err := yamltree.Parse(tokens)
+	if past, ok := errors.AsType[*yamltree.LimitError](err); ok {
+		return nil, syntaxErrorAt(past.At, past.Cause)
+	}
 	if invalid, ok := errors.AsType[yaml.Error](err); ok && invalid.GetToken() != nil {
 		return nil, syntaxErrorAt(invalid.GetToken(), invalid.GetMessage())
 	} else if err != nil {

@@ -26,9 +26,12 @@ func scanning(do implementation) implementation {
 	}
 }
 
-func parseJSON(_ *evaluation, args []ref.Val) ref.Val {
+func parseJSON(e *evaluation, args []ref.Val) ref.Val {
 	const byteOrderMark = "\ufeff"
 	text := strings.TrimPrefix(stringOf(args[0]), byteOrderMark)
+	if err := value.CheckJSON([]byte(text)); err != nil && !e.calendar.Release1 {
+		return types.NewErr("the JSON is %v", err)
+	}
 	var parsed any
 	if err := value.Unmarshal([]byte(text), &parsed); err != nil {
 		return types.NewErr("%q is not JSON", value.Shorten(text, 60)) // Go's wording of the cause may change, and a workflow can read this.

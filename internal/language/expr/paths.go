@@ -61,11 +61,10 @@ func (t Text) Reads() []Path {
 
 // TemplateReads lists the paths that the texts of a template use.
 func TemplateReads(t Template) (paths []Path) {
-	value.MapLeaves(t, func(leaf any) any {
+	value.VisitLeaves(t, func(leaf any) {
 		if text, ok := leaf.(string); ok {
 			paths = append(paths, Text(text).Reads()...)
 		}
-		return nil
 	})
 	return paths
 }

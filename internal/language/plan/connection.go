@@ -14,7 +14,11 @@ type Connection struct {
 	Workspace *Workspace      `json:"workspace,omitempty" doc:"A folder, with the tools CONNECTION.list, read, search, write and edit."`
 	Mail      *MailConnection `json:"mail,omitempty" doc:"A mail account, with the tool CONNECTION.send."`
 	Rate      *Rate           `json:"rate,omitempty" doc:"The most calls that one worker makes."`
+	AtOnce    int             `json:"at_once,omitempty" doc:"The most calls that one worker has in flight. Default: 100."`
 }
+
+// DefaultAtOnce is what the widest for_each needs.
+const DefaultAtOnce = 100
 
 // Serves reports whether the tool is of the connection's kind.
 func (c *Connection) Serves(t *Tool) bool {
@@ -108,6 +112,7 @@ type Workspace struct {
 	Protect []string  `json:"protect,omitempty" doc:"Files and folders at its top that nothing may change."`
 	Mounts  []string  `json:"mounts,omitempty" doc:"Absolute paths that commands can read, besides the system's programs."`
 	Sandbox string    `json:"sandbox,omitempty" enum:"bubblewrap,none" doc:"With none, commands have all the worker's rights. Default: bubblewrap."`
+	Memory  int       `json:"memory,omitempty" doc:"How many MB each process in the sandbox may take. Default: 2048."`
 
 	Seed map[string][]byte `json:"seed,omitempty" syntax:"-"` // the files of Setup
 }

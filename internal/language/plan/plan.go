@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/schema"
 	"github.com/bridle/bridle/internal/language/value"
@@ -32,11 +34,21 @@ func (p *Project) Plan(workflow string) *Plan {
 }
 
 // Version names the plan's definitions. It changes with any step, tool or constant that the plan holds.
+//
+//workflowcheck:ignore
 func (p *Plan) Version() string {
-	definitions := *p
-	definitions.Engine = 0
-	return value.Hash(definitions)[:8]
+	version, known := versions.Get(p)
+	if !known {
+		definitions := *p
+		definitions.Engine = 0
+		version = value.Hash(definitions)[:8]
+		versions.Add(p, version)
+	}
+	return version
 }
+
+// A plan never changes once it is made, and many runs have the same.
+var versions, _ = lru.New[*Plan, string](64)
 
 // Declared returns the schema that the definitions give a step's value, if they give one.
 func (p *Plan) Declared(step *Step) schema.Schema {

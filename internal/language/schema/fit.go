@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -39,7 +38,7 @@ func (s Schema) Fit(v any) (any, error) {
 	if err := checkNumbers(v); err != nil {
 		return nil, err
 	}
-	v = s.complete(v)
+	v, _ = s.complete(v)
 	if err := validator.Validate(v); err != nil {
 		return nil, describe(err)
 	}
@@ -48,10 +47,7 @@ func (s Schema) Fit(v any) (any, error) {
 
 // FitObject is Fit for the schema of an object. Nil counts as empty.
 func (s Schema) FitObject(object value.Object) (value.Object, error) {
-	if object == nil {
-		object = value.Object{}
-	}
-	fitted, err := s.Fit(object)
+	fitted, err := s.Fit(value.Merge(object, nil))
 	object, _ = fitted.(value.Object)
 	return object, err
 }
@@ -88,43 +84,66 @@ func (s Schema) validator() (*jsonschema.Schema, error) {
 
 // checkNumbers spares the validator numbers that would take it minutes.
 func checkNumbers(v any) (err error) {
-	value.MapLeaves(v, func(leaf any) any {
-		if n, ok := leaf.(json.Number); ok && err == nil {
+	value.VisitLeaves(v, func(leaf any) {
+		if n, ok := leaf.(json.Number); ok && err == nil && (len(n) > shortNumber || strings.ContainsAny(string(n), "eE")) {
 			_, err = value.ParseNumber(string(n))
 		}
-		return nil
 	})
 	return err
 }
 
-func (s Schema) complete(v any) any {
-	if s == nil {
-		return v
+// shortNumber is a length at which a number without an exponent is surely within the limits.
+const shortNumber = 40
+
+// complete copies only what it changes.
+func (s Schema) complete(v any) (_ any, changed bool) {
+	list, isList := v.([]any)
+	object, isObject := v.(value.Object)
+	switch {
+	case s != nil && isList && list == nil:
+		return []any{}, true
+	case s != nil && isList:
+		return s.Items().completeEach(list)
+	case s != nil && isObject:
+		return s.completeFields(object)
+	default:
+		return v, false
 	}
-	switch v := v.(type) {
-	case []any:
-		list := make([]any, len(v))
-		for i, item := range v {
-			list[i] = s.Items().complete(item)
-		}
-		return list
-	case value.Object:
-		object := maps.Clone(v)
-		for _, name := range s.Names() {
-			property := s.Property(name)
-			field, present := object[name]
-			if present && (field != nil || s.Requires(name) || property.Is("null")) {
-				object[name] = property.complete(field)
-			} else if fallback, ok := property["default"]; ok {
-				object[name] = property.complete(fallback)
-			} else {
-				delete(object, name)
+}
+
+func (s Schema) completeEach(list []any) (_ []any, changed bool) {
+	for i, item := range list {
+		if completed, differs := s.complete(item); differs {
+			if !changed {
+				list, changed = slices.Clone(list), true
 			}
+			list[i] = completed
+		}
+	}
+	return list, changed
+}
+
+func (s Schema) completeFields(object value.Object) (_ value.Object, changed bool) {
+	own := func() value.Object {
+		if !changed {
+			object, changed = value.Merge(object, nil), true
 		}
 		return object
-	default:
-		return v
 	}
+	for _, name := range s.Names() {
+		property := s.Property(name)
+		field, present := object[name]
+		if present && (field != nil || s.Requires(name) || property.Is("null")) {
+			if completed, differs := property.complete(field); differs {
+				own()[name] = completed
+			}
+		} else if fallback, ok := property["default"]; ok {
+			own()[name], _ = property.complete(fallback)
+		} else if present {
+			delete(own(), name)
+		}
+	}
+	return object, changed
 }
 
 func describe(err error) error {

@@ -104,6 +104,22 @@ func MapLeaves(v any, change func(leaf any) any) any {
 	}
 }
 
+// VisitLeaves calls visit with each scalar, in the order of MapLeaves.
+func VisitLeaves(v any, visit func(leaf any)) {
+	switch v := v.(type) {
+	case []any:
+		for _, item := range v {
+			VisitLeaves(item, visit)
+		}
+	case Object:
+		for _, key := range Keys(v) {
+			VisitLeaves(v[key], visit)
+		}
+	default:
+		visit(v)
+	}
+}
+
 // Hash identifies values by meaning, whatever their key order or trailing zeros.
 func Hash(values ...any) string {
 	sum := sha256.Sum256([]byte(JSON(Canonical(values))))

@@ -84,3 +84,8 @@ type CancelRequest struct {
 	// NoUndo leaves its writes, whatever its definition says.
 	NoUndo bool `json:"no_undo,omitempty"`
 }
+
+// BodyPastLimit is the failure for a request whose JSON is past a limit of package value.
+func BodyPastLimit(cause error) *wire.Failure {
+	return wire.Fail(wire.Limit, "body_past_limit", "the request's body is {cause}; send such data as a file", cause)
+}

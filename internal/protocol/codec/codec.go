@@ -48,8 +48,8 @@ func GuestConverter(blobs Blobs) converter.DataConverter {
 }
 
 func withBlobs(blobs Blobs, compose func(payloadConverter) converter.DataConverter) converter.DataConverter {
-	json := converter.NewJSONPayloadConverter()
-	return splitConverter{compose(payloadConverter{json, blobs}), compose(payloadConverter{json, parking{blobs}})}
+	json, shared := converter.NewJSONPayloadConverter(), newSharedParts()
+	return splitConverter{compose(payloadConverter{json, blobs, shared}), compose(payloadConverter{json, parking{blobs}, shared})}
 }
 
 // splitConverter gives workflow code a converter of its own.
@@ -108,15 +108,25 @@ func isOurs(t reflect.Type) bool {
 
 type payloadConverter struct {
 	*converter.JSONPayloadConverter
-	blobs Blobs
+	blobs  Blobs
+	shared sharedParts
 }
 
 func (c payloadConverter) ToPayload(v any) (*commonpb.Payload, error) {
+	metadata := map[string][]byte{converter.MetadataEncoding: []byte(c.Encoding())}
+	if sharer, ok := v.(Sharer); ok {
+		rest, part := sharer.Split()
+		hash, err := c.shared.store(c.blobs, part)
+		if err != nil {
+			return nil, err
+		} else if hash != "" {
+			v, metadata[sharedKey] = rest, []byte(hash)
+		}
+	}
 	data, err := value.Marshal(v)
 	if err != nil {
 		return nil, err
 	}
-	metadata := map[string][]byte{converter.MetadataEncoding: []byte(c.Encoding())}
 	if len(data) > maxInline {
 		hash, err := c.blobs.PutBlob(context.Background(), data)
 		if err != nil {
@@ -135,5 +145,13 @@ func (c payloadConverter) FromPayload(payload *commonpb.Payload, into any) (err 
 			return fmt.Errorf("load a large payload: %w", err)
 		}
 	}
-	return value.Unmarshal(data, into)
+	hash, isSplit := payload.GetMetadata()[sharedKey]
+	if err := value.Unmarshal(data, into); err != nil || !isSplit {
+		return err
+	}
+	whole, ok := into.(joiner)
+	if !ok {
+		return fmt.Errorf("a payload has a shared part, for which %T has no place", into)
+	}
+	return c.shared.load(c.blobs, string(hash), whole.SharedField())
 }

@@ -190,13 +190,13 @@ type Reading struct {
 type Reply struct {
 	Result  any      `json:"result,omitempty"`
 	Failure *Failure `json:"failure,omitempty"`
-	// Throttled means that the connection's rate left no room, and nothing was done.
+	// Throttled means that the connection had no room, and nothing was done.
 	Throttled bool `json:"throttled,omitempty"`
 	// Barred means that the policy stands in the way, and nothing was done.
 	Barred bool `json:"barred,omitempty"`
 }
 
-// MaxQueueing is how long an activity waits for room under a connection's rate.
+// MaxQueueing is how long an activity waits for room on a connection.
 const MaxQueueing = 3 * time.Second
 
 // Tick is one time of a schedule.

@@ -117,3 +117,12 @@ func (f *Failure) Error() string { return f.Message }
 func (f *Failure) Value() value.Object {
 	return value.Object{"kind": string(f.Kind), "status": value.Whole(f.Status), "message": f.Message}
 }
+
+// TookWorkerDown is the failure of a call that is not made again, since workers have died while making it.
+func TookWorkerDown(callee string, times int) *Failure {
+	return Fail(Limit, "took_worker_down", "a worker has died {times} times while it called {callee} here, so that is not tried again; "+
+		"look at the step's input and at the worker's memory, then resume the run or skip the step", times, callee)
+}
+
+// IsCrash reports whether the failure is TookWorkerDown.
+func (f *Failure) IsCrash() bool { return f.Code == "took_worker_down" }

@@ -123,3 +123,12 @@ type Effect struct {
 	// HeldBy is the path of a sub-workflow that would undo the write, while a new leg has yet to come back to it.
 	HeldBy string `json:"held_by,omitempty"`
 }
+
+// Split implements codec.Sharer.
+func (s Sending) Split() (rest, part any) {
+	part, s.Request.Tool = s.Request.Tool, nil
+	return s, part
+}
+
+// SharedField undoes Split.
+func (s *Sending) SharedField() any { return &s.Request.Tool }

@@ -25,6 +25,15 @@ type Start struct {
 	GoesOn bool `json:"goes_on,omitempty"`
 }
 
+// Split implements codec.Sharer.
+func (s Start) Split() (rest, part any) {
+	part, s.Plan = s.Plan, nil
+	return s, part
+}
+
+// SharedField undoes Split.
+func (s *Start) SharedField() any { return &s.Plan }
+
 // Record returns the row of a run that has just begun.
 func (s Start) Record() Run {
 	return Run{

@@ -12,6 +12,7 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
+	"github.com/bridle/bridle/internal/storage/crashes"
 	"github.com/bridle/bridle/internal/storage/datadir"
 	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/internal/tools"
@@ -48,6 +49,14 @@ func Open(ctx context.Context, home Home) (*Records, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return r, nil
+}
+
+func (r *Records) watchCrashes(ctx context.Context) (watch *crashes.Watch, err error) {
+	err = r.dir.WithSetupLock(ctx, func() error {
+		watch, err = crashes.Open(r.dir.File(datadir.CallsInFlight))
+		return err
+	})
+	return watch, err
 }
 
 // Close closes the store. The later stages must be closed before.

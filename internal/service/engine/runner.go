@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -15,12 +16,15 @@ import (
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/crashes"
 	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/workflows"
 )
 
 // cachedRuns is how many executions stay in memory. Any other is replayed from its history when it wakes.
 const cachedRuns = 500
+
+const unbounded = 1_000_000
 
 var limitCache = sync.OnceFunc(func() { worker.SetStickyWorkflowCacheSize(cachedRuns) })
 
@@ -33,6 +37,7 @@ type Runner struct {
 
 	temporal client.Client
 	worker   worker.Worker
+	crashes  *crashes.Watch
 	// searchable is set if Temporal knows Bridle's search attributes.
 	searchable bool
 	// updates are taken in turns by execution, and moves by run.
@@ -53,14 +58,22 @@ func (p *Project) Runner(temporal client.Client) *Runner {
 // Serve connects to Temporal and moves runs on until Close.
 func (p *Project) Serve(ctx context.Context, options client.Options) (*Runner, error) {
 	limitCache()
+	watch, err := p.records.watchCrashes(ctx)
+	if err != nil {
+		return nil, err
+	}
 	options.DataConverter, options.Logger, options.WorkerHeartbeatInterval = codec.Converter(p.records.store), log.NewStructuredLogger(p.log), -1
 	temporal, err := client.DialContext(ctx, options)
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach Temporal at %s: %w", options.HostPort, err)
+		return nil, errors.Join(fmt.Errorf("cannot reach Temporal at %s: %w", options.HostPort, err), watch.Close())
 	}
 	r := p.Runner(temporal)
+	r.crashes = watch
 	r.searchable = r.registerAttributes(ctx, cmp.Or(options.Namespace, client.DefaultNamespace))
 	r.worker = worker.New(temporal, wire.TaskQueue, worker.Options{
+		BackgroundActivityContext: watch.Context(context.Background()),
+		// Each connection bounds its own calls. With a bound on all, the ledger and the journal would queue behind one that hangs.
+		MaxConcurrentActivityExecutionSize: unbounded, MaxConcurrentLocalActivityExecutionSize: unbounded,
 		WorkerStopTimeout: longestWrite(p.Current().Project) + wire.MaxQueueing,
 		// By default, heartbeats are held back until a fifth of their timeout is left.
 		MaxHeartbeatThrottleInterval: time.Second,
@@ -76,7 +89,7 @@ func (p *Project) Serve(ctx context.Context, options client.Options) (*Runner, e
 	s.sweep(ctx) // first, so that a run which was asked to stop takes no other step
 	if err := r.worker.Start(); err != nil {
 		temporal.Close()
-		return nil, fmt.Errorf("start the worker: %w", err)
+		return nil, errors.Join(fmt.Errorf("start the worker: %w", err), watch.Close())
 	}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	r.stopBackground = stop
@@ -86,11 +99,12 @@ func (p *Project) Serve(ctx context.Context, options client.Options) (*Runner, e
 }
 
 // Close ends what Serve has begun. It lets writes in flight finish.
-func (r *Runner) Close() {
+func (r *Runner) Close() error {
 	r.stopBackground()
 	r.background.Wait()
 	r.worker.Stop()
 	r.temporal.Close()
+	return r.crashes.Close()
 }
 
 func longestWrite(project *plan.Project) time.Duration {

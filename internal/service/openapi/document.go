@@ -15,9 +15,12 @@ import (
 	"strings"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 
 	"github.com/bridle/bridle/internal/formats/charset"
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/language/yamltree"
 )
 
 // MaxSize bounds a description.
@@ -59,13 +62,15 @@ func parse(content []byte) (document, error) {
 	text, err := charset.Decode(content, "")
 	content = []byte(text)
 	if err == nil && !bytes.HasPrefix(bytes.TrimSpace(content), []byte("{")) {
-		content, err = yaml.YAMLToJSON(content)
+		content, err = jsonOf(text)
 	}
 	var root any
 	if err == nil {
-		err = value.Unmarshal(content, &root)
+		err = value.Parse(content, &root)
 	}
-	if err != nil {
+	if errors.Is(err, value.ErrTooLarge) {
+		return document{}, fmt.Errorf("it is %w; split it", err)
+	} else if err != nil {
 		return document{}, fmt.Errorf("it is neither JSON nor YAML: %w", err)
 	}
 	d := document{element: elementOf(root)}
@@ -232,4 +237,21 @@ func (d document) successes(o operation) (all []payload, _ error) {
 		}
 	}
 	return all, nil
+}
+
+func jsonOf(text string) ([]byte, error) {
+	file, err := yamltree.Parse(lexer.Tokenize(text))
+	if err != nil {
+		return nil, err
+	}
+	var v any
+	for _, document := range file.Docs {
+		if _, isDirective := document.Body.(*ast.DirectiveNode); v == nil && err == nil && document.Body != nil && !isDirective {
+			err = yaml.NodeToValue(document.Body, &v)
+		}
+	}
+	if err := cmp.Or(err, value.Check(v)); err != nil { // Aliases can make a small file huge.
+		return nil, err
+	}
+	return value.Marshal(v)
 }

@@ -43,7 +43,17 @@ type Snapshot struct {
 	// Faults are those of an edit, which is not in use because of them.
 	Faults string
 
-	fingerprint string // of the files at the last look
+	fingerprint string    // of the files at the last look
+	plans       *sync.Map // by workflow
+}
+
+// Plan returns the same plan for all runs of a workflow, so that it is encoded once.
+func (s *Snapshot) Plan(workflow string) *plan.Plan {
+	made, known := s.plans.Load(workflow)
+	if !known {
+		made, _ = s.plans.LoadOrStore(workflow, s.Project.Plan(workflow))
+	}
+	return made.(*plan.Plan)
 }
 
 // Reloader is safe for concurrent use.
@@ -64,7 +74,7 @@ func New(source Source, log *slog.Logger) (*Reloader, error) {
 		return nil, err
 	}
 	r := &Reloader{source: source, log: log}
-	r.current.Store(&Snapshot{Project: compiler.ProjectOf(checked), Checked: checked, fingerprint: fingerprint})
+	r.current.Store(&Snapshot{Project: compiler.ProjectOf(checked), Checked: checked, fingerprint: fingerprint, plans: new(sync.Map)})
 	return r, nil
 }
 
@@ -122,7 +132,7 @@ func (r *Reloader) reload() {
 		next.Faults = err.Error()
 		r.log.Error("the edited project is not used; the last good one stays", "error", err)
 	} else {
-		next.Project, next.Checked, next.Faults = compiler.ProjectOf(checked), checked, ""
+		next.Project, next.Checked, next.Faults, next.plans = compiler.ProjectOf(checked), checked, "", new(sync.Map)
 		r.log.Info("the edited project is in use")
 	}
 	r.current.Store(&next)

@@ -52,7 +52,9 @@ func Receive(ctx context.Context, e engine.Services, d Delivery) (Receipt, error
 	}
 
 	var body any
-	if err := value.Unmarshal(d.Body, &body); err != nil {
+	if err := value.Parse(d.Body, &body); errors.Is(err, value.ErrTooLarge) {
+		return Receipt{}, api.BodyPastLimit(err)
+	} else if err != nil {
 		return Receipt{}, wire.Fail(wire.Invalid, "body_not_json", "the body is not JSON: {cause}", err).WithHint("set the sender's content type to application/json")
 	}
 	env := envOf(project).With("body", body).With("headers", d.headersWithout(auth.Header, "Authorization", "Proxy-Authorization", "Cookie"))

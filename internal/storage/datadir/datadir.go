@@ -23,6 +23,9 @@ const Name = ".bridle"
 // StoreFile is the store of a worker that has no database server.
 const StoreFile = "bridle.db"
 
+// CallsInFlight is the folder of package crashes.
+const CallsInFlight = "in-flight"
+
 // Dir is the absolute path of a data folder.
 type Dir string
 

@@ -1,6 +1,7 @@
 package localtemporal
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -51,7 +52,7 @@ func prepare(dir string) (*config.SQL, error) {
 	if stored := strings.TrimSpace(string(stored)); stored != version {
 		return nil, fmt.Errorf("%s has Temporal's schema %s, and this build reads %s; use the release of Bridle that wrote it, or a later one", path, stored, version)
 	}
-	return database(path, "wal", "full"), nil
+	return database(path, "wal", "full"), tidy(context.Background(), path)
 }
 
 // create builds the database aside, so that it appears whole or not at all.

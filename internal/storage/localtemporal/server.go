@@ -40,6 +40,8 @@ var settings = dynamicconfig.StaticClient{
 	// The default of 20 adds up to 50 ms to every task.
 	dynamicconfig.TransferProcessorMaxPollRPS.Key(): 2000,
 	dynamicconfig.TimerProcessorMaxPollRPS.Key():    200,
+	// The list of workflows may lag. A run that is over by then is written to it once, and not three times.
+	dynamicconfig.VisibilityProcessorMaxPollRPS.Key(): 1,
 	// The default makes every timer last at least a second.
 	dynamicconfig.TimerProcessorMaxTimeShift.Key():        50 * time.Millisecond,
 	dynamicconfig.HistoryCacheHostLevelMaxSize.Key():      2000,

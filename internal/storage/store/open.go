@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"strings"
 	"time"
 
@@ -15,7 +14,8 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
-	_ "modernc.org/sqlite" // the driver
+
+	"github.com/bridle/bridle/internal/storage/sqlitefile"
 )
 
 //go:embed migrations
@@ -34,11 +34,7 @@ func Open(ctx context.Context, address string) (*sql.DB, error) {
 	if IsPostgres(address) {
 		return openPostgres(ctx, address)
 	}
-	options := url.Values{"_txlock": {"immediate"}, "_pragma": {"busy_timeout(10000)", "journal_mode(wal)", "synchronous(full)"}}
-	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: address}).EscapedPath()+"?"+options.Encode())
-	if err != nil {
-		return nil, err
-	}
+	db := sqlitefile.Open(address, "busy_timeout(10000)", "journal_mode(wal)", "synchronous(full)")
 	// SQLite has one writer. Queueing here is fair; its own busy handler sleeps.
 	db.SetMaxOpenConns(1)
 	return migrated(ctx, db, address, goose.DialectSQLite3, "sqlite")

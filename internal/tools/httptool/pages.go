@@ -44,6 +44,8 @@ func (x *exchange) allPages(request *http.Request) (any, *wire.Failure) {
 		switch {
 		case err != nil:
 			return nil, wire.Fail(wire.Invalid, "next_page_failed", "cannot go on from page {page} of {tool}: {cause}", page, name, err)
+		case len(all) > value.MaxObjects:
+			return nil, wire.Fail(wire.Limit, "too_many_results", "{tool} has over {limit} results; narrow the request", name, value.MaxObjects)
 		case next == nil:
 			return all, nil
 		case page == most:

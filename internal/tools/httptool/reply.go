@@ -103,12 +103,15 @@ func (x *exchange) asValue(response *http.Response, body []byte) (any, *wire.Fai
 	}
 
 	var parsed any
-	isJSON := text == "" || value.Unmarshal([]byte(text), &parsed) == nil
+	wantsText := slices.Equal(tool.Returns.Types(), []string{"string"})
+	err = value.Parse([]byte(text), &parsed)
 	_, isQuoted := parsed.(string)
 	switch {
-	case slices.Equal(tool.Returns.Types(), []string{"string"}) && !isQuoted:
+	case wantsText && !isQuoted:
 		return text, nil
-	case isJSON:
+	case errors.Is(err, value.ErrTooLarge):
+		return value.Shorten(text, 1000), tools.TooLarge(tool.Name, err)
+	case err == nil || text == "":
 		return parsed, nil
 	// HTML is what a proxy or a login page answers, whatever became of the request.
 	case tool.Returns.Is("string") || tool.Returns == nil && kind != "text/html" && !strings.HasSuffix(kind, "json"):

@@ -2,6 +2,7 @@ package mcptool
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 )
 
@@ -20,6 +22,9 @@ import (
 type recording struct {
 	mu    sync.Mutex
 	reply bytes.Buffer
+	gauge value.Gauge
+	// tooLarge is why the reply was kept from the SDK.
+	tooLarge error
 }
 
 type recordingKey struct{}
@@ -27,7 +32,22 @@ type recordingKey struct{}
 func (r *recording) Write(p []byte) (int, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if _, err := r.gauge.Write(p); err != nil {
+		r.tooLarge = err
+		return 0, err
+	}
 	return r.reply.Write(p)
+}
+
+// pastLimit also looks into the texts of a result, unless they are wanted as text.
+func (r *recording) pastLimit(result *mcp.CallToolResult, tool *plan.Tool) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.tooLarge != nil || result == nil || tool.Returns.Is("string") && result.StructuredContent == nil {
+		return r.tooLarge
+	}
+	texts := textsOf(result)
+	return cmp.Or(value.CheckJSON([]byte(strings.Join(texts, "\n"))), value.CheckJSON([]byte("["+strings.Join(texts, ",")+"]")))
 }
 
 // structured returns the JSON of the structured content, from one message or from a stream of events.
@@ -110,7 +130,9 @@ func (p *recordingPipe) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := p.Connection.Read(ctx)
 	if response, ok := message.(*jsonrpc.Response); ok {
 		if r, wanted := p.waiting.LoadAndDelete(response.ID); wanted {
-			_, _ = fmt.Fprintf(r.(*recording), `{"result": %s}`, response.Result) // A buffer takes all.
+			if _, err := fmt.Fprintf(r.(*recording), `{"result": %s}`, response.Result); err != nil {
+				response.Result, response.Error = nil, err
+			}
 		}
 	}
 	return message, err

@@ -102,6 +102,9 @@ func (c *Connection) Call(ctx context.Context, request wire.Request, idempotency
 	result, err := within(ctx, func() (*mcp.CallToolResult, error) {
 		return s.CallTool(context.WithValue(ctx, recordingKey{}, reply), params)
 	})
+	if err := reply.pastLimit(result, tool); err != nil {
+		return nil, tools.TooLarge(tool.Name, err)
+	}
 	var response tools.Response
 	refused, _ := errors.AsType[*jsonrpc.Error](err)
 	switch {

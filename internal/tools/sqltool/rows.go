@@ -94,7 +94,9 @@ func collect(ctx context.Context, tx *sql.Tx, tool *plan.Tool, s statement) ([]a
 			object[c.name] = v
 			size += len(c.name) + len(value.Text(v))
 		}
-		if size > tools.MaxReply {
+		if len(all) == value.MaxObjects || len(all)*len(columns) > value.MaxValues {
+			return nil, wire.Fail(wire.Limit, "too_many_rows_selected", "{tool}: it gives over {rows} rows or {values} values; select fewer", tool.Name, value.MaxObjects, value.MaxValues)
+		} else if size > tools.MaxReply {
 			return nil, wire.Fail(wire.Limit, "rows_too_large", "{tool}: its rows are over 32 MB; select fewer", tool.Name)
 		}
 		all = append(all, object)

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/sqlitefile"
 )
 
 var sqliteDialect = dialect{
@@ -56,9 +56,7 @@ func (c *Connection) canCreate() bool {
 }
 
 func sqlitePool(path, pragma string) *sql.DB {
-	options := url.Values{"_txlock": {"immediate"}, "_pragma": {"busy_timeout(5000)", pragma}}
-	db, _ := sql.Open("sqlite", "file:"+(&url.URL{Path: path}).EscapedPath()+"?"+options.Encode()) // It fails only without the driver.
-	return db
+	return sqlitefile.Open(path, "busy_timeout(5000)", pragma)
 }
 
 // create builds the database aside, so that it appears whole or not at all.

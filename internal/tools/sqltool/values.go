@@ -116,7 +116,7 @@ func coerce(v any, want schema.Schema) any {
 		}
 	case string:
 		var parsed any
-		if len(want.Types()) > 0 && !want.Is("string") && value.Unmarshal([]byte(v), &parsed) == nil {
+		if len(want.Types()) > 0 && !want.Is("string") && value.Parse([]byte(v), &parsed) == nil {
 			return coerce(parsed, want)
 		}
 	case []any:

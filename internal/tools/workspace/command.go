@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,8 +21,9 @@ import (
 )
 
 const (
-	maxOutput = 1 << 20 // of each stream
-	maxTemp   = 1 << 30
+	maxOutput        = 1 << 20 // of each stream
+	maxTemp          = 1 << 30
+	defaultMegabytes = 2048
 	// inside is where a command sees the workspace.
 	inside = "/workspace"
 )
@@ -62,12 +64,13 @@ func (c *Connection) command(ctx context.Context, dir string, request wire.Reque
 		return notRun(err)
 	}
 	sandboxed := c.settings.Sandbox != "none"
-	if _, err := exec.LookPath("bwrap"); sandboxed && err != nil {
+	bwrap, err := exec.LookPath("bwrap")
+	if sandboxed && err != nil {
 		return tools.Response{Failure: wire.Fail(wire.Forbidden, "no_sandbox",
 			"cannot run {tool}: there is no sandbox; install bubblewrap, or give connection {connection} \"sandbox: none\"", name, c.name)}
 	}
 	if sandboxed {
-		i.argv, i.env = slices.Concat(c.sandbox(dir, request.Tool, i.env), i.argv), []string{}
+		i.argv, i.env = slices.Concat(c.sandbox(bwrap, dir, request.Tool, i.env), i.argv), []string{}
 	}
 
 	stdout, stderr := &tools.Capture{Limit: maxOutput}, &tools.Capture{Limit: maxOutput}
@@ -105,10 +108,12 @@ func run(cmd *exec.Cmd, sandboxed bool) (began bool, _ error) {
 }
 
 // sandbox returns the command line that goes before a program's.
-func (c *Connection) sandbox(dir string, tool *plan.Tool, env []string) []string {
+func (c *Connection) sandbox(bwrap, dir string, tool *plan.Tool, env []string) []string {
+	// A limit on the address space would stop Go, Java and Node, which reserve far more than they use.
+	limit := fmt.Sprintf(`ulimit -d %d && exec "$@"`, cmp.Or(c.settings.Memory, defaultMegabytes)<<10)
 	argv := []string{
-		"bwrap", "--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session", "--json-status-fd", "3",
-		"--proc", "/proc", "--dev", "/dev", "--size", fmt.Sprint(maxTemp), "--tmpfs", "/tmp",
+		"/bin/sh", "-c", limit, "sh", bwrap, "--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session", "--json-status-fd", "3",
+		"--proc", "/proc", "--dev", "/dev", "--size", fmt.Sprint(maxTemp), "--tmpfs", "/tmp", "--size", fmt.Sprint(maxTemp), "--tmpfs", "/dev/shm", "--remount-ro", "/dev",
 	}
 	visible := slices.Concat(system, c.settings.Mounts)
 	for _, path := range visible {

@@ -3,13 +3,14 @@ package bank
 import (
 	"bytes"
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/bridle/bridle/internal/formats/charset"
+	"github.com/bridle/bridle/internal/formats/xmlfile"
+	"github.com/bridle/bridle/internal/language/value"
 )
 
 // These types have what Bridle reads of camt.053. Where its versions differ, there is a field for each.
@@ -83,19 +84,23 @@ type (
 	}
 )
 
-func parse(content []byte) (document, error) {
-	decoder := xml.NewDecoder(bytes.NewReader(content))
-	decoder.CharsetReader = func(name string, in io.Reader) (io.Reader, error) {
-		raw, err := io.ReadAll(in)
-		if err != nil {
-			return nil, err
-		}
-		text, err := charset.Decode(raw, name)
-		return strings.NewReader(text), err
+var xmlLimits = xmlfile.Limits{Elements: 1_000_000, Children: 50_000}
+
+func decoded(name string, in io.Reader) (io.Reader, error) {
+	raw, err := io.ReadAll(in)
+	if err != nil {
+		return nil, err
 	}
+	text, err := charset.Decode(raw, name)
+	return strings.NewReader(text), err
+}
+
+func parse(content []byte) (document, error) {
 	const wanted = "ask your bank for a statement in the format camt.053, and unpack it if it is a ZIP"
 	var d document
-	switch err := decoder.Decode(&d); {
+	switch err := xmlfile.NewReader(bytes.NewReader(content), xmlLimits, decoded).Decode(&d); {
+	case errors.Is(err, value.ErrTooLarge):
+		return d, fmt.Errorf("it is %w; ask your bank for a statement of fewer days", err)
 	case errors.Is(err, io.EOF):
 		return d, errors.New("it is not XML; " + wanted)
 	case err != nil:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/identifier"
 )
@@ -12,9 +13,11 @@ import (
 type Import struct {
 	Kind          string        `json:"kind"`
 	Suppliers     []SupplierRow `json:"suppliers"`
-	Orders        []OrderRow    `json:"orders"`
-	Receipts      []ReceiptRow  `json:"receipts"`
+	Orders        []OrderRow    `json:"orders,omitzero"`
+	Receipts      []ReceiptRow  `json:"receipts,omitzero"`
 	UnusedColumns []string      `json:"unused_columns"`
+	// File has the orders or receipts of a long list, whose field is then left out. A policy that reads the field fails, and so denies.
+	File *activities.File `json:"file,omitempty"`
 }
 
 // SupplierRow is a supplier with all its accounts.

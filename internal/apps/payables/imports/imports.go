@@ -32,6 +32,7 @@ type Source struct {
 // Reading is what came of a file. If it has faults, it has no rows.
 type Reading struct {
 	Rows     books.Import   `json:"rows"`
+	Count    int            `json:"count"` // of the rows
 	Faults   []books.Remark `json:"faults"`
 	Warnings []books.Remark `json:"warnings"`
 	// Unclear is set if a person can end the faults by saying what the columns hold, or how the text is encoded.
@@ -59,6 +60,7 @@ func Read(s Source) Reading {
 		return reading
 	}
 	reading.Rows, reading.Warnings, reading.Layout = i.Import, books.Remarks(i.warnings), found.worthRemembering
+	reading.Count = len(i.Suppliers) + len(i.Orders) + len(i.Receipts)
 	for at, column := range reading.Columns {
 		if column.Holds != "" {
 			reading.Columns[at].Values = i.table.FirstValues(column.Holds)

@@ -14,13 +14,11 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/bridle/bridle/internal/apps/payables/field"
+	"github.com/bridle/bridle/internal/formats/xmlfile"
 	"github.com/bridle/bridle/internal/language/value"
 )
 
-const (
-	maxDepth    = 100
-	maxElements = 2_000_000
-)
+var xmlLimits = xmlfile.Limits{Elements: 2_000_000, Children: 50_000}
 
 // syntaxes are by the namespace of the root.
 var syntaxes = map[string]field.Text{
@@ -100,28 +98,16 @@ func parse(data []byte) (*element, error) {
 	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
 		return nil, errors.New("not an invoice: it is neither XML nor a PDF")
 	}
-	decoder := xml.NewDecoder(bytes.NewReader(data))
-	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") { // The byte-order mark has already decided the encoding.
-			return input, nil
-		}
-		return charset.NewReaderLabel(label, input)
-	}
+	reader := xmlfile.NewReader(bytes.NewReader(data), xmlLimits, decoded)
 	var open []*element
-	count := 0
 	for {
-		token, err := decoder.Token()
+		token, err := reader.Token()
 		if err != nil {
 			return nil, explain(err)
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			count++
-			if len(open) >= maxDepth || count > maxElements {
-				return nil, fmt.Errorf("its XML nests over %d levels or has over %d elements, which no invoice does", maxDepth, maxElements)
-			}
-			line, _ := decoder.InputPos()
-			open = append(open, &element{name: token.Name, attrs: token.Attr, line: line})
+			open = append(open, &element{name: token.Name, attrs: token.Attr, line: reader.Line()})
 		case xml.CharData:
 			if len(open) > 0 && len(open[len(open)-1].children) == 0 {
 				open[len(open)-1].text = append(open[len(open)-1].text, token...)
@@ -137,9 +123,18 @@ func parse(data []byte) (*element, error) {
 	}
 }
 
+func decoded(label string, input io.Reader) (io.Reader, error) {
+	if strings.HasPrefix(strings.ToLower(label), "utf-16") { // The byte-order mark has already decided the encoding.
+		return input, nil
+	}
+	return charset.NewReaderLabel(label, input)
+}
+
 func explain(err error) error {
 	broken, ok := errors.AsType[*xml.SyntaxError](err)
 	switch {
+	case errors.Is(err, value.ErrTooLarge):
+		return fmt.Errorf("its XML is %w, which no invoice does", err)
 	case errors.Is(err, io.EOF) || ok && strings.Contains(broken.Msg, "EOF"):
 		return errors.New("its XML is cut off; ask for the file again")
 	case ok && strings.Contains(broken.Msg, "UTF-8"):
