@@ -47,16 +47,13 @@ func judge(project *plan.Project, p wire.Proposal, view store.View) wire.Verdict
 		if !rule.Covers(p.Tool) {
 			continue
 		}
-		if rule.CountsWrites && env.Vars["writes"] == nil {
-			env = env.With("writes", others(view.Writes(p.Run), ledger.Find(view, p.Wish()).RowID))
-		}
 		if rule.ReadsClock {
 			env = env.With("run", p.Run.Value(view.Now(), calendar))
 		}
-		applies, err := rule.When.Holds(env)
+		applies, err := holds(rule, env, p, view)
 		var demand wire.Demand
 		if applies && rule.Then == plan.Approve {
-			demand, err = demandOf(rule, env, p.Run.Deciders)
+			demand, err = demandOf(rule, withWrites(rule, env, p, view), p.Run.Deciders)
 			verdict.Demands = append(verdict.Demands, demand)
 		}
 		if err != nil {
@@ -112,14 +109,38 @@ func demandOf(rule *plan.Rule, env expr.Env, deciders wire.Deciders) (wire.Deman
 	return demand.Because(reasonOf(rule)), err
 }
 
-func others(rows []wire.Row, own wire.RowID) []any {
-	writes := []any{}
-	for _, row := range rows {
-		if row.RowID != own {
-			writes = append(writes, value.Object{"tool": row.Tool, "args": row.Args})
+// holds evaluates a rule's condition from the store's totals, if it uses the run's writes only for such.
+func holds(rule *plan.Rule, env expr.Env, p wire.Proposal, view store.View) (bool, error) {
+	if !rule.CountsWrites {
+		return rule.When.Holds(env)
+	}
+	split, own := rule.When.TotalsOver(store.WritesVar), ledger.Find(view, p.Wish()).RowID
+	totals := []any{}
+	for _, of := range split.Totals {
+		vars, _ := expr.Prune(env.Vars, of.Reads())["vars"].(value.Object)
+		if total, known := view.Total(p.Run, store.Total{Of: of, Vars: vars, Calendar: env.Calendar}, own); known {
+			totals = append(totals, total)
 		}
 	}
-	return writes
+	if split.Rest != "" && len(totals) == len(split.Totals) {
+		if applies, err := split.Rest.Holds(env.With(expr.TotalsVar, totals)); err == nil { // An error should quote the rule as it is written.
+			return applies, nil
+		}
+	}
+	return rule.When.Holds(withWrites(rule, env, p, view))
+}
+
+func withWrites(rule *plan.Rule, env expr.Env, p wire.Proposal, view store.View) expr.Env {
+	if !rule.CountsWrites {
+		return env
+	}
+	writes, own := []any{}, ledger.Find(view, p.Wish()).RowID
+	for _, row := range view.Writes(p.Run) {
+		if row.RowID != own {
+			writes = append(writes, store.AsWrite(row))
+		}
+	}
+	return env.With(store.WritesVar, writes)
 }
 
 func reasonOf(rule *plan.Rule) message.Message {

@@ -117,6 +117,16 @@ func TestTheSandbox(t *testing.T) {
 	assert.Contains(t, open.gives("repo.sh", with("script", connect+" && cat ../outside.txt")), "private", "the same scripts work without it")
 }
 
+func TestACommandHasAMemoryLimit(t *testing.T) {
+	testkit.NeedSandbox(t)
+	d := newDesk(t, strings.Replace(workspaceProject, "dir: work,", "dir: work, memory: 64,", 1))
+	holding := func(size string) string {
+		return d.gives("repo.sh", with("script", "dd if=/dev/zero of=/dev/null count=1 bs="+size))
+	}
+	assert.Contains(t, holding("50M"), `"exit_code":0`)
+	assert.Contains(t, holding("100M"), "memory exhausted")
+}
+
 func TestWithoutASandboxACommandIsRefused(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	newDesk(t, workspaceProject).refuses("repo.env", "{}", wire.Forbidden, "install bubblewrap")

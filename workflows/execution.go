@@ -43,8 +43,8 @@ func (p part) Split() (rest, shared any) {
 	return p, shared
 }
 
-// SharedField undoes Split.
-func (p *part) SharedField() any { return &p.Plan }
+// Join undoes Split.
+func (p *part) Join(load func(field any) error) error { return load(&p.Plan) }
 
 // An execution is one Temporal workflow execution: a run, or a part of one.
 type execution struct {
@@ -91,18 +91,22 @@ func begin(ctx workflow.Context, p part) frame {
 	x.offerSnapshots(ctx)
 	workflow.Go(x.background, x.sendOutbox)
 
-	// Whoever signals or cancels an execution has marked it busy, so it must say again where it stands.
-	workflow.Go(x.background, func(background workflow.Context) {
-		for events := workflow.GetSignalChannel(background, wire.EventSignal); events.Receive(background, nil); {
-			x.signals++
-			x.urgent = true
-		}
-	})
-	workflow.Go(x.background, func(background workflow.Context) {
-		ctx.Done().Receive(background, nil)
-		x.urgent = true
-	})
+	workflow.Go(x.background, func(background workflow.Context) { x.listen(background, ctx.Done()) })
 	return frame{execution: x, ctx: ctx, path: p.Step, due: p.Due, bestBy: p.BestBy, proxy: p.Proxy, catchers: p.Catchers, checkpoint: &checkpoint{}}
+}
+
+// listen has the execution say again where it stands after a signal or a cancellation, since the sender has marked it busy.
+func (x *execution) listen(ctx workflow.Context, cancelled workflow.ReceiveChannel) {
+	for heardOfCancel := false; ; x.urgent = true {
+		next := workflow.NewSelector(ctx).AddReceive(workflow.GetSignalChannel(ctx, wire.EventSignal), func(events workflow.ReceiveChannel, _ bool) {
+			events.Receive(ctx, nil)
+			x.signals++
+		})
+		if !heardOfCancel {
+			next.AddReceive(cancelled, func(workflow.ReceiveChannel, bool) { heardOfCancel = true })
+		}
+		next.Select(ctx)
+	}
 }
 
 // A wait is a branch that has nothing to do until something happens.

@@ -146,3 +146,23 @@ func TestAMappingThatIsGivenUpLeavesNothing(t *testing.T) {
 	failed(t, r.runFile("books-import", "Vorgang;Partner;Wert\nA;70001;4"), wire.Declined, "")
 	assert.Empty(t, r.books("select header from import_layouts"))
 }
+
+func TestALongListGoesByFile(t *testing.T) {
+	long := func(header, row string) string {
+		for i := range 1001 {
+			header += fmt.Sprintf(row, i)
+		}
+		return header
+	}
+	orders := long("order,line,supplier,quantity,price", "\nA,%d,70001,10,5")
+	r := builtIn(t)
+	assert.Equal(t, `"Imported orders: 1001."`, r.imported(orders, "summary"))
+	assert.Equal(t, `"Imported receipts: 1001."`, r.imported(long("receipt,order,line,quantity", "\nG,A,%d,3"), "summary"))
+	assert.Equal(t, []string{"1001"}, r.books("select count(*) from receipts join order_lines using (order_number, line) where order_number = 'A'"))
+	assert.Contains(t, r.runImport(orders+"\nB,1,99999,1,1").Error.Message, "row 1003: there is no supplier 99999")
+
+	r = builtIn(t)
+	r.edit("bridle.yaml", "policy:\n", "policy:\n  - {tools: [books.import], when: size(args.rows.orders) > 10, then: approve}\n")
+	r.will(wire.Reject, "")
+	assert.Equal(t, wire.Denied, r.runImport(orders).Error.Kind, "a rule that reads the rows does not take the list for an empty one")
+}

@@ -2,12 +2,10 @@ package workflows
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
@@ -20,14 +18,7 @@ func (f frame) log(entry wire.Entry) {
 	entry.ID, entry.At, entry.Step = f.nextEntryID(), f.now(), f.path
 	entry.Code = cmp.Or(entry.Code, message.Code(entry.Kind))
 	entry.By = cmp.Or(entry.By, string(entry.Caller), string(entry.Doer))
-	if text := value.JSON(entry.Result); len(text) > wire.MaxLogged {
-		entry.Result, entry.Shortened = value.Shorten(text, wire.MaxLogged), true
-	}
-	if text := value.JSON(entry.Args); len(text) > wire.MaxLogged {
-		entry.Args = value.Object{"beginning": value.Shorten(text, wire.MaxLogged), "sha256": fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
-		entry.Shortened = true
-	}
-	f.pending.Entries = append(f.pending.Entries, entry)
+	f.pending.Entries = append(f.pending.Entries, entry.WithinLimit())
 }
 
 // note logs a line that is only a message.

@@ -90,8 +90,8 @@ func (b batch) Split() (rest, shared any) {
 	return b, shared
 }
 
-// SharedField undoes Split.
-func (b *batch) SharedField() any { return &b.Vars }
+// Join undoes Split.
+func (b *batch) Join(load func(field any) error) error { return load(&b.Vars) }
 
 func (f frame) forEach(step *plan.Step) outcome {
 	over, err := step.ForEach.Over.Eval(f.opening().env)

@@ -37,10 +37,18 @@ func run(ctx workflow.Context, start wire.Start) (any, error) {
 	if out.Failure != nil && start.Run.Host == "" {
 		f.pending.Checkpoints = f.allCheckpoints()
 	}
+	if start.Watched && out.Failure == nil {
+		// Storing the end from here would take an activity and one more workflow task, which is a third of a short run's cost.
+		f.pending.Closing = true
+		f.sync()
+		local(f, wire.AwaitClose, wire.None{})
+		f.close()
+		return out.Value, nil
+	}
 	ended := begun
 	ended.About = f.about
 	ended.Status, ended.Result, ended.Error, ended.EndedAt = wire.StatusAfter(out.Failure), out.Value, out.Failure, f.now()
-	f.log(wire.Entry{Kind: wire.EntryEnded, Text: string(ended.Status), Result: out.Value, Error: out.Failure})
+	f.log(ended.LastEntry())
 	f.pending.State = &ended
 	f.commit()
 	f.close()

@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -58,6 +60,7 @@ func (a *app) main(root *cobra.Command) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
+	paceCollector()
 	a.out, a.progress = os.Stdout, os.Stderr
 	root.PersistentFlags().StringVar(&a.projectFlag, "project", "", "the project's folder (default: the nearest with a bridle.yaml, else the built-in project)")
 	root.PersistentFlags().StringVar(&a.dataFlag, "data", "", "the data folder (default: .bridle in the project)")
@@ -72,15 +75,26 @@ func (a *app) main(root *cobra.Command) int {
 	} else if err != nil {
 		a.complain(err)
 	}
-	for i := range a.cleanups {
-		if err := a.cleanups[len(a.cleanups)-1-i](); err != nil {
-			a.say("While stopping: %v", err)
-		}
-	}
+	a.cleanUpTo(0)
 	return a.exit
 }
 
 func (a *app) atExit(cleanup func() error) { a.cleanups = append(a.cleanups, cleanup) }
+
+// cleanUpTo runs the latest cleanups, until so many are left.
+func (a *app) cleanUpTo(left int) {
+	for _, cleanup := range slices.Backward(a.cleanups[left:]) {
+		if err := cleanup(); err != nil {
+			a.say("While stopping: %v", err)
+		}
+	}
+	a.cleanups = a.cleanups[:left]
+}
+
+// quietLog is that of a command which hosts the engine.
+func (a *app) quietLog() *slog.Logger {
+	return slog.New(slog.NewTextHandler(a.progress, &slog.HandlerOptions{Level: slog.LevelError}))
+}
 
 func (a *app) say(format string, args ...any) {
 	fmt.Fprintln(a.progress, printable(fmt.Sprintf(format, args...)))

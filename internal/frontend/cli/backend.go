@@ -5,12 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/contrib/envconfig"
+	"go.temporal.io/sdk/log"
 
 	"github.com/bridle/bridle/internal/service/engine"
+	"github.com/bridle/bridle/internal/service/transfer"
 	"github.com/bridle/bridle/internal/storage/store"
 )
 
@@ -22,7 +26,7 @@ type backend struct {
 }
 
 // chooseBackend decides between a cluster and the embedded server, for which it takes the data folder.
-// A folder serves one or the other for good, since each has its own ledger.
+// A folder serves only one of them, since each has its own ledger.
 func (a *app) chooseBackend(ctx context.Context, s site, o workerOptions) (v *backend, retract func(), err error) {
 	v = &backend{Home: engine.Home{Database: cmp.Or(o.database, os.Getenv("BRIDLE_DATABASE"))}}
 	v.Dir, err = a.dataDir(s)
@@ -30,7 +34,7 @@ func (a *app) chooseBackend(ctx context.Context, s site, o workerOptions) (v *ba
 		return nil, nil, err
 	}
 	if v.Database != "" || o.temporal != "" {
-		return v, func() {}, v.join(o.temporal)
+		return v, func() {}, v.join(ctx, o.temporal)
 	}
 	hold, err := a.hold(ctx, v.Dir, workerPatience)
 	switch other, _ := v.Dir.Worker(); {
@@ -43,7 +47,32 @@ func (a *app) chooseBackend(ctx context.Context, s site, o workerOptions) (v *ba
 	}
 }
 
-func (v *backend) join(address string) (err error) {
+func (v *backend) join(ctx context.Context, address string) error {
+	if err := v.configure(address); err != nil || !v.Dir.HasStore() {
+		return err
+	}
+	if retired, err := transfer.HasRetired(ctx, v.Dir); err != nil || retired {
+		return err
+	}
+	return fmt.Errorf("the data folder %s has runs and a ledger of its own, which a cluster would not know; take them along with `starter transfer`, or name another folder with --data", v.Dir)
+}
+
+// reach fails unless the cluster answers and has the namespace.
+func (v *backend) reach(ctx context.Context) error {
+	options := v.temporal
+	options.Logger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
+	temporal, err := client.DialContext(ctx, options)
+	if err == nil {
+		defer temporal.Close()
+		_, err = temporal.CountWorkflow(ctx, &workflowservice.CountWorkflowExecutionsRequest{})
+	}
+	if err != nil {
+		return fmt.Errorf("cannot use Temporal at %s: %w", options.HostPort, err)
+	}
+	return nil
+}
+
+func (v *backend) configure(address string) (err error) {
 	v.temporal, err = envconfig.LoadDefaultClientOptions()
 	if err != nil {
 		return fmt.Errorf("cannot use Temporal's configuration (TEMPORAL_… or its temporal.toml): %w", err)
@@ -54,8 +83,6 @@ func (v *backend) join(address string) (err error) {
 		return errors.New("a cluster's workers share one ledger; give --database postgres://USER@HOST/DATABASE")
 	case v.temporal.HostPort == "":
 		return errors.New("--database is for the workers of a cluster; also give --temporal HOST:PORT, or set TEMPORAL_ADDRESS")
-	case v.Dir.HasStore():
-		return fmt.Errorf("the data folder %s has runs and a ledger of its own, which a cluster would not know; name another with --data", v.Dir)
 	default:
 		return nil
 	}

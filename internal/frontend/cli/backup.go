@@ -16,7 +16,7 @@ import (
 
 func (a *app) backupCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "backup FILE", Short: "Save the data folder as a .tar.gz, while no worker is up", Args: takes(1, 1),
+		Use: "backup FILE", Short: "Save the data folder as a .tar.gz, also while a worker is up", Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.backup(cmd.Context(), args[0]) },
 	}
 }
@@ -32,21 +32,25 @@ func (a *app) backup(ctx context.Context, path string) error {
 	} else if !dir.HasStore() {
 		return fmt.Errorf("the data folder %s has no store; check its name, or back a cluster up with PostgreSQL's own tools", dir)
 	}
-	hold, err := a.hold(ctx, dir, starterPatience)
-	if err != nil {
-		return err
-	} else if worker, _ := dir.Worker(); hold == nil {
-		return fmt.Errorf("the worker at %s (process %d) has the data folder; stop it for the length of the backup", worker.URL, worker.PID)
-	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w; name another file", path, errors.Unwrap(err))
 	}
-	if err := errors.Join(hold.Backup(file), file.Sync(), file.Close()); err != nil {
+	if err := errors.Join(backUp(ctx, dir, file), file.Sync(), file.Close()); err != nil {
 		return errors.Join(fmt.Errorf("back up %s: %w", dir, err), os.Remove(path))
 	}
 	a.say("Saved %s in %s.", dir, path)
 	return nil
+}
+
+// backUp works beside the file, since the system's temporary folder may be small or open to others.
+func backUp(ctx context.Context, dir datadir.Dir, file *os.File) error {
+	scratch, err := os.MkdirTemp(filepath.Dir(file.Name()), ".backup-*")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	return dir.Backup(ctx, file, scratch)
 }
 
 func (a *app) restoreCommand() *cobra.Command {

@@ -57,7 +57,7 @@ func (a *app) connect(ctx context.Context, n need) (web.Client, error) {
 		return web.Client{URL: worker.URL, Token: token}, err
 	}
 
-	log := slog.New(slog.NewTextHandler(a.progress, &slog.HandlerOptions{Level: slog.LevelError}))
+	log := a.quietLog()
 	e, err := a.openEngine(ctx, s, &backend{Home: engine.Home{Dir: dir}}, n, log)
 	if err != nil {
 		return web.Client{}, err

@@ -187,7 +187,7 @@ func (a *app) follow(ctx context.Context, client web.Client, run wire.Run) (_ wi
 
 // followOthers follows the runs that one has detached or woken, since with no worker up nothing else would.
 func (a *app) followOthers(ctx context.Context, client web.Client, id string) error {
-	others, err := client.Runs(ctx, api.RunFilter{Parent: id, Status: wire.Running, Limit: math.MaxInt32})
+	others, err := client.Runs(ctx, api.RunFilter{Parent: id, Status: wire.Running, Brief: true, Limit: math.MaxInt32})
 	if err != nil {
 		return err
 	}

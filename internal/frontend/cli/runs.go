@@ -18,6 +18,7 @@ func (a *app) listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the newest runs", Args: takes(0, 0),
 		RunE: a.withClient(toLook, func(ctx context.Context, client web.Client, _ []string) error {
+			filter.Brief = !a.json
 			runs, err := client.Runs(ctx, filter)
 			if err != nil {
 				return err

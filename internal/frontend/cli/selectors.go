@@ -120,7 +120,7 @@ func (s *taskSelector) ofWorkflow(ctx context.Context, client web.Client) (tasks
 	}
 	var runs []wire.Run
 	for _, kind := range wire.TaskKinds {
-		found, err := client.Runs(ctx, api.RunFilter{Workflow: s.workflow, Task: kind, Limit: math.MaxInt32})
+		found, err := client.Runs(ctx, api.RunFilter{Workflow: s.workflow, Task: kind, Brief: true, Limit: math.MaxInt32})
 		if err != nil {
 			return nil, err
 		}

@@ -36,7 +36,7 @@ func Starter(parts Parts) int {
 		a.forwardCommand(), a.askCommand(), a.commentCommand(), a.remarksCommand())
 	group("Evidence:", a.testCommand(), a.evalCommand(), a.reportCommand(), a.adviseCommand())
 	group("People:", a.userCommand(), a.standInCommand(), a.auditCommand())
-	group("The data folder:", a.backupCommand(), a.restoreCommand())
+	group("The data folder:", a.backupCommand(), a.restoreCommand(), a.transferCommand())
 	return a.main(root)
 }
 

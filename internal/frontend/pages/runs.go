@@ -24,6 +24,7 @@ type runsPage struct {
 
 func (v *visit) runs() error {
 	runs, err := v.records.Runs(v.r.Context(), api.RunFilter{
+		Brief:  true,
 		Status: wire.Status(v.Query("status")), Workflow: v.Query("workflow"), Outcome: v.Query("outcome"), Search: v.Query("search"),
 		Offset: v.offset(), Limit: perPage + 1,
 	})

@@ -111,7 +111,7 @@ func (c Client) Show(ctx context.Context, id string) (wire.Run, error) {
 func (c Client) Runs(ctx context.Context, f api.RunFilter) ([]wire.Run, error) {
 	return get[[]wire.Run](ctx, c, "/runs", url.Values{
 		"status": {string(f.Status)}, "workflow": {f.Workflow}, "parent": {f.Parent}, "search": {f.Search}, "outcome": {f.Outcome},
-		"task": {string(f.Task)}, "open": {strconv.FormatBool(f.Open)}, "limit": {strconv.Itoa(f.Limit)},
+		"task": {string(f.Task)}, "open": {strconv.FormatBool(f.Open)}, "brief": {strconv.FormatBool(f.Brief)}, "limit": {strconv.Itoa(f.Limit)},
 	})
 }
 

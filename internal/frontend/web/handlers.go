@@ -157,7 +157,7 @@ func (a handlers) runs(r *http.Request) (any, error) {
 		return nil, wire.Fail(wire.Invalid, "unknown_status", "there is no status {status:q}; there are {choices}", filter.Status, wire.Statuses)
 	}
 	filter.Task, filter.Open = wire.TaskKind(r.FormValue("task")), r.FormValue("open") == "true"
-	filter.Outcome = r.FormValue("outcome")
+	filter.Outcome, filter.Brief = r.FormValue("outcome"), r.FormValue("brief") == "true"
 	if err := api.CheckTaskKind(filter.Task); err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ type Site struct {
 // Serve answers on the listener until the result is called.
 func (s Site) Serve(listener net.Listener) (stop func()) {
 	mux, log := http.NewServeMux(), s.Log
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	mux.HandleFunc("GET /healthz", health(s.Services.Records.TryWriting, log))
 	a := handlers{s.Services, log}
 	mux.Handle("/api/", s.guard(a.handler()))
 	if s.Pages != nil {

@@ -8,7 +8,7 @@ import (
 
 const languageVersion = 1
 
-// checkSettings checks the project's version and calendar.
+// checkSettings checks the project's version, calendar and retention.
 func checkSettings(c *compilation) {
 	project := c.project
 	if n := c.node(&project.Version); n.usable() && project.Version != languageVersion {
@@ -16,6 +16,14 @@ func checkSettings(c *compilation) {
 	}
 	if _, err := time.LoadLocation(project.Timezone); err != nil || project.Timezone == "Local" {
 		c.fault(c.place(&project.Timezone), message.New("unknown_time_zone", "unknown time zone {zone:q}; name one such as Europe/Berlin", project.Timezone))
+	}
+	if !c.given(&project.Retention) {
+		c.forbid(`needs "retention", which says after how long; add that`, &project.Erase)
+	}
+	for i, name := range project.Erase {
+		if project.Workflows[name] == nil {
+			c.unknownWorkflow(&project.Erase[i])
+		}
 	}
 	for i, day := range project.Holidays {
 		if _, err := time.Parse(time.DateOnly, day); err != nil {

@@ -37,6 +37,7 @@ type Project struct {
 	SSO          *SSO                     `json:"sso,omitempty" doc:"Single sign-on by OpenID Connect."`
 	OnFailure    OnFailure                `json:"on_failure,omitempty" enum:"fail,pause" doc:"The on_failure of workflows that have none. Default: fail."`
 	Retention    value.Duration           `json:"retention,omitempty" doc:"How long transcripts and large payloads are kept. Default: for good."`
+	Erase        []string                 `json:"erase,omitempty" doc:"Workflows whose runs lose their data and files once they ended longer ago than retention."`
 	Workflows    map[string]*Workflow     `json:"workflows,omitempty" syntax:"-"`
 	Translations map[string]Translation   `json:"translations,omitempty" syntax:"-"` // by language
 	Cases        []*TestCase              `json:"cases,omitempty" syntax:"-"`

@@ -3,7 +3,7 @@ package api
 import "github.com/bridle/bridle/internal/protocol/wire"
 
 // Audited lists the kinds of entry that make up the audit trail.
-var Audited = []wire.EntryKind{wire.EntryDecision, wire.EntrySend, wire.EntryWritten, wire.EntryReused, wire.EntryUndo, wire.EntryAccess, wire.EntryRemark}
+var Audited = []wire.EntryKind{wire.EntryDecision, wire.EntrySend, wire.EntryWritten, wire.EntryReused, wire.EntryUndo, wire.EntryAccess, wire.EntryRemark, wire.EntryPolicy}
 
 // AuditRecord is an entry of the audit trail.
 type AuditRecord struct {

@@ -13,6 +13,8 @@ import (
 func CheckRetry(run wire.Run) error {
 	if run.Status != wire.RunFailed && run.Status != wire.RunCancelled {
 		return wire.Fail(wire.Conflict, "run_not_retryable", "run {run} is {status}; only a failed or cancelled run can be retried", run.ID, run.Status)
+	} else if run.Erased {
+		return wire.Fail(wire.Conflict, "run_erased", "the retention has erased the input of run {run}; start a new run", run.ID)
 	}
 	return nil
 }

@@ -43,6 +43,8 @@ type RunFilter struct {
 	Task wire.TaskKind
 	// Open selects the runs that have not ended.
 	Open bool
+	// Brief asks for each run as wire.Run.Brief gives it.
+	Brief bool
 	// Hidden names workflows whose runs are left out, with the runs that those have detached.
 	Hidden        []string
 	Offset, Limit int

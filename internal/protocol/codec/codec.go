@@ -153,5 +153,5 @@ func (c payloadConverter) FromPayload(payload *commonpb.Payload, into any) (err 
 	if !ok {
 		return fmt.Errorf("a payload has a shared part, for which %T has no place", into)
 	}
-	return c.shared.load(c.blobs, string(hash), whole.SharedField())
+	return whole.Join(func(field any) error { return c.shared.load(c.blobs, string(hash), field) })
 }

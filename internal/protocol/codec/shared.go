@@ -15,7 +15,7 @@ const (
 	// sharedKey marks a payload that lacks a part, which is in the blob that it names.
 	sharedKey = "bridle-shared"
 	// leastShared is the size under which a blob of its own would cost more than it saves.
-	leastShared = 2 << 10
+	leastShared = 1 << 10
 	// A part is remembered briefly, since it may be large and since storing it again keeps it from the retention.
 	rememberedFor, mostRemembered = 10 * time.Second, 256
 )
@@ -29,8 +29,8 @@ type Sharer interface {
 
 // A joiner is a pointer to a Sharer.
 type joiner interface {
-	// SharedField returns the address of the field that points to the part.
-	SharedField() any
+	// Join undoes Split. It calls load with the address of the field that points to the part.
+	Join(load func(field any) error) error
 }
 
 // sharedParts knows the latest parts by their address and by their hash.

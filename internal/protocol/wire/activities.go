@@ -82,6 +82,7 @@ const (
 	PrepareDetached Activity[Detaching, Detached]  = "bridle.PrepareDetached"
 	Prepare         Activity[GoStep, Start]        = "bridle.Prepare"
 	Fire            Activity[Tick, Fired]          = "bridle.Fire"
+	AwaitClose      Activity[None, None]           = "bridle.AwaitClose"
 	Remember        Activity[Addition, Remembered] = "bridle.Remember"
 	HasNotes        Activity[string, bool]         = "bridle.HasNotes"
 	LookUp          Activity[Lookup, string]       = "bridle.LookUp"

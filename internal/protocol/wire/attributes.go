@@ -5,8 +5,11 @@ import (
 	"go.temporal.io/sdk/temporal"
 )
 
+// RunAttribute has the id of the run that an execution belongs to.
+const RunAttribute = "BridleRun"
+
 var (
-	runKey       = temporal.NewSearchAttributeKeyKeyword("BridleRun")
+	runKey       = temporal.NewSearchAttributeKeyKeyword(RunAttribute)
 	workflowKey  = temporal.NewSearchAttributeKeyKeyword("BridleWorkflow")
 	startedByKey = temporal.NewSearchAttributeKeyKeyword("BridleStartedBy")
 )

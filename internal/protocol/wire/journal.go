@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
@@ -24,6 +26,7 @@ const (
 	EntryReused   EntryKind = "reused" // a write that was already there
 	EntryCase     EntryKind = "case"
 	EntryAccess   EntryKind = "access" // belongs to no run
+	EntryPolicy   EntryKind = "policy" // a change of it, which belongs to no run
 	EntryCheck    EntryKind = "check"
 	EntryLedger   EntryKind = "ledger"
 	EntryRetry    EntryKind = "retry"
@@ -120,3 +123,15 @@ const (
 
 // MaxLogged bounds the JSON of arguments or a result in the journal. The run itself keeps all of it.
 const MaxLogged = 16 << 10
+
+// WithinLimit returns the entry with no more than MaxLogged of its arguments and of its result.
+func (e Entry) WithinLimit() Entry {
+	if text := value.JSON(e.Result); len(text) > MaxLogged {
+		e.Result, e.Shortened = value.Shorten(text, MaxLogged), true
+	}
+	if text := value.JSON(e.Args); len(text) > MaxLogged {
+		e.Args = value.Object{"beginning": value.Shorten(text, MaxLogged), "sha256": fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
+		e.Shortened = true
+	}
+	return e
+}

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"reflect"
 	"regexp"
 	"strings"
 	"time"
@@ -124,11 +125,25 @@ type Effect struct {
 	HeldBy string `json:"held_by,omitempty"`
 }
 
-// Split implements codec.Sharer.
+// Split implements codec.Sharer. It also leaves out the copies of the request's arguments.
+//
+//workflowcheck:ignore
 func (s Sending) Split() (rest, part any) {
 	part, s.Request.Tool = s.Request.Tool, nil
+	for _, args := range []*value.Object{&s.Claim.Args, &s.Proposal.Args} {
+		if reflect.DeepEqual(*args, s.Request.Args) {
+			*args = nil
+		}
+	}
 	return s, part
 }
 
-// SharedField undoes Split.
-func (s *Sending) SharedField() any { return &s.Request.Tool }
+// Join undoes Split.
+func (s *Sending) Join(load func(field any) error) error {
+	for _, args := range []*value.Object{&s.Claim.Args, &s.Proposal.Args} {
+		if *args == nil {
+			*args = s.Request.Args
+		}
+	}
+	return load(&s.Request.Tool)
+}

@@ -15,6 +15,9 @@ type Move struct {
 	// Resume is nil for a migration.
 	Resume *Resumption `json:"resume,omitempty"`
 	By     Decider     `json:"by"`
+	// Parks is set if the next leg may begin on another Temporal. Next then names the blob with its Start, once this leg has ended.
+	Parks bool   `json:"parks,omitempty"`
+	Next  string `json:"next,omitempty"`
 }
 
 // A Resumption says what becomes of a paused run's incidents.

@@ -29,6 +29,8 @@ type Progress struct {
 	Entries []Entry      `json:"entries,omitempty"`
 	// Checkpoints are those of a part that is over, which a retry of the run may need.
 	Checkpoints Checkpoints `json:"checkpoints,omitempty"`
+	// Closing is set if the run is about to complete, and will not say so itself.
+	Closing bool `json:"closing,omitempty"`
 }
 
 // Part is one of the Temporal executions that make up a run. The run is

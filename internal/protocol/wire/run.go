@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,8 @@ type Start struct {
 	Carried Carried `json:"carried,omitzero"`
 	// GoesOn is set if the leg belongs to an attempt that had begun.
 	GoesOn bool `json:"goes_on,omitempty"`
+	// Watched is set if the workers have AwaitClose. A run that completes then leaves it to them to tell the store.
+	Watched bool `json:"watched,omitempty"`
 }
 
 // Split implements codec.Sharer.
@@ -31,8 +34,8 @@ func (s Start) Split() (rest, part any) {
 	return s, part
 }
 
-// SharedField undoes Split.
-func (s *Start) SharedField() any { return &s.Plan }
+// Join undoes Split.
+func (s *Start) Join(load func(field any) error) error { return load(&s.Plan) }
 
 // Record returns the row of a run that has just begun.
 func (s Start) Record() Run {
@@ -121,6 +124,43 @@ type Run struct {
 	StartedAt time.Time `json:"started_at"`
 	EndedAt   time.Time `json:"ended_at,omitzero"`
 	Timeline  []Entry   `json:"timeline,omitempty"`
+	// Shortened is set if a brief list has left out large values, and Erased if the retention has taken them for good.
+	Shortened bool `json:"shortened,omitempty"`
+	Erased    bool `json:"erased,omitempty"`
+}
+
+// Brief returns the run without the values that are over MaxLogged. Of a result it keeps the summary and the outcome.
+func (r Run) Brief() Run {
+	leaves := func(v any) bool {
+		isLarge := len(value.JSON(v)) > MaxLogged
+		r.Shortened = r.Shortened || isLarge
+		return isLarge
+	}
+	if leaves(r.Input) {
+		r.Input = value.Object{}
+	}
+	if leaves(r.Result) {
+		result, _ := r.Result.(value.Object)
+		kept := value.Object{}
+		for _, name := range []string{"summary", "outcome"} {
+			if result[name] != nil && !leaves(result[name]) {
+				kept[name] = result[name]
+			}
+		}
+		r.Result = kept
+	}
+	r.Tasks = slices.Clone(r.Tasks)
+	for i, task := range r.Tasks {
+		if leaves([]any{task.Args, task.Show, task.Prefill}) {
+			r.Tasks[i].Args, r.Tasks[i].Show, r.Tasks[i].Prefill = nil, nil, nil
+		}
+	}
+	return r
+}
+
+// LastEntry returns the line with which the journal of a run ends.
+func (r Run) LastEntry() Entry {
+	return Entry{Kind: EntryEnded, Code: message.Code(EntryEnded), At: r.EndedAt, Text: string(r.Status), Result: r.Result, Error: r.Error}
 }
 
 // Place says in a few words at which steps a run stands.
@@ -137,6 +177,8 @@ func (r Run) Summary(zone *time.Location) string {
 	const width = 140
 	result, _ := r.Result.(value.Object)
 	switch {
+	case r.Erased:
+		return "erased"
 	case r.Error != nil:
 		return r.Error.Message
 	case len(r.Tasks) > 0 && r.Tasks[0].Error != nil:

@@ -15,7 +15,7 @@ import (
 )
 
 // registerAttributes has the namespace know the search attributes, and reports whether it does.
-func (r *Runner) registerAttributes(ctx context.Context, namespace string) bool {
+func (r *Runner) registerAttributes(ctx context.Context) bool {
 	var terms []string
 	for _, name := range value.Keys(wire.SearchAttributes()) {
 		terms = append(terms, name+" = 'x'")
@@ -27,7 +27,7 @@ func (r *Runner) registerAttributes(ctx context.Context, namespace string) bool 
 	if probe() == nil {
 		return true
 	}
-	_, err := r.temporal.OperatorService().AddSearchAttributes(ctx, &operatorservice.AddSearchAttributesRequest{Namespace: namespace, SearchAttributes: wire.SearchAttributes()})
+	_, err := r.temporal.OperatorService().AddSearchAttributes(ctx, &operatorservice.AddSearchAttributesRequest{Namespace: r.namespace, SearchAttributes: wire.SearchAttributes()})
 	if _, raced := errors.AsType[*serviceerror.Unavailable](err); err == nil || raced {
 		// The server's caches take some seconds to hear of it.
 		for range 150 {

@@ -32,7 +32,7 @@ func (r *Runner) move(ctx context.Context, by people.Person, move wire.Move, dry
 		return run, err
 	}
 	definitions, err := r.definitionsFor(move, run.Workflow)
-	if err != nil || move.Resume == nil && definitions.Version() == run.Version {
+	if err != nil || move.Resume == nil && !move.Parks && definitions.Version() == run.Version {
 		return run, err
 	}
 	move.Leg = run.Leg
@@ -61,7 +61,9 @@ func (r *Runner) move(ctx context.Context, by people.Person, move wire.Move, dry
 	if err != nil {
 		return run, fmt.Errorf("the move of run %s is stored and a worker will finish it, but not at once: %w", run.ID, err)
 	}
-	if refusal != nil {
+	if move.Parks {
+		return run, nil // on its own definitions, whatever a refusal says
+	} else if refusal != nil {
 		return run, refusal
 	}
 	return r.settled(ctx, run.ID)
@@ -69,7 +71,7 @@ func (r *Runner) move(ctx context.Context, by people.Person, move wire.Move, dry
 
 // definitionsFor returns today's plan, or none if the run is to keep its own.
 func (r *Runner) definitionsFor(move wire.Move, workflow string) (*plan.Plan, error) {
-	if move.Resume != nil && move.Resume.KeepVersion {
+	if move.Parks || move.Resume != nil && move.Resume.KeepVersion {
 		return nil, nil
 	}
 	project := r.project.Refresh()
@@ -111,6 +113,9 @@ func (r *Runner) finishMove(ctx context.Context, move wire.Move) (refusal *wire.
 		return nil, err
 	}
 	defer done()
+	if move.Next != "" {
+		return nil, r.unpark(ctx, move)
+	}
 	latest, err := r.incarnation(ctx, move.Run)
 	if err != nil {
 		return nil, err
@@ -122,6 +127,11 @@ func (r *Runner) finishMove(ctx context.Context, move wire.Move) (refusal *wire.
 	if err != nil {
 		return nil, err
 	}
+	if completed, err := r.hasCompleted(ctx, move); err != nil {
+		return nil, err
+	} else if completed {
+		return nil, cmp.Or(r.store.DropMove(ctx, move), r.reconcile(ctx, move.Run))
+	}
 	handover, refusal := r.handoverFor(move, record)
 	wanted, err := r.store.HandOver(ctx, move, handover)
 	if err != nil {
@@ -130,8 +140,16 @@ func (r *Runner) finishMove(ctx context.Context, move wire.Move) (refusal *wire.
 	if !wanted {
 		return nil, r.store.DropMove(ctx, move)
 	}
-	_, err = r.execute(ctx, handover.Next, enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY)
+	if !move.Parks {
+		_, err = r.execute(ctx, handover.Next, enumspb.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY)
+	}
 	return refusal, err
+}
+
+// hasCompleted reports whether the leg came to its end just before the move would have ended it.
+func (r *Runner) hasCompleted(ctx context.Context, move wire.Move) (bool, error) {
+	described, err := r.temporal.DescribeWorkflowExecution(ctx, move.Run, move.Incarnation)
+	return described.GetWorkflowExecutionInfo().GetStatus() == enumspb.WORKFLOW_EXECUTION_STATUS_COMPLETED, err
 }
 
 func (r *Runner) handoverFor(move wire.Move, record continuation.Record) (store.Handover, *wire.Failure) {

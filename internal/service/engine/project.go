@@ -10,7 +10,9 @@ import (
 	"github.com/bridle/bridle/agentstep"
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/language/compiler"
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/service/reload"
+	"github.com/bridle/bridle/internal/service/transfer"
 	"github.com/bridle/bridle/internal/tools"
 )
 
@@ -39,14 +41,24 @@ func (r *Records) Load(source reload.Source, goTools []activities.GoTool, log *s
 	if err != nil {
 		return nil, err
 	}
-	keepSecrecy := func(p *definitions.Project) error { return r.keepSecrecy(context.Background(), compiler.ProjectOf(p)) }
-	if err := keepSecrecy(checked); err != nil {
+	admit := func(p *definitions.Project) error {
+		return r.admit(context.Background(), compiler.ProjectOf(p), source.Dir)
+	}
+	if err := admit(checked); err != nil {
 		return nil, errors.Join(err, effects.Close())
 	}
-	reloader.OnEdit(keepSecrecy)
+	reloader.OnEdit(admit)
 	reloader.OnEdit(effects.Use)
 	reloader.OnEdit(models.Use)
 	return &Project{Reloader: reloader, source: source, records: r, activities: effects, models: models, log: log}, nil
+}
+
+// admit tells the store what it must know of a version of the project, before that is used.
+func (r *Records) admit(ctx context.Context, project *plan.Project, dir string) error {
+	if err := transfer.CheckConnections(ctx, r.store, project, tools.Folders{Project: dir, Data: string(r.dir)}); err != nil {
+		return err
+	}
+	return errors.Join(r.keepSecrecy(ctx, project), r.notePolicy(ctx, project))
 }
 
 // Close closes the project's connections.

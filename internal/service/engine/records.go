@@ -80,6 +80,9 @@ func (r *Records) Upload(ctx context.Context, by people.Person, name string, con
 // Files is for the worker's own use. People go by Upload and a Reader.
 func (r *Records) Files() tools.Files { return tools.Files{Store: r.store} }
 
+// TryWriting fails unless the store can commit a change.
+func (r *Records) TryWriting(ctx context.Context) error { return r.store.TryWriting(ctx) }
+
 // Counts returns the numbers of runs, tasks and unsettled writes.
 func (r *Records) Counts(ctx context.Context) (store.Counts, error) { return r.store.Counts(ctx) }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.temporal.io/sdk/client"
@@ -35,16 +36,19 @@ type Runner struct {
 	store   *store.Store
 	log     *slog.Logger
 
-	temporal client.Client
-	worker   worker.Worker
-	crashes  *crashes.Watch
+	temporal  client.Client
+	namespace string
+	worker    worker.Worker
+	crashes   *crashes.Watch
 	// searchable is set if Temporal knows Bridle's search attributes.
 	searchable bool
 	// updates are taken in turns by execution, and moves by run.
 	updates, moves *turns
+	// parking is set once runs that are parked must stay so.
+	parking atomic.Bool
 
-	stopBackground context.CancelFunc
-	background     sync.WaitGroup
+	stopBackground       context.CancelFunc
+	background, closings sync.WaitGroup
 }
 
 // Runner returns one that only passes requests on to Temporal. Serve makes one that also does the work.
@@ -55,23 +59,32 @@ func (p *Project) Runner(temporal client.Client) *Runner {
 	}
 }
 
-// Serve connects to Temporal and moves runs on until Close.
-func (p *Project) Serve(ctx context.Context, options client.Options) (*Runner, error) {
-	limitCache()
-	watch, err := p.records.watchCrashes(ctx)
-	if err != nil {
-		return nil, err
-	}
+func (p *Project) dial(ctx context.Context, options client.Options) (*Runner, error) {
 	options.DataConverter, options.Logger, options.WorkerHeartbeatInterval = codec.Converter(p.records.store), log.NewStructuredLogger(p.log), -1
 	temporal, err := client.DialContext(ctx, options)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot reach Temporal at %s: %w", options.HostPort, err), watch.Close())
+		return nil, fmt.Errorf("cannot reach Temporal at %s: %w", options.HostPort, err)
 	}
 	r := p.Runner(temporal)
-	r.crashes = watch
-	r.searchable = r.registerAttributes(ctx, cmp.Or(options.Namespace, client.DefaultNamespace))
-	r.worker = worker.New(temporal, wire.TaskQueue, worker.Options{
-		BackgroundActivityContext: watch.Context(context.Background()),
+	r.namespace = cmp.Or(options.Namespace, client.DefaultNamespace)
+	r.searchable = r.registerAttributes(ctx)
+	return r, nil
+}
+
+// Serve connects to Temporal and moves runs on until Close.
+func (p *Project) Serve(ctx context.Context, options client.Options) (*Runner, error) {
+	limitCache()
+	r, err := p.dial(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	r.crashes, err = p.records.watchCrashes(ctx)
+	if err != nil {
+		r.temporal.Close()
+		return nil, err
+	}
+	r.worker = worker.New(r.temporal, wire.TaskQueue, worker.Options{
+		BackgroundActivityContext: r.crashes.Context(context.Background()),
 		// Each connection bounds its own calls. With a bound on all, the ledger and the journal would queue behind one that hangs.
 		MaxConcurrentActivityExecutionSize: unbounded, MaxConcurrentLocalActivityExecutionSize: unbounded,
 		WorkerStopTimeout: longestWrite(p.Current().Project) + wire.MaxQueueing,
@@ -84,16 +97,18 @@ func (p *Project) Serve(ctx context.Context, options client.Options) (*Runner, e
 	p.activities.Register(r.worker)
 	p.models.Register(r.worker)
 	wire.Fire.Register(r.worker, r.fire)
+	wire.AwaitClose.Register(r.worker, r.awaitClose)
 
 	s := &sweeper{Runner: r}
 	s.sweep(ctx) // first, so that a run which was asked to stop takes no other step
 	if err := r.worker.Start(); err != nil {
-		temporal.Close()
-		return nil, errors.Join(fmt.Errorf("start the worker: %w", err), watch.Close())
+		r.temporal.Close()
+		return nil, errors.Join(fmt.Errorf("start the worker: %w", err), r.crashes.Close())
 	}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	r.stopBackground = stop
 	r.background.Go(func() { s.keepSweeping(background) })
+	r.background.Go(func() { r.keepRetention(background) })
 	r.background.Go(func() { p.Watch(background) })
 	return r, nil
 }
@@ -103,6 +118,7 @@ func (r *Runner) Close() error {
 	r.stopBackground()
 	r.background.Wait()
 	r.worker.Stop()
+	r.closings.Wait()
 	r.temporal.Close()
 	return r.crashes.Close()
 }

@@ -62,6 +62,7 @@ func (r *Runner) prepare(facts wire.RunFacts, input value.Object) (wire.Start, e
 
 // execute starts a run in Temporal first: a run that is there records itself, should this process die.
 func (r *Runner) execute(ctx context.Context, start wire.Start, reuse enumspb.WorkflowIdReusePolicy) (started bool, err error) {
+	start.Watched = r.worker != nil
 	_, err = r.temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 		ID: start.Run.ID, TaskQueue: wire.TaskQueue, StaticSummary: start.Run.Workflow, EnableEagerStart: true,
 		WorkflowIDReusePolicy: reuse, WorkflowExecutionErrorWhenAlreadyStarted: true, TypedSearchAttributes: start.Run.Attributes(r.searchable),

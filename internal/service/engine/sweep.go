@@ -11,7 +11,6 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/ledger"
 	"github.com/bridle/bridle/internal/protocol/wire"
-	"github.com/bridle/bridle/internal/storage/store"
 )
 
 const sweepInterval = 10 * time.Second
@@ -20,17 +19,16 @@ const sweepInterval = 10 * time.Second
 // it, and finishes what a process that died had begun.
 type sweeper struct {
 	*Runner
-	since  time.Time // terminations before this have been seen
-	pruned time.Time
+	since time.Time // terminations before this have been seen
 	// reviewedFor stands for the accounts, and who saw what, when the tasks were last reviewed.
 	reviewedFor string
 }
 
 func (s *sweeper) keepSweeping(ctx context.Context) {
 	for ticks := time.Tick(sweepInterval); ; {
+		s.finishMoves(ctx)
 		select {
 		case <-ticks:
-			s.finishMoves(ctx)
 			s.sweep(ctx)
 		case <-ctx.Done():
 			return
@@ -39,7 +37,7 @@ func (s *sweeper) keepSweeping(ctx context.Context) {
 }
 
 func (s *sweeper) sweep(ctx context.Context) {
-	if err := errors.Join(s.store.AnnounceRestore(ctx), s.wakeAgain(ctx), s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx), s.reviewTasks(ctx), s.prune(ctx)); err != nil && ctx.Err() == nil {
+	if err := errors.Join(s.store.AnnounceRestore(ctx), s.wakeAgain(ctx), s.endClosed(ctx), s.cancelAgain(ctx), s.endTerminated(ctx), s.surfaceClaims(ctx), s.reviewTasks(ctx)); err != nil && ctx.Err() == nil {
 		s.log.WarnContext(ctx, "the sweep failed and will be repeated", "error", err)
 	}
 }
@@ -55,10 +53,10 @@ func (s *sweeper) finishMoves(ctx context.Context) {
 	}
 }
 
-func (s *sweeper) finishAbandoned(ctx context.Context, move wire.Move) error {
+func (r *Runner) finishAbandoned(ctx context.Context, move wire.Move) error {
 	ctx, cancel := context.WithTimeout(ctx, moveTimeout)
 	defer cancel()
-	_, err := s.finishMove(ctx, move) // the journal has a refusal
+	_, err := r.finishMove(ctx, move) // the journal has a refusal
 	return err
 }
 
@@ -74,6 +72,14 @@ func (s *sweeper) cancelAgain(ctx context.Context) error {
 	ids, err := s.store.BeingCancelled(ctx)
 	for _, id := range ids {
 		err = errors.Join(err, s.cancel(ctx, id))
+	}
+	return err
+}
+
+func (s *sweeper) endClosed(ctx context.Context) error {
+	ids, err := s.store.Closing(ctx)
+	for _, id := range ids {
+		err = errors.Join(err, s.reconcile(ctx, id))
 	}
 	return err
 }
@@ -99,27 +105,6 @@ func (s *sweeper) endTerminated(ctx context.Context) error {
 			return nil
 		}
 	}
-}
-
-// reconcile ends a run in the store if Temporal has closed or forgotten it.
-func (r *Runner) reconcile(ctx context.Context, id string) error {
-	run, err := r.store.Run(ctx, id)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return nil
-	case err != nil || run.Status.Ended():
-		return err
-	}
-	if moving, err := r.store.IsMoving(ctx, id); err != nil || moving {
-		return err
-	}
-	described, err := r.temporal.DescribeWorkflowExecution(ctx, id, "")
-	if !gone(err) && described.GetWorkflowExecutionInfo().GetCloseTime() == nil {
-		return err
-	}
-	run.Status, run.EndedAt = wire.RunFailed, time.Now().UTC()
-	run.Error = wire.Fail(wire.Terminated, "run_terminated", "the run was terminated in Temporal, so nothing was undone").WithHint("`starter retry` starts it again")
-	return r.store.End(ctx, run)
 }
 
 // surfaceClaims keeps a task open for each write whose run ended without learning its outcome.
@@ -148,13 +133,4 @@ func (s *sweeper) reviewTasks(ctx context.Context) error {
 	}
 	s.reviewedFor = present
 	return nil
-}
-
-func (s *sweeper) prune(ctx context.Context) error {
-	project := s.project.Current()
-	if project.Retention == 0 || time.Since(s.pruned) < time.Hour {
-		return nil
-	}
-	s.pruned = time.Now()
-	return s.store.Prune(ctx, project.Retention.Std())
 }

@@ -3,6 +3,7 @@ package datadir
 import (
 	"archive/tar"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,27 +11,73 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/bridle/bridle/internal/storage/sqlitefile"
 )
 
 // transient is what a backup leaves out.
-var transient = []string{".", hostLock, setupLock, tokenFile, workerFile, "temporal.log"}
+var transient = []string{".", hostLock, setupLock, tokenFile, workerFile, CallsInFlight, "temporal.log"}
 
-// Backup writes the folder as a .tar.gz. The hold keeps Temporal's database and the store in step.
-func (h *Hold) Backup(to io.Writer) error {
+// Backup writes the folder as a .tar.gz, also while a worker uses it. Its databases are as a crash at one moment would have
+// left them. They are first copied into scratch, an empty folder.
+func (d Dir) Backup(ctx context.Context, to io.Writer, scratch string) error {
+	databases, err := d.copyDatabases(ctx, scratch)
+	if err != nil {
+		return err
+	}
 	zipped := gzip.NewWriter(to)
-	archive, files := tar.NewWriter(zipped), os.DirFS(string(h.dir))
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || slices.Contains(transient, name) {
+	archive, files := tar.NewWriter(zipped), os.DirFS(string(d))
+	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		first, _, _ := strings.Cut(name, "/")
+		switch {
+		case errors.Is(err, fs.ErrNotExist) || slices.Contains(transient, first) || slices.Contains(databases, databaseOf(name)):
+			return nil
+		case err != nil:
 			return err
+		default:
+			return pack(archive, files, name)
 		}
-		return pack(archive, files, name, entry)
 	})
+	for i := 0; i < len(databases) && err == nil; i++ {
+		err = pack(archive, os.DirFS(scratch), databases[i])
+	}
 	return errors.Join(err, archive.Close(), zipped.Close())
 }
 
-func pack(archive *tar.Writer, files fs.FS, name string, entry fs.DirEntry) error {
-	info, err := entry.Info()
+// databaseOf returns the name of the database that a file would belong to.
+func databaseOf(name string) string {
+	for _, ending := range []string{"-wal", "-shm", "-journal"} {
+		name = strings.TrimSuffix(name, ending)
+	}
+	return name
+}
+
+func (d Dir) copyDatabases(ctx context.Context, to string) (names []string, _ error) {
+	files, err := os.ReadDir(string(d))
 	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		if file.Type().IsRegular() && sqlitefile.Is(d.File(file.Name())) {
+			names = append(names, file.Name())
+		}
+	}
+	// A tool stores files during its transaction, and Temporal does not wait for a lock.
+	rank := map[string]int{StoreFile: 1, TemporalFile: 2}
+	slices.SortStableFunc(names, func(a, b string) int { return rank[a] - rank[b] })
+	var copies []sqlitefile.Copy
+	for _, name := range names {
+		copies = append(copies, sqlitefile.Copy{From: d.File(name), To: filepath.Join(to, name)})
+	}
+	return names, sqlitefile.CopyTogether(ctx, copies)
+}
+
+func pack(archive *tar.Writer, files fs.FS, name string) error {
+	info, err := fs.Lstat(files, name)
+	if errors.Is(err, fs.ErrNotExist) { // A command in a workspace has just removed it.
+		return nil
+	} else if err != nil {
 		return err
 	}
 	target, _ := fs.ReadLink(files, name) // if it is a link
@@ -47,8 +94,10 @@ func pack(archive *tar.Writer, files fs.FS, name string, entry fs.DirEntry) erro
 		return err
 	}
 	defer file.Close()
-	_, err = io.Copy(archive, file)
-	return err
+	if _, err := io.CopyN(archive, file, header.Size); err != nil {
+		return fmt.Errorf("%s was cut while it was read, so try again: %w", name, err)
+	}
+	return nil
 }
 
 // Restore makes a data folder from a backup, whole or not at all. It replaces nothing.

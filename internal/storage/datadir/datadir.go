@@ -23,6 +23,9 @@ const Name = ".bridle"
 // StoreFile is the store of a worker that has no database server.
 const StoreFile = "bridle.db"
 
+// TemporalFile is the database of the embedded server.
+const TemporalFile = "temporal.db"
+
 // CallsInFlight is the folder of package crashes.
 const CallsInFlight = "in-flight"
 

@@ -18,11 +18,11 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/datadir"
 )
 
 const (
-	databaseFile = "temporal.db"
-	// versionFile names the schema of databaseFile, which Temporal does not record for SQLite.
+	// versionFile names the schema of datadir.TemporalFile, which Temporal does not record for SQLite.
 	versionFile = "temporal.version"
 	version     = sqlite.Version + "/" + sqlite.VisibilityVersion
 	// retention is how long Temporal keeps the history of a run that has ended.
@@ -33,13 +33,13 @@ func database(path, journal, synchronous string) *config.SQL {
 	return &config.SQL{
 		PluginName:        sqliteplugin.PluginName,
 		DatabaseName:      (&url.URL{Path: path}).EscapedPath(),
-		ConnectAttributes: map[string]string{"mode": "rwc", "journal_mode": journal, "synchronous": synchronous, "busy_timeout": "10000"},
+		ConnectAttributes: map[string]string{"mode": "rwc", "journal_mode": journal, "synchronous": synchronous, "busy_timeout": "10000", "secure_delete": "on"},
 	}
 }
 
 // prepare creates the database, or makes sure that this build can read it.
 func prepare(dir string) (*config.SQL, error) {
-	path := filepath.Join(dir, databaseFile)
+	path := filepath.Join(dir, datadir.TemporalFile)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		if err := create(dir, path); err != nil {
 			return nil, fmt.Errorf("create %s: %w", path, err)
@@ -47,17 +47,17 @@ func prepare(dir string) (*config.SQL, error) {
 	}
 	stored, err := os.ReadFile(filepath.Join(dir, versionFile))
 	if err != nil {
-		return nil, fmt.Errorf("%w; restore it together with %s", err, databaseFile)
+		return nil, fmt.Errorf("%w; restore it together with %s", err, datadir.TemporalFile)
 	}
 	if stored := strings.TrimSpace(string(stored)); stored != version {
-		return nil, fmt.Errorf("%s has Temporal's schema %s, and this build reads %s; use the release of Bridle that wrote it, or a later one", path, stored, version)
+		return nil, fmt.Errorf("%s has Temporal's schema %s, and this build reads %s; run `starter transfer --in-place` with the release of Bridle that wrote it", path, stored, version)
 	}
 	return database(path, "wal", "full"), tidy(context.Background(), path)
 }
 
 // create builds the database aside, so that it appears whole or not at all.
 func create(dir, path string) error {
-	draft, err := os.CreateTemp(dir, databaseFile+".*")
+	draft, err := os.CreateTemp(dir, datadir.TemporalFile+".*")
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,8 @@ import (
 // unusedIndexes are most of the sixty that Temporal keeps on its list of workflows, and the triggers of its full-text search.
 // Keeping them up would take a sixth of a worker's time. Without them a search by another attribute scans, and one by a text or a list finds nothing.
 const unusedIndexes = `select coalesce(group_concat('drop ' || type || ' ' || name, ';'), '') from sqlite_schema
-	where tbl_name = 'executions_visibility' and type in ('index', 'trigger') and sql is not null and name not in ('default_idx', 'by_status', 'by_root_workflow_id')`
+	where tbl_name = 'executions_visibility' and type in ('index', 'trigger') and sql is not null and name not in ('default_idx', 'by_status', 'by_workflow_id')
+		and name not in ('by_keyword_01', 'by_keyword_02', 'by_keyword_03')` // Bridle's search attributes
 
 // tidy drops what Bridle never asks for, and gives back the space of the histories that Temporal has deleted.
 func tidy(ctx context.Context, path string) (err error) {

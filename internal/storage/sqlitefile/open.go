@@ -5,7 +5,9 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"errors"
 	"net/url"
+	"os"
 
 	"modernc.org/sqlite"
 )
@@ -26,4 +28,17 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 		return nil, err
 	}
 	return newConnection(opened.(plainConnection)), nil
+}
+
+// Remove deletes a database with its log. The log goes first, since it would spoil a new database of the same name.
+func Remove(path string) error {
+	db := Open(path, "busy_timeout(10000)")
+	_, err := db.ExecContext(context.Background(), "pragma wal_checkpoint(truncate)") // so that a crash in between leaves it whole
+	err = errors.Join(err, db.Close())
+	for _, ending := range []string{"-wal", "-shm", ""} {
+		if err == nil {
+			err = os.RemoveAll(path + ending)
+		}
+	}
+	return err
 }

@@ -27,13 +27,13 @@ func (s *Store) AddEntry(ctx context.Context, run string, entry wire.Entry) erro
 
 func (t *tx) putEntry(run string, entry wire.Entry) {
 	t.exec(`insert into entries (id, run, audited, at, doc) values ($1, $2, $3, $4, $5) on conflict (id) do update set audited = $3, at = $4, doc = $5`,
-		entry.ID, run, slices.Contains(api.Audited, entry.Kind), millis(entry.At), t.document(run, entry))
+		entry.ID, run, slices.Contains(api.Audited, entry.Kind), millis(entry.At), t.packed(t.document(run, entry)))
 }
 
 // Audit returns, in order, up to limit records that follow the one with the number.
 func (s *Store) Audit(ctx context.Context, after int64, since time.Time, limit int) (records []api.AuditRecord, err error) {
 	err = s.read(ctx, func(t *tx) {
-		if s.postgres {
+		if t.postgres {
 			// Numbers are drawn in one order and committed in another. Waiting for
 			// the writers keeps a page from passing a record that shows only later.
 			t.exec(`lock table entries in share mode`)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
@@ -42,6 +43,8 @@ type View interface {
 	ledger.Index
 	// Writes returns the rows that a run has claimed or applied, with those of the other calls of its host.
 	Writes(run wire.RunFacts) []wire.Row
+	// Total is taken over the same writes, but for one. If it is not known, it has to be worked out from them.
+	Total(run wire.RunFacts, total Total, without wire.RowID) (_ json.Number, known bool)
 	Now() time.Time
 }
 
@@ -76,7 +79,7 @@ func (t *tx) Now() (at time.Time) {
 }
 
 func (t *tx) swap(row wire.Row) bool {
-	if !row.LastRestore.Equal(t.lastRestore()) || !t.putRow(row) {
+	if !row.LastRestore.Equal(t.lastRestore()) || !t.keepingTotals(row, t.putRow) {
 		return false
 	}
 	t.keepAliases(row)

@@ -11,6 +11,9 @@ import (
 // notMoving is a condition on runs. Between two legs a run has no execution in Temporal, and yet has not ended.
 const notMoving = ` and not exists (select 1 from moves where moves.run = runs.id)`
 
+// parkedAt is the time of a move whose run is parked. Nobody is at work on such a one, so it counts as old.
+const parkedAt = `0`
+
 // BeginMove stores a move. It reports false if the run has left that leg, is ending or is moving already.
 func (s *Store) BeginMove(ctx context.Context, move wire.Move) (begun bool, err error) {
 	err = s.write(ctx, func(t *tx) {
@@ -32,7 +35,7 @@ func (s *Store) IsMoving(ctx context.Context, id string) (moving bool, err error
 	return moving, err
 }
 
-// Moves lists those that were begun at least that long ago.
+// Moves lists those that were begun at least that long ago, and those of parked runs.
 func (s *Store) Moves(ctx context.Context, age time.Duration) (moves []wire.Move, err error) {
 	err = s.read(ctx, func(t *tx) {
 		moves = each(t, docColumn[wire.Move], `select doc from moves where at <= `+now+` - $1 order by at`, age.Milliseconds())
@@ -60,6 +63,10 @@ func (s *Store) HandOver(ctx context.Context, move wire.Move, h Handover) (wante
 		if !wanted {
 			return
 		}
+		if move.Parks {
+			move.Next = t.putBlob([]byte(value.JSON(h.Next)), today)
+			t.exec(`update moves set at = `+parkedAt+`, doc = $2 where run = $1`, run.ID, value.JSON(move))
+		}
 		for _, p := range h.Unrecorded {
 			p.Run = run.ID
 			t.recordFacts(p)
@@ -78,4 +85,23 @@ func (s *Store) HandOver(ctx context.Context, move wire.Move, h Handover) (wante
 		}
 	})
 	return wanted, err
+}
+
+// Unparked lists the open runs that still need the Temporal that they are on.
+func (s *Store) Unparked(ctx context.Context) (ids []string, err error) {
+	err = s.read(ctx, func(t *tx) { ids = t.unparked() })
+	return ids, err
+}
+
+func (t *tx) unparked() []string {
+	return each(t, column[string], `select id from runs where status = 'running' and not exists (select 1 from moves where moves.run = runs.id and at = `+parkedAt+`)`)
+}
+
+// Parked returns the start of a parked run's next leg.
+func (s *Store) Parked(ctx context.Context, move wire.Move) (next wire.Start, _ error) {
+	data, err := s.Blob(ctx, move.Next)
+	if err == nil {
+		err = value.Unmarshal(data, &next)
+	}
+	return next, err
 }

@@ -24,6 +24,8 @@ var migrations embed.FS
 // postgresConnections is the most that one process opens.
 const postgresConnections = 10
 
+const versionsTable = "bridle_versions"
+
 // IsPostgres reports whether a store's address is a server's rather than a file's.
 func IsPostgres(address string) bool {
 	return strings.HasPrefix(address, "postgres://") || strings.HasPrefix(address, "postgresql://")
@@ -31,10 +33,22 @@ func IsPostgres(address string) bool {
 
 // Open opens or creates a store, and brings its tables up to date. The address is postgres://…, or the path of an SQLite file.
 func Open(ctx context.Context, address string) (*sql.DB, error) {
+	db, err := OpenForTransfer(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkInUse(ctx, db); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// OpenForTransfer is Open, also for a store that is retired or is still being filled.
+func OpenForTransfer(ctx context.Context, address string) (*sql.DB, error) {
 	if IsPostgres(address) {
 		return openPostgres(ctx, address)
 	}
-	db := sqlitefile.Open(address, "busy_timeout(10000)", "journal_mode(wal)", "synchronous(full)")
+	db := sqlitefile.Open(address, "busy_timeout(10000)", "journal_mode(wal)", "synchronous(full)", "secure_delete(on)")
 	// SQLite has one writer. Queueing here is fair; its own busy handler sleeps.
 	db.SetMaxOpenConns(1)
 	return migrated(ctx, db, address, goose.DialectSQLite3, "sqlite")
@@ -60,7 +74,7 @@ func openPostgres(ctx context.Context, address string) (*sql.DB, error) {
 
 func migrated(ctx context.Context, db *sql.DB, name string, dialect goose.Dialect, folder string, options ...goose.ProviderOption) (*sql.DB, error) {
 	scripts, _ := fs.Sub(migrations, "migrations/"+folder)
-	provider, err := goose.NewProvider(dialect, db, scripts, append(options, goose.WithTableName("bridle_versions"))...)
+	provider, err := goose.NewProvider(dialect, db, scripts, append(options, goose.WithTableName(versionsTable))...)
 	if err == nil {
 		err = migrate(ctx, provider)
 	}

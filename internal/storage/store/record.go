@@ -30,6 +30,9 @@ func (s *Store) Record(ctx context.Context, p wire.Progress) error {
 		for _, task := range p.Tasks {
 			t.putTask(task, p.Part.Name, p.Execution)
 		}
+		if p.Closing {
+			t.exec(`update runs set closing = true where id = $1 and status = 'running'`, p.Run)
+		}
 		if p.State != nil && p.State.Status.Ended() {
 			t.end(*p.State)
 		}

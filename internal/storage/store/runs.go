@@ -11,7 +11,6 @@ import (
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/ledger"
-	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -24,8 +23,6 @@ const runsAsShown = `(
 		when exists (select 1 from parts where run = id and ` + busy + `) then 'running'
 		else 'waiting' end as status
 	from runs) as runs `
-
-func runColumns(r *wire.Run) []any { return []any{doc{r}, &r.Status} }
 
 // Begin records a run that has started, unless it has done so itself.
 func (s *Store) Begin(ctx context.Context, run wire.Run) error {
@@ -58,17 +55,20 @@ func (t *tx) takeOverFromLastAttempt(run string) {
 func (s *Store) End(ctx context.Context, run wire.Run) error {
 	return s.write(ctx, func(t *tx) {
 		if len(each(t, column[int], `select 1 from runs where id = $1 and round = $2 and leg = $3 and status = 'running'`+notMoving, run.ID, run.Round, run.Leg)) > 0 {
+			last := run.LastEntry().WithinLimit()
+			last.ID = fmt.Sprintf("%s/%d.%d/end", run.ID, run.Round, millis(run.EndedAt))
+			t.putEntry(run.ID, last)
 			t.end(run)
-			t.putEntry(run.ID, wire.Entry{ID: fmt.Sprintf("%s/%d/end", run.ID, run.Round), At: run.EndedAt, Kind: wire.EntryEnded, Code: message.Code(wire.EntryEnded), Text: string(run.Status), Error: run.Error})
 		}
 	})
 }
 
 func (t *tx) end(run wire.Run) {
 	run.Tasks, run.Waits, run.At = nil, nil, nil
-	t.exec(`update runs set status = $2, doc = $3, words = $4, outcome = $5, ended_at = `+now+` where id = $1`,
+	t.exec(`update runs set status = $2, doc = $3, words = $4, outcome = $5, closing = false, ended_at = `+now+` where id = $1`,
 		run.ID, run.Status, t.document(run.ID, run), wordsOf(run), wire.OutcomeOf(run.Result))
 	t.clear(run.ID, "")
+	t.exec(`delete from totals where owner = $1`, run.ID)
 	t.endRestored(run)
 	if run.Status == wire.Completed {
 		t.dropCheckpoints(run.ID)
@@ -104,6 +104,12 @@ func (s *Store) BeingCancelled(ctx context.Context) (ids []string, err error) {
 	return ids, err
 }
 
+// Closing lists the runs that have said that they are about to complete.
+func (s *Store) Closing(ctx context.Context) (ids []string, err error) {
+	err = s.read(ctx, func(t *tx) { ids = each(t, column[string], `select id from runs where closing`) })
+	return ids, err
+}
+
 // KeepsWrites reports whether a run was cancelled with the wish that nothing be undone.
 func (s *Store) KeepsWrites(ctx context.Context, id string) (keeps bool, err error) {
 	err = s.read(ctx, func(t *tx) {
@@ -128,7 +134,7 @@ func (s *Store) IsRunning(ctx context.Context, id string) (running bool, err err
 // Run returns a run with its open tasks and its waits.
 func (s *Store) Run(ctx context.Context, id string) (run wire.Run, err error) {
 	err = s.read(ctx, func(t *tx) {
-		if found := t.runs(`where id = $1`, id); len(found) > 0 {
+		if found := t.runs(asItIs, `where id = $1`, id); len(found) > 0 {
 			run = found[0]
 		} else if t.err == nil {
 			t.err = fmt.Errorf("run %q: %w", id, ErrNotFound)
@@ -150,6 +156,10 @@ func (s *Store) Runs(ctx context.Context, filter api.RunFilter) (runs []wire.Run
 		q.where += ` and stored = 'running'`
 	}
 	q.hiding("runs.id", filter.Hidden)
+	shape := asItIs
+	if filter.Brief {
+		shape = wire.Run.Brief
+	}
 	if strings.TrimSpace(filter.Search) != "" {
 		// On its own, this is one pass through the index of words.
 		q.where += ` and seq in (select seq from runs where true`
@@ -157,14 +167,28 @@ func (s *Store) Runs(ctx context.Context, filter api.RunFilter) (runs []wire.Run
 		q.where += `)`
 	}
 	err = s.read(ctx, func(t *tx) {
-		runs = t.runs(`where true`+q.where+` order by seq desc`+page(filter.Offset, filter.Limit), q.args...)
+		runs = t.runs(shape, `where true`+q.where+` order by seq desc`+page(filter.Offset, filter.Limit), q.args...)
 	})
 	slices.Reverse(runs)
 	return runs, err
 }
 
-func (t *tx) runs(where string, args ...any) []wire.Run {
-	runs := each(t, runColumns, `select doc, status from `+runsAsShown+where, args...)
+func asItIs(run wire.Run) wire.Run { return run }
+
+// A shapedRun scans a run and gives it its shape at once, so that only one is ever in memory whole.
+type shapedRun struct {
+	into  *wire.Run
+	shape func(wire.Run) wire.Run
+}
+
+func (s shapedRun) Scan(src any) error {
+	err := doc{s.into}.Scan(src)
+	*s.into = s.shape(*s.into)
+	return err
+}
+
+func (t *tx) runs(shape func(wire.Run) wire.Run, where string, args ...any) []wire.Run {
+	runs := each(t, func(r *wire.Run) []any { return []any{shapedRun{r, shape}, &r.Status} }, `select doc, status from `+runsAsShown+where, args...)
 	for i := range runs {
 		run := &runs[i]
 		run.Tasks = each(t, taskColumns, selectTasks+`where run = $1 and state = 'open' order by seq`, run.ID)
@@ -174,6 +198,7 @@ func (t *tx) runs(where string, args ...any) []wire.Run {
 			run.At = t.position(*run)
 		}
 		run.Outcome = wire.OutcomeOf(run.Result)
+		*run = shape(*run)
 	}
 	return runs
 }

@@ -42,9 +42,10 @@ func New(db *sql.DB) *Store {
 
 // A tx keeps its first error and does nothing after it, so that statements can follow each other.
 type tx struct {
-	ctx context.Context
-	sql *sql.Tx
-	err error
+	ctx                context.Context
+	sql                *sql.Tx
+	postgres, readOnly bool
+	err                error
 }
 
 // write runs do as if no other did at the same time. PostgreSQL finds out afterwards, and then do runs again.
@@ -76,7 +77,7 @@ func (s *Store) transact(ctx context.Context, options *sql.TxOptions, do func(*t
 		return err
 	}
 	defer begun.Rollback() // also after a panic, which would otherwise keep SQLite's one connection for good
-	t := &tx{ctx: ctx, sql: begun}
+	t := &tx{ctx: ctx, sql: begun, postgres: s.postgres, readOnly: options.ReadOnly}
 	do(t)
 	if t.err != nil {
 		return t.err
@@ -137,8 +138,11 @@ func docColumn[T any](v *T) []any { return []any{doc{v}} }
 type doc struct{ into any }
 
 func (d doc) Scan(src any) error {
-	text, _ := src.(string)
-	if err := value.Unmarshal([]byte(text), d.into); err != nil {
+	text, err := unpacked(src)
+	if err == nil {
+		err = value.Unmarshal(text, d.into)
+	}
+	if err != nil {
 		return err
 	}
 	complete(d.into)

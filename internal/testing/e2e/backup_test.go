@@ -62,8 +62,6 @@ func TestABackupGoesOnWhereItWasMade(t *testing.T) {
 	if *saveFolderAs != "" {
 		backup, _ = filepath.Abs(filepath.Join("testdata", *saveFolderAs+".tar.gz"))
 	}
-	assert.Contains(t, s.execute("starter", "backup", backup).progress, "stop it")
-	s.stop()
 	s.succeeds("backup", backup)
 	assert.Contains(t, s.execute("starter", "restore", backup).progress, "is not empty")
 
@@ -208,4 +206,36 @@ result: done`)
 
 	completed(t, s.starter("retry", "migrated"), `"mended"`)
 	assert.Len(t, s.erp.Payments(), 2*len(ids))
+}
+
+func TestABackupOfAWorkerAtWorkHasEveryRunWhole(t *testing.T) {
+	s := erpSite(t, `
+steps:
+  - {id: first, call: erp.pay, with: {reference: "${run.id}-first"}}
+  - {id: second, call: erp.pay, with: {reference: "${run.id}-second"}}`)
+	s.edit("bridle.yaml", "timeout: 1s", "timeout: 5s")
+	s.startWorker()
+	s.end(s.start("main", "{}"))
+	saved := make(chan ended)
+	go func() { saved <- s.execute("starter", "backup", "backup.tar.gz") }()
+	for saving := true; saving; {
+		select {
+		case e := <-saved:
+			require.Zero(t, e.code, e.progress)
+			saving = false
+		default:
+			first, second := s.start("main", "{}"), s.start("main", "{}")
+			s.end(first)
+			s.end(second)
+		}
+	}
+	s.stop()
+	paid := len(s.erp.Requests(testkit.Pay))
+
+	s.loseAndRestore()
+	s.startWorker()
+	for _, run := range s.runs("") {
+		assert.Equal(t, wire.Completed, s.end(run.ID).Status)
+	}
+	assert.Len(t, s.erp.Requests(testkit.Pay), paid)
 }

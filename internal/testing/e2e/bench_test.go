@@ -2,7 +2,9 @@ package e2e_test
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
+	"runtime/debug"
 	"syscall"
 	"testing"
 	"time"
@@ -16,6 +18,13 @@ import (
 // peakMB is the most memory that a process has held, on Linux.
 func peakMB(ended *exec.Cmd) float64 {
 	return float64(ended.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+}
+
+// forgetPeak must come before a command whose peak is wanted, since Linux counts a child's from that of its parent.
+func forgetPeak(tb testing.TB) {
+	const resetPeak = "5"
+	debug.FreeOSMemory()
+	require.NoError(tb, os.WriteFile("/proc/self/clear_refs", []byte(resetPeak), 0))
 }
 
 func BenchmarkOneInvoiceFromCold(b *testing.B) {

@@ -77,11 +77,7 @@ steps:
 	second.starter("approve", second.runs(wire.Waiting)[0].Tasks[0].ID)
 	second.until("all runs", func() bool { return len(second.runs(wire.Completed)) == payments })
 	assert.Len(t, second.runs(""), payments)
-	var paid []string
-	for _, payment := range second.erp.Payments() {
-		paid = append(paid, payment.Reference)
-	}
-	assert.ElementsMatch(t, references, paid)
+	assert.ElementsMatch(t, references, second.paidReferences())
 
 	temporal := second.operator()
 	second.until("Temporal's index", func() bool {

@@ -82,20 +82,3 @@ func TestAFileOverTheLimitIsRefused(t *testing.T) {
 func posted(tb testing.TB, out string) int {
 	return len(slices.DeleteFunc(lines[wire.Run](tb, out), func(run wire.Run) bool { return run.Outcome != "posted" }))
 }
-
-func BenchmarkAThousandCleanInvoices(b *testing.B) {
-	for b.Loop() {
-		b.StopTimer()
-		s := builtInSite(b)
-		s.env = []string{"MODEL_URL=" + s.model.URL}
-		s.edit("bridle.yaml", "approval_limit: 10000", "approval_limit: 20000")
-		s.orders(1000)
-		for i := range 1000 {
-			s.bill(i, i, 1+i)
-		}
-		b.StartTimer()
-		out := s.succeeds("run", "invoice-check", "inbox", "--parallel", "8", "--json")
-		require.Equal(b, 1000, posted(b, out))
-		require.Empty(b, s.model.Requests())
-	}
-}

@@ -25,6 +25,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/datadir"
+	"github.com/bridle/bridle/internal/storage/sqlitefile"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
@@ -170,6 +171,21 @@ func (s *site) kill() {
 func (s *site) stop() {
 	require.NoError(s.tb, s.worker.Process.Signal(syscall.SIGTERM))
 	require.NoError(s.tb, s.worker.Wait())
+}
+
+// changeDatabase runs a statement on a database of the data folder, behind Bridle's back.
+func (s *site) changeDatabase(name, statement string) {
+	db := sqlitefile.Open(s.path(".bridle/"+name), "busy_timeout(30000)")
+	defer db.Close()
+	_, err := db.ExecContext(s.tb.Context(), statement)
+	require.NoError(s.tb, err)
+}
+
+func (s *site) countInStore(table string) (rows int) {
+	db := sqlitefile.Open(s.path(".bridle/bridle.db"), "busy_timeout(30000)")
+	defer db.Close()
+	require.NoError(s.tb, db.QueryRowContext(s.tb.Context(), "select count(*) from "+table).Scan(&rows))
+	return rows
 }
 
 func dial(ctx context.Context, address string) (client.Client, error) {

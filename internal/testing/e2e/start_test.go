@@ -1,7 +1,6 @@
 package e2e_test
 
 import (
-	"database/sql"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -23,15 +22,8 @@ steps: [{id: pay, call: erp.pay, with: {reference: "${run.id}"}}]`
 
 // refuseRuns has the store take no new run, as on a full disk, until the result is called.
 func (s *site) refuseRuns() (mend func()) {
-	db, err := sql.Open("sqlite", s.path(".bridle/bridle.db")+"?_pragma=busy_timeout(30000)")
-	require.NoError(s.tb, err)
-	s.tb.Cleanup(func() { _ = db.Close() })
-	do := func(statement string) {
-		_, err := db.ExecContext(s.tb.Context(), statement)
-		require.NoError(s.tb, err)
-	}
-	do(`create trigger full before insert on runs begin select raise(fail, 'database or disk is full'); end`)
-	return func() { do(`drop trigger full`) }
+	s.changeDatabase("bridle.db", `create trigger full before insert on runs begin select raise(fail, 'database or disk is full'); end`)
+	return func() { s.changeDatabase("bridle.db", `drop trigger full`) }
 }
 
 func TestAStartNamesItsRunWhileTheStoreIsFull(t *testing.T) {
@@ -57,11 +49,7 @@ func TestAStartNamesItsRunWhileTheStoreIsFull(t *testing.T) {
 
 	mend()
 	s.until("the runs", func() bool { return len(s.runs(wire.Completed)) == 3 })
-	var paid []string
-	for _, payment := range s.erp.Payments() {
-		paid = append(paid, payment.Reference)
-	}
-	assert.ElementsMatch(t, append(byCommand, byAPI), paid)
+	assert.ElementsMatch(t, append(byCommand, byAPI), s.paidReferences())
 }
 
 func TestAStartNamesItsRunWhenTheAnswerIsLost(t *testing.T) {

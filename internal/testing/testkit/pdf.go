@@ -14,7 +14,9 @@ type PDF struct {
 	Attachments [][2]string
 	// Annotation and Associated are files that the list of attachments lacks. One hangs on the page, and one on the catalog's /AF.
 	Annotation, Associated string
-	Encrypted              bool
+	// Packed is set if the attachments are given in zlib's format.
+	Packed    bool
+	Encrypted bool
 }
 
 // Bytes writes the file. Its attachments lack /Type /EmbeddedFile, as those of some real writers do.
@@ -34,6 +36,9 @@ func (p PDF) Bytes() []byte {
 	var names, trailer string
 	for _, a := range p.Attachments {
 		objects = append(objects, stream(a[1]))
+		if p.Packed {
+			objects[len(objects)-1] = strings.Replace(stream(a[1]), "<<", "<< /Filter /FlateDecode", 1)
+		}
 		names += fmt.Sprintf("(%s) << /Type /Filespec /F (%[1]s) /EF << /F %d 0 R >> >> ", a[0], len(objects))
 	}
 	unlisted := func(content string) string {

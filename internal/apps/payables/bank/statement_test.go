@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/internal/apps/payables/bank"
+	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
@@ -88,4 +89,15 @@ func TestWhatIsNoStatementIsRefusedWhole(t *testing.T) {
 		_, _, err := bank.Read([]byte(content))
 		assert.ErrorContains(t, err, cause)
 	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(`<Acct><Id><IBAN>DE02120300000000202051</IBAN></Id></Acct><Ntry><Amt Ccy="EUR">8.85</Amt><CdtDbtInd>CRDT</CdtDbtInd><Sts>BOOK</Sts>
+		<BookgDt><Dt>2026-12-31</Dt></BookgDt><NtryDtls><TxDtls><Amt Ccy="EUR">8.85</Amt><RmtInf><Ustrd>R-1</Ustrd></RmtInf></TxDtls></NtryDtls></Ntry>`)
+	f.Fuzz(func(t *testing.T, body string) {
+		if lines, _, err := bank.Read([]byte(statement(body))); err == nil {
+			_, err = value.Marshal(lines)
+			require.NoError(t, err)
+		}
+	})
 }

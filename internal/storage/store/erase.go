@@ -1,0 +1,109 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/message"
+	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/sqlitefile"
+)
+
+// Erasable returns some runs of the workflows that ended longer ago than keep, and have nothing left to settle.
+func (s *Store) Erasable(ctx context.Context, workflow string, keep time.Duration) (ids []string, err error) {
+	err = s.read(ctx, func(t *tx) {
+		// Release 1 has left ended_at at zero.
+		ids = each(t, column[string], `select id from runs where workflow = $1 and status <> 'running' and not erased and ended_at < `+now+` - $2
+			and not exists (select 1 from entries where run = runs.id and at >= `+now+` - $2)
+			and not exists (select 1 from tasks where run = runs.id and state = 'open')
+			and not exists (select 1 from ledger where owner = runs.id and state in ('claimed', 'undoing'))`, workflow, keep.Milliseconds())
+	})
+	return ids, err
+}
+
+// Erase takes a run's data away. What stays is who did what and when, and the ledger's keys, so that no write is made again.
+func (s *Store) Erase(ctx context.Context, id string) error {
+	return s.write(ctx, func(t *tx) {
+		for _, run := range each(t, docColumn[wire.Run], `select doc from runs where id = $1 and status <> 'running'`, id) {
+			run = erasedRun(run)
+			t.exec(`update runs set erased = true, doc = $2, words = $3 where id = $1`, id, value.JSON(run), wordsOf(run))
+			t.eraseRecords(id)
+			t.eraseFiles(id)
+		}
+	})
+}
+
+func (t *tx) eraseRecords(run string) {
+	for _, entry := range t.timeline(run) {
+		t.putEntry(run, erasedEntry(entry))
+	}
+	for _, task := range each(t, taskColumns, selectTasks+`where run = $1`, run) {
+		t.exec(`update tasks set doc = $2, words = '' where id = $1`, task.ID, value.JSON(erasedTask(task)))
+	}
+	t.dropCheckpoints(run)
+	t.exec(`delete from remarks where run = $1`, run)
+	// These arguments equal no others, so a later write with the same key is a conflict.
+	t.exec(`update ledger set args = '{"erased by the retention":true}', result = 'null' where owner = $1 and state = 'applied'`, run)
+	// The id stays, by which a sender's repetition is known.
+	t.exec(`update events set name = '', key = '', data = 'null' where seq in (select event from deliveries where run = $1)`, run)
+}
+
+// eraseFiles deletes those that no other run names.
+func (t *tx) eraseFiles(run string) {
+	for _, hash := range each(t, column[string], `select hash from mentions where run = $1`, run) {
+		t.exec(`delete from mentions where hash = $1 and run = $2`, hash, run)
+		if !t.finds(`select 1 from mentions where hash = $1 limit 1`, hash) {
+			t.exec(`delete from blobs where hash = $1`, hash)
+			t.exec(`delete from uploads where hash = $1`, hash)
+		}
+	}
+}
+
+// These three name what stays, so that a field which is added later is erased.
+
+func erasedRun(r wire.Run) wire.Run {
+	kept := wire.Run{
+		ID: r.ID, Workflow: r.Workflow, Status: r.Status, Round: r.Round, Leg: r.Leg, Version: r.Version, Parent: r.Parent,
+		StartedBy: r.StartedBy, StartedAt: r.StartedAt, EndedAt: r.EndedAt, Input: value.Object{}, Error: erasedFailure(r.Error), Erased: true,
+	}
+	if outcome := wire.OutcomeOf(r.Result); outcome != "" {
+		kept.Result = value.Object{"outcome": outcome}
+	}
+	return kept
+}
+
+var erased = message.New("erased", "erased by the retention")
+
+func erasedEntry(e wire.Entry) wire.Entry {
+	return wire.Entry{
+		ID: e.ID, At: e.At, Step: e.Step, Kind: e.Kind, Tool: e.Tool, Attempt: e.Attempt, Error: erasedFailure(e.Error), Millis: e.Millis, Case: e.Case, Usage: e.Usage,
+		By: e.By, Person: e.Person, Caller: e.Caller, Doer: e.Doer, Model: e.Model, StandsInFor: e.StandsInFor, Task: e.Task, TaskKind: e.TaskKind, Action: e.Action,
+	}.Saying(erased)
+}
+
+func erasedTask(t wire.Task) wire.Task {
+	kept := wire.Task{ID: t.ID, Run: t.Run, Step: t.Step, Kind: t.Kind, State: t.State, Roles: t.Roles, Actions: t.Actions, Tool: t.Tool, CreatedAt: t.CreatedAt}
+	return kept.Titled(erased)
+}
+
+func erasedFailure(f *wire.Failure) *wire.Failure {
+	if f == nil {
+		return nil
+	}
+	kept := wire.FailWith(f.Kind, erased)
+	kept.Step = f.Step
+	return kept
+}
+
+// Compact gives the space of what was deleted back to the disk. PostgreSQL's own vacuum sees to that.
+func (s *Store) Compact(ctx context.Context) error {
+	if s.postgres {
+		return nil
+	}
+	if err := sqlitefile.Compact(ctx, s.db); err != nil {
+		return err
+	}
+	_, err := s.db.ExecContext(ctx, `pragma wal_checkpoint(truncate)`) // The log may still hold what was erased.
+	return err
+}

@@ -1,0 +1,24 @@
+-- +goose Up
+-- From here on, the doc of a long entry is a blob in Zstandard.
+
+-- A run is closing from its last word until a worker has seen it complete in Temporal.
+alter table runs add column closing boolean not null default false;
+create index runs_closing on runs (id) where closing;
+
+-- Whether retention has taken the run's data away.
+alter table runs add column erased boolean not null default false;
+create index mentions_by_run on mentions (run);
+
+-- What the store knows of itself: its last test of health, the policy that it has last seen, and its transfer.
+create table facts (
+    name text primary key,
+    doc  text not null
+);
+
+-- The sums and counts that the policy takes over a run's writes. They follow each change to the ledger, and go when the run ends.
+create table totals (
+    owner text not null,
+    id    text not null,
+    doc   text not null,
+    primary key (owner, id)
+);
