@@ -30,8 +30,9 @@ func (h Header) Read(options Options) (Table, error) {
 
 	spelling := h.spelling(rows, options)
 	var faults Faults
-	for _, row := range rows {
+	for i, row := range rows {
 		table.Rows = append(table.Rows, Row{row.number, h.fields(row, spelling, &faults), h.signs(row)})
+		rows[i] = record{} // so that a long table is not in memory twice
 	}
 	return table, faults.Err()
 }

@@ -8,9 +8,9 @@ import (
 )
 
 // headroom is how much garbage may gather beside a small heap.
-const headroom = 128 << 20
+const headroom = 96 << 20
 
-// paceCollector lets the heap grow by the headroom, or by half if that is more. Go's own rule, that it may
+// paceCollector lets the heap grow by the headroom, or by a third if that is more. Go's own rule, that it may
 // double, has a small worker collect all the time and a large job take twice its size. GOGC overrules this.
 func paceCollector() {
 	if os.Getenv("GOGC") != "" {
@@ -18,7 +18,7 @@ func paceCollector() {
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	const least, most = 50, 400
+	const least, most = 33, 400
 	debug.SetGCPercent(int(min(max(100*headroom/(live[0].Value.Uint64()+1), least), most)))
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{}) // after the next collection
 }

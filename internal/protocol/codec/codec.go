@@ -19,6 +19,8 @@ const (
 	maxInline = 16 << 10
 	// blobKey marks a payload whose JSON is in the blob that it names.
 	blobKey = "bridle-blob"
+	// packedKey marks one whose JSON is packed.
+	packedKey = "bridle-packed"
 )
 
 // Blobs stores bytes under their SHA-256.
@@ -31,8 +33,14 @@ type Blobs interface {
 //
 // It is not wrapped in workflow.DataConverterWithoutDeadlockDetection, which itself
 // deadlocks when a local activity encodes its result while the workflow runs.
-func Converter(blobs Blobs) converter.DataConverter {
+func Converter(blobs Blobs) converter.DataConverter { return ownConverter(blobs, false) }
+
+// PackingConverter is Converter for the embedded server. It saves a third of a history's space, and Temporal's tools cannot show its longer payloads.
+func PackingConverter(blobs Blobs) converter.DataConverter { return ownConverter(blobs, true) }
+
+func ownConverter(blobs Blobs, packs bool) converter.DataConverter {
 	return withBlobs(blobs, func(own payloadConverter) converter.DataConverter {
+		own.packs = packs
 		return converter.NewCompositeDataConverter(converter.NewNilPayloadConverter(), own)
 	})
 }
@@ -48,8 +56,10 @@ func GuestConverter(blobs Blobs) converter.DataConverter {
 }
 
 func withBlobs(blobs Blobs, compose func(payloadConverter) converter.DataConverter) converter.DataConverter {
-	json, shared := converter.NewJSONPayloadConverter(), newSharedParts()
-	return splitConverter{compose(payloadConverter{json, blobs, shared}), compose(payloadConverter{json, parking{blobs}, shared})}
+	outside := payloadConverter{JSONPayloadConverter: converter.NewJSONPayloadConverter(), blobs: blobs, shared: newSharedParts()}
+	inWorkflow := outside
+	inWorkflow.blobs = insisting{blobs}
+	return splitConverter{compose(outside), compose(inWorkflow)}
 }
 
 // splitConverter gives workflow code a converter of its own.
@@ -63,18 +73,18 @@ func (c splitConverter) WithWorkflowContext(workflow.Context) converter.DataConv
 }
 func (c splitConverter) WithContext(context.Context) converter.DataConverter { return c }
 
-// parking panics where the store fails, so that Temporal tries the workflow task again. An error would end the run.
-type parking struct{ blobs Blobs }
+// insisting panics where the store fails, so that Temporal tries the workflow task again. An error would end the run.
+type insisting struct{ blobs Blobs }
 
-func (p parking) PutBlob(ctx context.Context, data []byte) (string, error) {
-	return orPark(p.blobs.PutBlob(ctx, data))
+func (p insisting) PutBlob(ctx context.Context, data []byte) (string, error) {
+	return orPanic(p.blobs.PutBlob(ctx, data))
 }
 
-func (p parking) Blob(ctx context.Context, hash string) ([]byte, error) {
-	return orPark(p.blobs.Blob(ctx, hash))
+func (p insisting) Blob(ctx context.Context, hash string) ([]byte, error) {
+	return orPanic(p.blobs.Blob(ctx, hash))
 }
 
-func orPark[T any](v T, err error) (T, error) {
+func orPanic[T any](v T, err error) (T, error) {
 	if err != nil {
 		panic(fmt.Sprintf("the run waits for the store: %v", err))
 	}
@@ -91,7 +101,7 @@ func (c guestConverter) ToPayload(v any) (*commonpb.Payload, error) {
 }
 
 func (c guestConverter) FromPayload(payload *commonpb.Payload, into any) error {
-	if isOurs(reflect.TypeOf(into)) || payload.GetMetadata()[blobKey] != nil {
+	if isOurs(reflect.TypeOf(into)) || payload.GetMetadata()[blobKey] != nil || payload.GetMetadata()[packedKey] != nil {
 		return c.payloadConverter.FromPayload(payload, into)
 	}
 	return c.JSONPayloadConverter.FromPayload(payload, into)
@@ -110,6 +120,7 @@ type payloadConverter struct {
 	*converter.JSONPayloadConverter
 	blobs  Blobs
 	shared sharedParts
+	packs  bool
 }
 
 func (c payloadConverter) ToPayload(v any) (*commonpb.Payload, error) {
@@ -133,6 +144,10 @@ func (c payloadConverter) ToPayload(v any) (*commonpb.Payload, error) {
 			return nil, fmt.Errorf("store a large payload: %w", err)
 		}
 		metadata[blobKey], data = []byte(hash), fmt.Appendf(nil, `"%d bytes in blob %s"`, len(data), hash)
+	} else if c.packs {
+		if packed, ok := Pack(data); ok {
+			metadata[packedKey], data = []byte("zstd"), packed
+		}
 	}
 	return &commonpb.Payload{Metadata: metadata, Data: data}, nil
 }
@@ -141,9 +156,11 @@ func (c payloadConverter) FromPayload(payload *commonpb.Payload, into any) (err 
 	data := payload.GetData()
 	if hash, ok := payload.GetMetadata()[blobKey]; ok {
 		data, err = c.blobs.Blob(context.Background(), string(hash))
-		if err != nil {
-			return fmt.Errorf("load a large payload: %w", err)
-		}
+	} else if payload.GetMetadata()[packedKey] != nil {
+		data, err = Unpack(data)
+	}
+	if err != nil {
+		return fmt.Errorf("load a large payload: %w", err)
 	}
 	hash, isSplit := payload.GetMetadata()[sharedKey]
 	if err := value.Unmarshal(data, into); err != nil || !isSplit {

@@ -54,7 +54,7 @@ func (k EntryKind) IsWrite() bool { return k == EntryWritten || k == EntryReused
 
 // Entry is one line of a run's journal. Text and By are for people; programs read the other fields.
 type Entry struct {
-	ID   string    `json:"id"`
+	ID   string    `json:"id,omitempty"`
 	At   time.Time `json:"at"`
 	Step string    `json:"step,omitempty"`
 	Kind EntryKind `json:"event"`

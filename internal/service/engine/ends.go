@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	enumspb "go.temporal.io/api/enums/v1"
@@ -32,6 +33,7 @@ func (r *Runner) endCompleted(ctx context.Context, run wire.Run, incarnation str
 		return err
 	}
 	run.Status, run.EndedAt = wire.Completed, cmp.Or(at, time.Now().UTC())
+	defer r.records.ends.announce(run.ID)
 	return r.store.End(ctx, run)
 }
 
@@ -62,4 +64,19 @@ func (r *Runner) reconcile(ctx context.Context, id string) error {
 	run.Status, run.EndedAt = wire.RunFailed, time.Now().UTC()
 	run.Error = wire.Fail(wire.Terminated, "run_terminated", "the run was terminated in Temporal, so nothing was undone").WithHint("`starter retry` starts it again")
 	return r.store.End(ctx, run)
+}
+
+// ends wakes those who follow a run that this process has ended, so that they need not wait for their next look.
+type ends struct{ followed sync.Map }
+
+// follow returns a channel that may be closed at the run's end.
+func (e *ends) follow(id string) (ended <-chan struct{}, stop func()) {
+	shared, _ := e.followed.LoadOrStore(id, make(chan struct{}))
+	return shared.(chan struct{}), func() { e.followed.CompareAndDelete(id, shared) }
+}
+
+func (e *ends) announce(id string) {
+	if shared, followed := e.followed.LoadAndDelete(id); followed {
+		close(shared.(chan struct{}))
+	}
 }

@@ -51,13 +51,17 @@ func (r *Reader) Follow(ctx context.Context, id string, atMost time.Duration) (w
 	if err := r.reach(ctx, id); err != nil {
 		return wire.Run{}, err
 	}
+	ended, stop := r.records.ends.follow(id)
+	defer stop()
 	// Polling the store also sees what other workers do.
 	for began := time.Now(); time.Since(began) < atMost && ctx.Err() == nil; {
 		if running, err := r.store.IsRunning(ctx, id); err != nil || !running {
 			break
 		}
 		select {
-		case <-time.After(min(3*time.Millisecond+time.Since(began)/8, 250*time.Millisecond)):
+		case <-time.After(min(10*time.Millisecond+time.Since(began)/4, 250*time.Millisecond)):
+		case <-ended:
+			ended = nil
 		case <-ctx.Done():
 		}
 	}

@@ -23,6 +23,9 @@ type Records struct {
 	dir   datadir.Dir
 	db    *sql.DB
 	store *store.Store
+	// embedded is set unless the store is a cluster's.
+	embedded bool
+	ends     ends
 	// secrecy is by workflow.
 	secrecy atomic.Pointer[map[string]plan.Secrecy]
 }
@@ -44,7 +47,7 @@ func Open(ctx context.Context, home Home) (*Records, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Records{dir: home.Dir, db: db, store: store.New(db)}
+	r := &Records{dir: home.Dir, db: db, store: store.New(db), embedded: home.Database == ""}
 	if err := r.keepSecrecy(ctx, &plan.Project{}); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}

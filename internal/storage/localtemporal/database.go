@@ -31,9 +31,13 @@ const (
 
 func database(path, journal, synchronous string) *config.SQL {
 	return &config.SQL{
-		PluginName:        sqliteplugin.PluginName,
-		DatabaseName:      (&url.URL{Path: path}).EscapedPath(),
-		ConnectAttributes: map[string]string{"mode": "rwc", "journal_mode": journal, "synchronous": synchronous, "busy_timeout": "10000", "secure_delete": "on"},
+		PluginName:   sqliteplugin.PluginName,
+		DatabaseName: (&url.URL{Path: path}).EscapedPath(),
+		ConnectAttributes: map[string]string{
+			"mode": "rwc", "journal_mode": journal, "synchronous": synchronous, "busy_timeout": "10000", "secure_delete": "on",
+			// A longer log is folded in less often, and a page that has changed many times is written once.
+			"wal_autocheckpoint": "4000",
+		},
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -32,12 +33,29 @@ func (t *tx) putFile(data []byte) string { return t.putBlob(data, `null`) }
 
 func (t *tx) putBlob(data []byte, usedOn string) string {
 	hash := fmt.Sprintf("%x", sha256.Sum256(data))
-	if data == nil {
+	var packed bool
+	if t.finds(`select 1 from blobs where hash = $1`, hash) || data == nil {
 		data = []byte{}
+	} else {
+		data, packed = codec.Pack(data)
 	}
-	t.exec(`insert into blobs (hash, used_on, data) values ($1, `+usedOn+`, $2) on conflict (hash) do update set used_on = excluded.used_on
-		where blobs.used_on is not null and blobs.used_on is distinct from excluded.used_on`, hash, data)
+	t.exec(`insert into blobs (hash, used_on, data, packed) values ($1, `+usedOn+`, $2, $3) on conflict (hash) do update set used_on = excluded.used_on
+		where blobs.used_on is not null and blobs.used_on is distinct from excluded.used_on`, hash, data, packed)
 	return hash
+}
+
+type storedBlob struct {
+	data   []byte
+	packed bool
+}
+
+func blobColumns(b *storedBlob) []any { return []any{&b.data, &b.packed} }
+
+func (b storedBlob) content() ([]byte, error) {
+	if b.packed {
+		return codec.Unpack(b.data)
+	}
+	return b.data, nil
 }
 
 // Prune deletes the payloads and transcripts that were last stored longer ago than keep.
@@ -53,15 +71,14 @@ func (s *Store) Prune(ctx context.Context, keep time.Duration) (err error) {
 }
 
 // Blob returns what PutBlob stored.
-func (s *Store) Blob(ctx context.Context, hash string) (data []byte, err error) {
-	err = s.read(ctx, func(t *tx) {
-		if found := each(t, column[[]byte], `select data from blobs where hash = $1`, hash); len(found) > 0 {
-			data = found[0]
-		} else if t.err == nil {
-			t.err = fmt.Errorf("blob %q: %w", hash, ErrNotFound)
-		}
-	})
-	return data, err
+func (s *Store) Blob(ctx context.Context, hash string) ([]byte, error) {
+	var found []storedBlob
+	if err := s.read(ctx, func(t *tx) { found = each(t, blobColumns, `select data, packed from blobs where hash = $1`, hash) }); err != nil {
+		return nil, err
+	} else if len(found) == 0 {
+		return nil, fmt.Errorf("blob %q: %w", hash, ErrNotFound)
+	}
+	return found[0].content()
 }
 
 // TranscriptParts returns a transcript from its beginning.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/bridle/bridle/internal/protocol/api"
+	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/protocol/wire"
 )
 
@@ -16,8 +17,10 @@ func (s *Store) Timeline(ctx context.Context, run string) (entries []wire.Entry,
 	return entries, err
 }
 
+func entryColumns(e *wire.Entry) []any { return []any{doc{e}, &e.ID} }
+
 func (t *tx) timeline(run string) []wire.Entry {
-	return each(t, docColumn[wire.Entry], `select doc from entries where run = $1 order by seq`, run)
+	return each(t, entryColumns, `select doc, id from entries where run = $1 order by seq`, run)
 }
 
 // AddEntry adds to a run's journal from outside it.
@@ -25,9 +28,17 @@ func (s *Store) AddEntry(ctx context.Context, run string, entry wire.Entry) erro
 	return s.write(ctx, func(t *tx) { t.putEntry(run, entry) })
 }
 
+// putEntry leaves the id out of the document, of which it would be a third. PostgreSQL compresses by itself.
 func (t *tx) putEntry(run string, entry wire.Entry) {
+	id := entry.ID
+	entry.ID = ""
+	text := t.document(run, entry)
+	var document any = text
+	if packed, ok := codec.Pack([]byte(text)); ok && !t.postgres {
+		document = packed
+	}
 	t.exec(`insert into entries (id, run, audited, at, doc) values ($1, $2, $3, $4, $5) on conflict (id) do update set audited = $3, at = $4, doc = $5`,
-		entry.ID, run, slices.Contains(api.Audited, entry.Kind), millis(entry.At), t.packed(t.document(run, entry)))
+		id, run, slices.Contains(api.Audited, entry.Kind), millis(entry.At), document)
 }
 
 // Audit returns, in order, up to limit records that follow the one with the number.
@@ -38,8 +49,8 @@ func (s *Store) Audit(ctx context.Context, after int64, since time.Time, limit i
 			// the writers keeps a page from passing a record that shows only later.
 			t.exec(`lock table entries in share mode`)
 		}
-		records = each(t, func(r *api.AuditRecord) []any { return []any{&r.Seq, &r.Run, doc{&r.Entry}} },
-			`select seq, run, doc from entries where audited and seq > $1 and at >= $2 order by seq limit $3`, after, millis(since), limit)
+		records = each(t, func(r *api.AuditRecord) []any { return []any{&r.Seq, &r.Run, doc{&r.Entry}, &r.ID} },
+			`select seq, run, doc, id from entries where audited and seq > $1 and at >= $2 order by seq limit $3`, after, millis(since), limit)
 		starters := map[string]string{"": ""}
 		for i, record := range records {
 			if _, known := starters[record.Run]; !known {

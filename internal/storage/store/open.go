@@ -48,7 +48,7 @@ func OpenForTransfer(ctx context.Context, address string) (*sql.DB, error) {
 	if IsPostgres(address) {
 		return openPostgres(ctx, address)
 	}
-	db := sqlitefile.Open(address, "busy_timeout(10000)", "journal_mode(wal)", "synchronous(full)", "secure_delete(on)")
+	db := sqlitefile.Open(address, "busy_timeout(10000)", "journal_mode(wal)", "synchronous(full)", "secure_delete(on)", "wal_autocheckpoint(4000)")
 	// SQLite has one writer. Queueing here is fair; its own busy handler sleeps.
 	db.SetMaxOpenConns(1)
 	return migrated(ctx, db, address, goose.DialectSQLite3, "sqlite")

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -229,8 +230,9 @@ func (s *Store) Outline(ctx context.Context, id string) (outline []plan.Shape, e
 }
 
 func (t *tx) outline(run string) (outline []plan.Shape) {
-	for _, data := range each(t, column[[]byte], `select data from runs join blobs on hash = outline where id = $1`, run) {
-		t.err = value.Unmarshal(data, &outline)
+	for _, blob := range each(t, blobColumns, `select data, packed from runs join blobs on hash = outline where id = $1`, run) {
+		data, err := blob.content()
+		t.err = cmp.Or(err, value.Unmarshal(data, &outline))
 	}
 	return outline
 }

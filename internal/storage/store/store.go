@@ -17,6 +17,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/bridle/bridle/internal/language/value"
+	"github.com/bridle/bridle/internal/protocol/codec"
 )
 
 // ErrNotFound is wrapped by the error for a thing that is not in the store.
@@ -147,6 +148,15 @@ func (d doc) Scan(src any) error {
 	}
 	complete(d.into)
 	return nil
+}
+
+// unpacked returns the JSON of a column, which is packed if it is a blob.
+func unpacked(stored any) ([]byte, error) {
+	if blob, isPacked := stored.([]byte); isPacked {
+		return codec.Unpack(blob)
+	}
+	text, _ := stored.(string)
+	return []byte(text), nil
 }
 
 // instant scans a time.

@@ -2,10 +2,11 @@ package e2e_test
 
 import (
 	"bytes"
+	"io/fs"
 	"net"
 	"net/http"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/internal/frontend/web"
+	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
@@ -157,16 +159,30 @@ steps:
 	s.storesNoSecret(testkit.Token)
 }
 
-// storesNoSecret stops the worker, and looks through every file of its data folder.
+// storesNoSecret stops the worker, and looks through its data folder.
 func (s *site) storesNoSecret(secrets ...string) {
 	s.stop()
-	stored, err := filepath.Glob(s.path(".bridle/*"))
-	require.NoError(s.tb, err)
-	for _, file := range stored {
-		content, err := os.ReadFile(file)
-		require.NoError(s.tb, err)
-		for _, secret := range secrets {
-			assert.False(s.tb, bytes.Contains(content, []byte(secret)), "%s holds a secret", file)
+	for _, secret := range secrets {
+		assert.False(s.tb, s.folderHolds(secret), "the data folder holds a secret")
+	}
+}
+
+// folderHolds looks for a text in every file, also in space that is no longer used, and in all that is packed.
+func (s *site) folderHolds(text string) (found bool) {
+	files := os.DirFS(s.path(".bridle"))
+	require.NoError(s.tb, fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error {
+		content, _ := fs.ReadFile(files, name)
+		found = found || bytes.Contains(content, []byte(text))
+		return nil
+	}))
+	values := slices.Concat(s.column("bridle.db", "select doc from entries union all select data from blobs"), s.column("temporal.db", "select data from history_node"))
+	const frameStart = "\x28\xb5\x2f\xfd"
+	for _, stored := range values {
+		for _, frame := range strings.Split(stored, frameStart)[1:] {
+			unpacked, _ := codec.Unpack([]byte(frameStart + frame)) // It fails at what follows the frame.
+			require.NotEmpty(s.tb, unpacked)
+			found = found || bytes.Contains(unpacked, []byte(text))
 		}
 	}
+	return found
 }

@@ -1,7 +1,6 @@
 package e2e_test
 
 import (
-	"database/sql"
 	"encoding/json"
 	"flag"
 	"net/http"
@@ -17,6 +16,8 @@ import (
 	"go.temporal.io/sdk/client"
 
 	"github.com/bridle/bridle/internal/protocol/wire"
+	"github.com/bridle/bridle/internal/storage/sqlitefile"
+	"github.com/bridle/bridle/internal/storage/store"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
@@ -135,18 +136,12 @@ func (s *site) save(histories []*historypb.History) testkit.Histories {
 		saved.Executions = append(saved.Executions, json.RawMessage(strings.NewReplacer("@"+host, "@host", `"`+host+":", `"host:`).Replace(string(text))))
 	}
 
-	db, err := sql.Open("sqlite", s.path(".bridle/bridle.db"))
-	require.NoError(s.tb, err)
+	db := sqlitefile.Open(s.path(".bridle/bridle.db"))
 	defer db.Close()
-	rows, err := db.QueryContext(s.tb.Context(), "select hash, data from blobs")
-	require.NoError(s.tb, err)
-	defer rows.Close()
-	for rows.Next() {
-		var hash string
-		var data []byte
-		require.NoError(s.tb, rows.Scan(&hash, &data))
+	for _, hash := range s.column("bridle.db", "select hash from blobs") {
+		data, err := store.New(db).Blob(s.tb.Context(), hash)
+		require.NoError(s.tb, err)
 		saved.Blobs[hash] = data
 	}
-	require.NoError(s.tb, rows.Err())
 	return saved
 }

@@ -1,11 +1,10 @@
 package e2e_test
 
 import (
-	"io/fs"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -59,17 +58,6 @@ func TestAChangedPolicyIsInTheAuditTrail(t *testing.T) {
 	assert.Contains(t, value.JSON(found[1].Args["removed"]), "controller")
 }
 
-// folderHolds reports whether any file of the data folder has the text, also in space that is no longer used.
-func (s *site) folderHolds(text string) (found bool) {
-	files := os.DirFS(s.path(".bridle"))
-	require.NoError(s.tb, fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error {
-		content, _ := fs.ReadFile(files, name)
-		found = found || strings.Contains(string(content), text)
-		return nil
-	}))
-	return found
-}
-
 func TestRetentionErasesARunAndKeepsItsKeys(t *testing.T) {
 	s := erpSite(t, `
 input: {name: string, file: file}
@@ -84,7 +72,9 @@ name: inner
 input: {name: string}
 steps: [{id: ask, ask: {title: "Is ${input.name} right?", output: {approved: boolean, reason: {type: string, optional: true}}}}]`)
 	const megabytes = 5
-	require.NoError(t, os.WriteFile(s.path("letter.txt"), []byte(strings.Repeat("Dear Vogelsang, ", megabytes<<16)), 0o600))
+	noise := make([]byte, megabytes<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	require.NoError(t, os.WriteFile(s.path("letter.txt"), append([]byte("Dear Vogelsang"), noise...), 0o600))
 	run := s.starter("run", "main", "letter.txt", "--input", `{"name": "Vogelsang"}`)
 	s.succeeds("approve", run.Tasks[0].ID, "--reason", "Vogelsang has called")
 	require.True(t, s.folderHolds("Vogelsang"))

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bridle/bridle/internal/protocol/api"
+	"github.com/bridle/bridle/internal/protocol/codec"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
@@ -117,7 +119,11 @@ steps:
   - {id: all, for_each: {over: range(1000), parallel: 4, steps: [{id: size, set: {n: "${size(steps.order.note)}"}}], result: "${steps.size.n}"}}
 result: ${size(steps.all.distinct())}`)
 	completed(t, s.starter("run", "main"), "1")
-	assert.Equal(t, 2, s.countInStore("blobs where length(data) > 400000"), "the reply, and the loop's values")
+	large := slices.DeleteFunc(s.column("bridle.db", "select data from blobs where packed"), func(packed string) bool {
+		data, _ := codec.Unpack([]byte(packed))
+		return len(data) < 400_000
+	})
+	assert.Len(t, large, 2, "the reply, and the loop's values")
 }
 
 func TestABriefListLeavesOutLargeValues(t *testing.T) {

@@ -181,11 +181,19 @@ func (s *site) changeDatabase(name, statement string) {
 	require.NoError(s.tb, err)
 }
 
-func (s *site) countInStore(table string) (rows int) {
-	db := sqlitefile.Open(s.path(".bridle/bridle.db"), "busy_timeout(30000)")
+// column returns what a query gives in a database of the data folder.
+func (s *site) column(name, query string) (values []string) {
+	db := sqlitefile.Open(s.path(".bridle/"+name), "busy_timeout(30000)")
 	defer db.Close()
-	require.NoError(s.tb, db.QueryRowContext(s.tb.Context(), "select count(*) from "+table).Scan(&rows))
-	return rows
+	rows, err := db.QueryContext(s.tb.Context(), query)
+	require.NoError(s.tb, err)
+	defer rows.Close()
+	for rows.Next() {
+		values = append(values, "")
+		require.NoError(s.tb, rows.Scan(&values[len(values)-1]))
+	}
+	require.NoError(s.tb, rows.Err())
+	return values
 }
 
 func dial(ctx context.Context, address string) (client.Client, error) {

@@ -101,7 +101,7 @@ func TestAHundredWaitingRunsGoToAClusterThroughKills(t *testing.T) {
 	s.stop()
 
 	atOnce := func() bool { return true }
-	s.killTransfer("Parking", func() bool { return s.countInStore("moves") > len(runs)/3 })
+	s.killTransfer("Parking", func() bool { return len(s.column("bridle.db", "select run from moves")) > len(runs)/3 })
 	s.killTransfer("Copying", atOnce)
 	s.killTransfer("retired", atOnce)
 	s.succeeds("transfer")

@@ -4,6 +4,7 @@ package imports
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/bridle/bridle/internal/apps/payables/books"
@@ -97,6 +98,9 @@ func (i *importer) read(options sheet.Options) error {
 		return err
 	}
 	i.table = table
+	if i.Kind == orders {
+		i.Orders = slices.Grow(i.Orders, len(table.Rows))
+	}
 	for _, row := range table.Rows {
 		switch i.Kind {
 		case suppliers, bankAccounts:

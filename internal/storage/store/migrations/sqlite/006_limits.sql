@@ -1,5 +1,5 @@
 -- +goose Up
--- From here on, the doc of a long entry is a blob in Zstandard.
+-- From here on, an entry's doc lacks its id, and a long one is a blob in Zstandard.
 
 -- A run is closing from its last word until a worker has seen it complete in Temporal.
 alter table runs add column closing boolean not null default false;
@@ -22,3 +22,6 @@ create table totals (
     doc   text not null,
     primary key (owner, id)
 );
+
+-- Whether data is in Zstandard. The hash is that of the plain bytes.
+alter table blobs add column packed boolean not null default false;
