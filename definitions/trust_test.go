@@ -224,7 +224,7 @@ func TestTheBuiltInPaymentsPassByTheirApprovals(t *testing.T) {
 
 	for tool, way := range map[string]string{
 		"books.make_payment_file": `(?s)payment-run.yaml.*"transfers" of books.make_payment_file.*books.propose_payments, which is marked untrusted`,
-		"books.set_accounts":      `(?s)books-import.yaml.*books.read_table, which reads a file.*invoice-mending.yaml.*invoice.read, which reads a file`,
+		"books.set_accounts":      `(?s)books-import.yaml.*books.review_import, which reads a file.*invoice-mending.yaml.*invoice.read, which reads a file`,
 	} {
 		rule := regexp.MustCompile(`  - tools: \[` + tool + `]\n(    .*\n)+`)
 		for _, weakened := range []string{"", "  - {tools: [" + tool + "], when: run.used_model, then: approve}\n"} {

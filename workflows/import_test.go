@@ -147,22 +147,26 @@ func TestAMappingThatIsGivenUpLeavesNothing(t *testing.T) {
 	assert.Empty(t, r.books("select header from import_layouts"))
 }
 
-func TestALongListGoesByFile(t *testing.T) {
-	long := func(header, row string) string {
-		for i := range 1001 {
-			header += fmt.Sprintf(row, i)
-		}
-		return header
+func longList(header, row string) string {
+	for i := range 1001 {
+		header += fmt.Sprintf(row, i)
 	}
-	orders := long("order,line,supplier,quantity,price", "\nA,%d,70001,10,5")
-	r := builtIn(t)
-	assert.Equal(t, `"Imported orders: 1001."`, r.imported(orders, "summary"))
-	assert.Equal(t, `"Imported receipts: 1001."`, r.imported(long("receipt,order,line,quantity", "\nG,A,%d,3"), "summary"))
-	assert.Equal(t, []string{"1001"}, r.books("select count(*) from receipts join order_lines using (order_number, line) where order_number = 'A'"))
-	assert.Contains(t, r.runImport(orders+"\nB,1,99999,1,1").Error.Message, "row 1003: there is no supplier 99999")
+	return header
+}
 
-	r = builtIn(t)
+func longOrders() string { return longList("order,line,supplier,quantity,price", "\nA,%d,70001,10,5") }
+
+func TestALongListGoesByFile(t *testing.T) {
+	r := builtIn(t)
+	assert.Equal(t, `"Imported orders: 1001."`, r.imported(longOrders(), "summary"))
+	assert.Equal(t, `"Imported receipts: 1001."`, r.imported(longList("receipt,order,line,quantity", "\nG,A,%d,3"), "summary"))
+	assert.Equal(t, []string{"1001"}, r.books("select count(*) from receipts join order_lines using (order_number, line) where order_number = 'A'"))
+	assert.Contains(t, r.runImport(longOrders()+"\nB,1,99999,1,1").Error.Message, "row 1003: there is no supplier 99999")
+}
+
+func TestARuleThatReadsTheRowsDoesNotTakeALongListForAnEmptyOne(t *testing.T) {
+	r := builtIn(t)
 	r.edit("bridle.yaml", "policy:\n", "policy:\n  - {tools: [books.import], when: size(args.rows.orders) > 10, then: approve}\n")
-	r.will(wire.Reject, "")
-	assert.Equal(t, wire.Denied, r.runImport(orders).Error.Kind, "a rule that reads the rows does not take the list for an empty one")
+	r.will(wire.Reject, "") // the incident
+	assert.Equal(t, wire.Denied, r.runImport(longOrders()).Error.Kind)
 }
