@@ -7,7 +7,7 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 # Temporal's server is too slow to build a second time for the race detector. The conventions load it too.
 WITHOUT_SERVER = $(shell go list ./... | grep -v -e /cmd/ -e /localtemporal -e /e2e -e /conventions)
 
-.PHONY: build test race lint simulate year chaos outage bench compare dist
+.PHONY: build test race lint manual simulate year chaos outage bench limits compare dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -24,6 +24,9 @@ lint:
 	$(WORKFLOWCHECK) -test=false ./workflows
 	cd bench && go vet ./... && $(GOLANGCI_LINT) run
 
+manual:
+	go test ./internal/testing/conventions ./internal/testing/e2e -run 'Manual|Readme|Tutorial' -manual
+
 simulate:
 	go test ./workflows -run TestRandomHistories -histories 10000 -timeout 2h
 
@@ -38,6 +41,9 @@ outage:
 
 bench:
 	go test -p 1 ./... -run '^$$' -bench . -timeout 1h | grep -v level=
+
+limits:
+	go test ./internal/testing/e2e -run '^$$' -bench Limits -benchtime 1x
 
 compare:
 	go run -C bench .

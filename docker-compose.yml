@@ -1,4 +1,4 @@
-# Two workers on a Temporal server and PostgreSQL. See docs/production.md.
+# Two workers on a Temporal server and PostgreSQL. See docs/guides/production.md.
 #
 #   echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" > .env
 #   PROJECT=/path/to/your/project docker compose up --wait

@@ -34,7 +34,7 @@ func TestEveryCodeIsDocumentedAndHasACase(t *testing.T) {
 		return err
 	}))
 
-	page, err := os.ReadFile("../docs/diagnostics.md")
+	page, err := os.ReadFile("../docs/reference/diagnostics.md")
 	require.NoError(t, err)
 	var inDocs []string
 	for _, match := range codeInDocs.FindAllStringSubmatch(string(page), -1) {
@@ -49,7 +49,7 @@ func TestEveryCodeIsDocumentedAndHasACase(t *testing.T) {
 		}
 	}
 
-	assert.ElementsMatch(t, value.Keys(inGo), inDocs, "the codes in Go, and in docs/diagnostics.md")
+	assert.ElementsMatch(t, value.Keys(inGo), inDocs, "the codes in Go, and in docs/reference/diagnostics.md")
 	assert.ElementsMatch(t, value.Keys(inGo), value.Keys(inCases), "the codes in Go, and in testdata")
 }
 

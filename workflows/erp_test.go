@@ -19,7 +19,7 @@ import (
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
-// restBooks is the API that docs/erp.md assumes. It loses the reply to every POST.
+// restBooks is the API that docs/payables/erp.md assumes. It loses the reply to every POST.
 func restBooks(t *testing.T) (url string, bills map[string]value.Object) {
 	bills, mux := map[string]value.Object{}, http.NewServeMux()
 	var mu sync.Mutex
@@ -73,7 +73,7 @@ func restBooks(t *testing.T) (url string, bills map[string]value.Object) {
 func TestTheManualsPageSwapsTheBooksForAnAPI(t *testing.T) {
 	r := builtIn(t)
 	url, bills := restBooks(t)
-	page, err := os.ReadFile("../docs/erp.md")
+	page, err := os.ReadFile("../docs/payables/erp.md")
 	require.NoError(t, err)
 	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	r.edit("bridle.yaml", "connections:\n", "connections:\n"+blocks[0][1])

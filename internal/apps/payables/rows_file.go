@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -66,7 +67,7 @@ func takeFromFile(ctx context.Context, call activities.Call, rows *books.Import)
 }
 
 func readRows[Row any](from io.Reader) (rows []Row, _ error) {
-	decoder := json.NewDecoder(io.LimitReader(from, maxRowsFile))
+	decoder := json.NewDecoder(http.MaxBytesReader(nil, io.NopCloser(from), maxRowsFile))
 	decoder.DisallowUnknownFields()
 	for len(rows) <= sheet.MaxRows {
 		var row Row

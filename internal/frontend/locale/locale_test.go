@@ -110,7 +110,7 @@ func TestGermanHasEachTextOfThePagesAndNoOther(t *testing.T) {
 }
 
 func TestEachWordingFitsItsMessage(t *testing.T) {
-	list, err := os.ReadFile("../../../docs/message-codes.txt")
+	list, err := os.ReadFile("../../../docs/reference/message-codes.txt")
 	require.NoError(t, err)
 	templates := map[string]string{}
 	for line := range strings.Lines(string(list)) {

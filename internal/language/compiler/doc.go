@@ -37,7 +37,7 @@
 //		}
 //	}
 //
-// Add it to the list in rules.go, its code to docs/diagnostics.md, and a case to
+// Add it to the list in rules.go, its code to docs/reference/diagnostics.md, and a case to
 // definitions/testdata. A test fails if the code lacks either of the last two.
 //
 // A new key of the language is a field in package plan. If it holds an expression,

@@ -2,14 +2,10 @@ package conventions_test
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/types"
-	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,8 +17,6 @@ import (
 
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
-
-var update = flag.Bool("update", false, "write the list of message codes anew")
 
 var (
 	codeForm    = regexp.MustCompile(`^[a-z]+(_[a-z]+)*$`)
@@ -72,26 +66,31 @@ func TestEachMessageHasAValueForEachPlaceholder(t *testing.T) {
 	}
 }
 
-// Diagnostics and the findings of applications have codes of their own, which their docs list.
-func TestTheDocsListEachCodeOfTheEngineWithItsOneText(t *testing.T) {
-	templates := map[string]string{}
-	for _, call := range messageCalls(t) {
-		if strings.Contains(call.packagePath, "/internal/language/") || strings.Contains(call.packagePath, "/internal/apps/") {
-			continue
-		}
-		assert.Equal(t, cmp.Or(templates[call.code], call.template), call.template, "%s: %s has another text elsewhere", call.place, call.code)
-		templates[call.code] = call.template
+// listOf names the list that has a package's codes.
+func listOf(packagePath string) string {
+	switch {
+	case strings.Contains(packagePath, "/internal/language/"):
+		return "diagnostic"
+	case strings.Contains(packagePath, "/internal/apps/"):
+		return "finding"
+	default:
+		return "message"
 	}
-	var list strings.Builder
-	for _, code := range slices.Sorted(maps.Keys(templates)) {
-		fmt.Fprintf(&list, "%-27s %s\n", code, templates[code])
-	}
+}
 
-	path := filepath.Join(testkit.Root(t), "docs", "message-codes.txt")
-	if *update {
-		require.NoError(t, os.WriteFile(path, []byte(list.String()), 0o600))
+// Each released code must stay, with its parameters. Only a diagnostic or a finding may have several texts.
+func TestTheManualListsEachCodeWithItsTexts(t *testing.T) {
+	lists, templates := map[string][]string{}, map[string]string{}
+	for _, call := range messageCalls(t) {
+		name := listOf(call.packagePath)
+		lists[name] = append(lists[name], fmt.Sprintf("%-27s %s\n", call.code, strings.ReplaceAll(call.template, "\n", " ")))
+		if name == "message" {
+			assert.Equal(t, cmp.Or(templates[call.code], call.template), call.template, "%s: %s has another text elsewhere", call.place, call.code)
+			templates[call.code] = call.template
+		}
 	}
-	listed, err := os.ReadFile(path)
-	require.NoError(t, err)
-	assert.Equal(t, string(listed), list.String(), "run this test with -update, and keep each released code with its parameters")
+	for name, lines := range lists {
+		slices.Sort(lines)
+		testkit.HoldPage(t, "docs/reference/"+name+"-codes.txt", strings.Join(slices.Compact(lines), ""))
+	}
 }
