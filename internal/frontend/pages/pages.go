@@ -156,9 +156,6 @@ func (v *visit) workflowChoices() []api.CatalogItem { return v.records.Catalog()
 // Can reports whether the visitor has a permission, so that a page offers only what will work.
 func (v *visit) Can(permission people.Permission) bool { return v.User.Can(permission) == nil }
 
-// When writes a time in the project's zone.
-func (v *visit) When(t time.Time) string { return v.Time(t) }
-
 // Query returns a parameter of the address.
 func (v *visit) Query(name string) string { return v.r.URL.Query().Get(name) }
 
