@@ -11,10 +11,6 @@ import (
 
 // accountingTools correct postings, and end a month.
 func accountingTools() []activities.GoTool {
-	const (
-		usual = 30 * time.Second
-		long  = 5 * time.Minute
-	)
 	return []activities.GoTool{
 		booksRead("books.review_recoding", books.Books.ReviewRecoding, usual, "Say how a posting is booked, and what a change would make of it."),
 		booksTool("books.recode", plan.Write, recode, usual, "Put other bookings in place of those of a posting that is not yet exported."),

@@ -41,6 +41,13 @@ func pure[In, Out any](do func(In) Out) function[In, Out] {
 	return func(_ context.Context, _ activities.Call, in In) (Out, error) { return do(in), nil }
 }
 
+// The timeouts of the tools on the books.
+const (
+	short = 10 * time.Second
+	usual = 30 * time.Second
+	long  = 5 * time.Minute
+)
+
 var migrations = &definitions.Migrations{Name: "payables", Files: books.Migrations()}
 
 // booksTool runs in a transaction on the connection that the project gives it.

@@ -14,10 +14,6 @@ import (
 
 // paymentTools pay invoices, and read what the bank has booked.
 func paymentTools() []activities.GoTool {
-	const (
-		usual = 30 * time.Second
-		long  = 5 * time.Minute
-	)
 	return []activities.GoTool{
 		booksRead("books.propose_payments", books.Books.ProposePayments, long, "Work out the transfers for what is due until a day, and what is left out."),
 		booksTool("books.make_payment_file", plan.Write, makePaymentFile, long, "Put these transfers into a payment file."),

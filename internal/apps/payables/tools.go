@@ -51,11 +51,6 @@ func fileTools() []activities.GoTool {
 // booksTools exist only where a project declares them with go: true. So a project
 // can have a tool of its own under any of these names, in SQL or for an ERP.
 func booksTools() []activities.GoTool {
-	const (
-		short = 10 * time.Second
-		usual = 30 * time.Second
-		long  = 5 * time.Minute
-	)
 	return []activities.GoTool{
 		booksRead("books.supplier", books.Books.Supplier, usual,
 			"Find a supplier by VAT id or, if the invoice or the books have none, by a name that no other has."),

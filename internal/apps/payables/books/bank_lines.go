@@ -30,9 +30,7 @@ var bankLines = query[BankLine]{
 	},
 }
 
-var settledItems = query[string]{
-	"select item from item_payments where bank_line = $1 and live and not part order by item", func(item *string) []any { return []any{item} },
-}
+var settledItems = oneColumn[string]("select item from item_payments where bank_line = $1 and live and not part order by item")
 
 // OfBankLine names a line.
 type OfBankLine struct {
@@ -106,11 +104,10 @@ func (b Books) ImportStatement(ctx context.Context, s NewStatement) (ImportedSta
 	return result, nil
 }
 
-var insertBankLine = query[string]{
+var insertBankLine = oneColumn[string](
 	`insert into bank_lines (id, run, account, day, amount, currency, name, iban, purpose, reference, batch, returned, state)
 	values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 'open') on conflict (id) do nothing returning id`,
-	func(id *string) []any { return []any{id} },
-}
+)
 
 // take leaves a line alone that the books have.
 func (m *matcher) take(ctx context.Context, l bank.Line) error {

@@ -38,10 +38,7 @@ type NewBatch struct {
 	Selection
 }
 
-var sizeOfBatch = query[int]{
-	"select (select count(*) from invoices where export = $1) + (select count(*) from exported_discounts where export = $1)",
-	func(n *int) []any { return []any{n} },
-}
+var sizeOfBatch = oneColumn[int]("select (select count(*) from invoices where export = $1) + (select count(*) from exported_discounts where export = $1)")
 
 // BeginExport puts posted invoices that no batch has taken into this one. A batch that has begun gets no more.
 func (b Books) BeginExport(ctx context.Context, batch NewBatch) error {

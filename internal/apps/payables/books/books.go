@@ -13,10 +13,7 @@ import (
 	"context"
 	"database/sql"
 	"embed"
-	"fmt"
 	"io/fs"
-
-	"github.com/bridle/bridle/activities"
 )
 
 //go:embed migrations
@@ -38,8 +35,4 @@ func Reading(tx *sql.Tx) Books { return Books{tx} }
 func Writing(ctx context.Context, tx *sql.Tx) (Books, error) {
 	b := Books{tx}
 	return b, b.exec(ctx, "update write_lock set id = id")
-}
-
-func notFound(format string, args ...any) error {
-	return activities.Refuse("not_found", fmt.Sprintf(format, args...))
 }

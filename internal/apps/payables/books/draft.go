@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/bridle/bridle/activities"
@@ -121,10 +120,6 @@ func (b Books) Draft(ctx context.Context, d NewDraft) (Entry, error) {
 	return entry, b.insertShares(ctx, entry, d.Billed, claimed)
 }
 
-func conflict(format string, args ...any) error {
-	return activities.Refuse("conflict", fmt.Sprintf(format, args...))
-}
-
 // freeNumberKey sets a number that is rightly used again apart, since the table holds each key once.
 func (b Books) freeNumberKey(ctx context.Context, d NewDraft) (string, error) {
 	lookup := d.Invoice.Lookup
@@ -219,7 +214,7 @@ func (b Books) insertShares(ctx context.Context, entry Entry, billed []Billed, c
 		order := byNumber[share.Order]
 		line, known := order.lines[share.Line]
 		if !known {
-			return activities.Refuse("rejected", fmt.Sprintf("the invoice bills line %s of order %q, which the books do not have", share.Line, share.Order))
+			return refused("the invoice bills line %s of order %q, which the books do not have", share.Line, share.Order)
 		}
 		received := field.NumberOf(field.Sum(line.Received))
 		shares = append(shares, []any{entry.ID, order.inBooks, share.Line, share.Quantity, share.Amount, received, received})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/identifier"
 )
@@ -108,7 +107,7 @@ func (b Books) importReceipts(ctx context.Context, rows []ReceiptRow, before bef
 		order, day := before.orders.spelling(row.Order), row.Date
 		quantity, converts := before.quantityOf(row)
 		if !converts { // The order may have changed since the rows were reviewed.
-			return nil, activities.Refuse("rejected", before.receiptFault(row).Text)
+			return nil, refused("%s", before.receiptFault(row).Text)
 		}
 		if stored, _ := before.storedReceipt(row); stored != nil {
 			day = cmp.Or(day, stored.day)

@@ -2,9 +2,7 @@ package books
 
 import (
 	"context"
-	"fmt"
 
-	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/apps/payables/field"
 )
 
@@ -67,7 +65,7 @@ func (b Books) setStandingOrders(ctx context.Context, all []StandingOrder) error
 	byID := indexBy(known, func(c Creditor) string { return c.ID })
 	for _, s := range all {
 		if byID[s.Supplier].ID == "" {
-			return activities.Refuse("rejected", fmt.Sprintf("standing order %s is with supplier %s, which the books do not have; import the suppliers first", s.Number, s.Supplier))
+			return refused("standing order %s is with supplier %s, which the books do not have; import the suppliers first", s.Number, s.Supplier)
 		}
 	}
 	if err := b.exec(ctx, "delete from standing_orders"); err != nil {

@@ -2,11 +2,9 @@ package books
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 
-	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/identifier"
 )
@@ -69,7 +67,7 @@ func (b Books) SetAccounts(ctx context.Context, request AccountChanges) error {
 		case supplier.ID == "":
 			return notFound("the books have no supplier %q", change.ID)
 		case !slices.Equal(supplier.IBANs, change.Before) && !slices.Equal(supplier.IBANs, now):
-			return activities.Refuse("stale", fmt.Sprintf("the accounts of %s have changed meanwhile", change.Supplier))
+			return stale("the accounts of %s have changed meanwhile", change.Supplier)
 		}
 		if err := b.exec(ctx, "update suppliers set ibans = $2 where id = $1", change.ID, now); err != nil {
 			return err
@@ -84,7 +82,7 @@ func validIBANs(change AccountChange) (ibans IBANs, _ error) {
 		if !slices.Contains(change.Before, account) {
 			account = identifier.Bare(account)
 			if !identifier.CheckDigitsHold(account) {
-				return nil, activities.Refuse("rejected", fmt.Sprintf("%s is no IBAN, since its check digits do not hold", account))
+				return nil, refused("%s is no IBAN, since its check digits do not hold", account)
 			}
 		}
 		if !slices.Contains(ibans, account) {

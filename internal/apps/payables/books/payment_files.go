@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/apps/payables/field"
 	"github.com/bridle/bridle/internal/apps/payables/identifier"
 	"github.com/bridle/bridle/internal/apps/payables/payment"
@@ -30,15 +29,7 @@ type Proposal struct {
 	Unconfirmed int `json:"unconfirmed"`
 }
 
-var unconfirmed = query[int]{"select count(*) from invoices where payment is null and status = 'posted'", func(n *int) []any { return []any{n} }}
-
-func refused(format string, args ...any) error {
-	return activities.Refuse("rejected", fmt.Sprintf(format, args...))
-}
-
-func stale(format string, args ...any) error {
-	return activities.Refuse("stale", fmt.Sprintf(format, args...))
-}
+var unconfirmed = oneColumn[int]("select count(*) from invoices where payment is null and status = 'posted'")
 
 func checkOwnAccount(from payment.Account) error {
 	if err := from.Check(); err != nil {
@@ -130,10 +121,9 @@ func (b Books) MakePaymentFile(ctx context.Context, f NewPaymentFile, now time.T
 	return b.PaymentFile(ctx, OfPaymentFile{File: id})
 }
 
-var insertTransfer = query[int]{
+var insertTransfer = oneColumn[int](
 	"insert into payments (state, run, supplier, amount, currency, file, reference, name, iban, purpose) values ('in_file', $1, $2, $3, $4, $5, $6, $7, $8, $9) returning id",
-	func(id *int) []any { return []any{id} },
-}
+)
 
 // confirmProposal proposes the approved entries anew, with whatever has reversed them since. It returns the supplier of each.
 func (b Books) confirmProposal(ctx context.Context, f NewPaymentFile) (map[int]string, error) {

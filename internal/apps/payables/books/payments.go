@@ -99,10 +99,9 @@ func (b Books) unblock(ctx context.Context, p payable) error {
 		p.entry, strings.HasPrefix(string(p.block), cameBack), p.block)
 }
 
-var insertOtherPayment = query[int]{
+var insertOtherPayment = oneColumn[int](
 	"insert into payments (state, run, supplier, amount, currency, paid_on, bank_line, note) values ('paid', $1, $2, $3, $4, $5, $6, $7) returning id",
-	func(id *int) []any { return []any{id} },
-}
+)
 
 // payOutsideAFile marks one supplier's invoices as paid. It shares a cash discount out by what is owed on each.
 func (b Books) payOutsideAFile(ctx context.Context, invoices []payable, discount decimal.Decimal, by proof) error {

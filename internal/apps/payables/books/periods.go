@@ -17,7 +17,7 @@ const firstOpenDay = "(select max(open_from) from closed_periods)"
 const openFromOfEntry = "case when i.export is null then " + firstOpenDay + " else i.open_from end"
 
 func (b Books) openFrom(ctx context.Context) (field.Text, error) {
-	return query[field.Text]{"select " + firstOpenDay, func(day *field.Text) []any { return []any{day} }}.first(ctx, b, nil)
+	return oneColumn[field.Text]("select "+firstOpenDay).first(ctx, b, nil)
 }
 
 // dayAfter returns the first day of the month after a period.
@@ -63,10 +63,7 @@ var (
 		order by 3, 2`,
 		func(u *Undecided) []any { return []any{&u.Supplier, &u.Invoice, &u.Date, &u.Total, &u.Currency} },
 	}
-	unexportedBefore = query[field.Text]{
-		"select issue_date from invoices where export is null and status = 'posted' and cast(issue_date as text) < $1 order by 1",
-		func(day *field.Text) []any { return []any{day} },
-	}
+	unexportedBefore = oneColumn[field.Text]("select issue_date from invoices where export is null and status = 'posted' and cast(issue_date as text) < $1 order by 1")
 )
 
 // ReviewClosing says what ClosePeriod would do.

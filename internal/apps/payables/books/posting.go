@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/bridle/bridle/activities"
 	"github.com/bridle/bridle/internal/apps/payables/booking"
 	"github.com/bridle/bridle/internal/apps/payables/field"
 )
@@ -102,7 +101,7 @@ func (b Books) refuseIfGoodsWentBack(ctx context.Context, draft storedEntry) err
 		line := linesOf[then.order][then.line]
 		received := field.Sum(line.Received)
 		if received.LessThan(then.quantity.Decimal()) && received.LessThan(line.BilledQuantity()) {
-			return activities.Refuse("stale", "goods have gone back since the invoice was checked; run it again")
+			return stale("goods have gone back since the invoice was checked; run it again")
 		}
 	}
 	return nil

@@ -14,6 +14,10 @@ type query[Row any] struct {
 	cells func(*Row) []any
 }
 
+func oneColumn[Cell any](statement string) query[Cell] {
+	return query[Cell]{statement, func(cell *Cell) []any { return []any{cell} }}
+}
+
 // all returns a list that is empty, and not nil, if there are no rows.
 func (q query[Row]) all(ctx context.Context, b Books, parameters ...any) ([]Row, error) {
 	rows, err := b.tx.QueryContext(ctx, q.sql, parameters...)

@@ -90,7 +90,7 @@ type Recoding struct {
 	Run    string     `json:"run"`
 }
 
-var recodingsOfRun = query[int]{"select count(*) from recodings where run = $1", func(n *int) []any { return []any{n} }}
+var recodingsOfRun = oneColumn[int]("select count(*) from recodings where run = $1")
 
 // Recode puts other bookings in place of a posting's, and keeps both. It is stale if an export or another correction has got there first.
 // A run recodes once, so to ask again changes nothing.

@@ -39,7 +39,7 @@ func (c correctable) reversed(bookings Bookings) Bookings {
 	return append(Bookings{}, booking.Booked{Number: field.Text(c.Number), Bookings: bookings}.Reversed()...)
 }
 
-var billedOrders = query[string]{"select distinct order_number from invoice_lines where invoice = $1 order by 1", func(n *string) []any { return []any{n} }}
+var billedOrders = oneColumn[string]("select distinct order_number from invoice_lines where invoice = $1 order by 1")
 
 // ReviewReversal says what Reverse would do.
 func (b Books) ReviewReversal(ctx context.Context, request ReversalRequest) (ReversalReview, error) {

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/shopspring/decimal"
 
 	"github.com/bridle/bridle/internal/apps/payables/booking"
 	"github.com/bridle/bridle/internal/apps/payables/field"
+	"github.com/bridle/bridle/internal/apps/payables/identifier"
 )
 
 // UnbilledRequest asks how things stood at the end of a day, or without one how they stand.
@@ -35,11 +35,6 @@ type UnbilledLine struct {
 	CostCentre    field.Text   `json:"cost_centre"`
 	// Unmatched is what invoices bill on the order beside its lines, whenever they came. Only an order's first row has it.
 	Unmatched field.Number `json:"billed_without_line"`
-}
-
-type lineOfOrder struct {
-	order string
-	line  field.Text
 }
 
 type orderHeading struct {
@@ -82,7 +77,7 @@ func (b Books) Unbilled(ctx context.Context, request UnbilledRequest) ([]Unbille
 	if err != nil {
 		return nil, err
 	}
-	headings = slices.DeleteFunc(headings, func(o orderHeading) bool { return !isAhead[lineOf(o.Number, "").order] })
+	headings = slices.DeleteFunc(headings, func(o orderHeading) bool { return !isAhead[identifier.Order(o.Number)] })
 	slices.SortFunc(headings, func(a, b orderHeading) int {
 		return cmp.Or(cmp.Compare(a.supplierName, b.supplierName), cmp.Compare(a.Number, b.Number))
 	})
@@ -93,7 +88,7 @@ func (b Books) Unbilled(ctx context.Context, request UnbilledRequest) ([]Unbille
 			return nil, err
 		}
 		for _, l := range state.Lines {
-			of := lineOf(o.Number, l.Line)
+			of := lineKeyOf(o.Number, string(l.Line))
 			onInvoices := billed[of].Add(l.BilledElsewhere.Decimal())
 			if !received[of].GreaterThan(onInvoices) {
 				continue
@@ -113,28 +108,23 @@ func (b Books) Unbilled(ctx context.Context, request UnbilledRequest) ([]Unbille
 	return rows, nil
 }
 
-func (b Books) quantitiesBy(ctx context.Context, day field.Text) (received, billed map[lineOfOrder]decimal.Decimal, _ error) {
+func (b Books) quantitiesBy(ctx context.Context, day field.Text) (received, billed map[lineKey]decimal.Decimal, _ error) {
 	arrived, err := receipts.where("day is null or cast(day as text) <= $1").all(ctx, b, day)
 	if err != nil {
 		return nil, nil, err
 	}
 	shares, err := sharesBookedBy.all(ctx, b, day)
-	received, billed = map[lineOfOrder]decimal.Decimal{}, map[lineOfOrder]decimal.Decimal{}
+	received, billed = map[lineKey]decimal.Decimal{}, map[lineKey]decimal.Decimal{}
 	for _, r := range arrived {
-		of := lineOf(r.order, field.Text(r.line))
+		of := lineKeyOf(r.order, r.line)
 		received[of] = received[of].Add(r.quantity.Decimal())
 	}
 	for _, share := range shares {
 		counted, _ := share.counted()
-		of := lineOf(string(share.Order), share.Line)
+		of := lineKeyOf(string(share.Order), string(share.Line))
 		billed[of] = billed[of].Add(counted.Quantity.Decimal())
 	}
 	return received, billed, err
-}
-
-// lineOf ignores the case of an order's number, as SQLite's tables do.
-func lineOf(order string, line field.Text) lineOfOrder {
-	return lineOfOrder{strings.ToUpper(order), line}
 }
 
 func (r UnbilledRequest) inOurCurrency(net decimal.Decimal, currency field.Text) field.Number {
