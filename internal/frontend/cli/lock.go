@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/tools"
@@ -22,11 +20,10 @@ const listingTime = time.Minute
 
 // refreshLock asks the MCP servers for their tools, and says what has changed. It writes nothing if one fails.
 func (a *app) refreshLock(ctx context.Context, s site, onlyCheck bool) error {
-	loaded, err := definitions.LoadConnections(s.files())
+	project, err := s.loadConnections()
 	if err != nil {
-		return fmt.Errorf("the project has faults:\n%w", err)
+		return err
 	}
-	project := compiler.ProjectOf(loaded)
 	path := filepath.Join(s.dir, plan.LockFile)
 	before, now := map[string]plan.Listing{}, map[string]plan.Listing{}
 	if data, err := os.ReadFile(path); err == nil {

@@ -111,6 +111,14 @@ func (a *app) compile(s site) (*plan.Project, error) {
 	return compiler.ProjectOf(loaded), nil
 }
 
+func (s site) loadConnections() (*plan.Project, error) {
+	loaded, err := definitions.LoadConnections(s.files())
+	if err != nil {
+		return nil, fmt.Errorf("the project has faults:\n%w", err)
+	}
+	return compiler.ProjectOf(loaded), nil
+}
+
 func (a *app) checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "check", Short: "Find the project's mistakes before a run does", Args: takes(0, 0),

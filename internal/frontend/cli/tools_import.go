@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/language/compiler"
 	"github.com/bridle/bridle/internal/service/openapi"
 )
 
@@ -44,11 +43,11 @@ func (a *app) importTools(file string, options openapi.Options, force bool) erro
 	case s.builtIn:
 		return fmt.Errorf("there is no %s here; make a project with `starter init DIR`, or name yours with --project", definitions.ProjectFile)
 	}
-	loaded, err := definitions.LoadConnections(s.files())
+	project, err := s.loadConnections()
 	if err != nil {
-		return fmt.Errorf("the project has faults:\n%w", err)
+		return err
 	}
-	connection := compiler.ProjectOf(loaded).Connections[options.Connection]
+	connection := project.Connections[options.Connection]
 	if connection != nil && connection.HTTP == nil {
 		return fmt.Errorf("connection %s is not a web API; choose another name", options.Connection)
 	}

@@ -172,5 +172,9 @@ func (v *visit) cookie(name string) string {
 // remember keeps a person's choice in their browser.
 func (v *visit) remember(name, choice string) {
 	const year = 365 * 24 * 60 * 60
-	http.SetCookie(v.w, &http.Cookie{Name: name, Value: choice, Path: "/", MaxAge: year, HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: !v.isLocal()})
+	v.setCookie(name, choice, "/", year)
+}
+
+func (v *visit) setCookie(name, content, path string, seconds int) {
+	http.SetCookie(v.w, &http.Cookie{Name: name, Value: content, Path: path, MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: !v.isLocal()})
 }

@@ -63,9 +63,7 @@ func (v *visit) isLocal() bool {
 	return !strings.HasPrefix(v.address, "https:") && v.r.Header.Get("X-Forwarded-Proto") != "https" && (host == "localhost" || net.ParseIP(host).IsLoopback())
 }
 
-func (v *visit) setSession(token string, seconds int) {
-	http.SetCookie(v.w, &http.Cookie{Name: cookieName, Value: token, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: !v.isLocal()})
-}
+func (v *visit) setSession(token string, seconds int) { v.setCookie(cookieName, token, "/", seconds) }
 
 type signInPage struct {
 	Name, Next, Problem     string

@@ -20,9 +20,7 @@ const (
 )
 
 func (v *visit) keepAttempt(state, content string, seconds int) {
-	http.SetCookie(v.w, &http.Cookie{
-		Name: attemptCookie + state, Value: content, Path: ssoPath, MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: !v.isLocal(),
-	})
+	v.setCookie(attemptCookie+state, content, ssoPath, seconds)
 }
 
 func (v *visit) goToProvider() error {

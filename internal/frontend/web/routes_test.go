@@ -77,7 +77,6 @@ var leastRights = map[string]int{
 	"DELETE /users/{id}/tokens": admin,
 }
 
-// newHandlers has every service, on an empty project and with no Temporal behind the runner.
 // emptyTemporal has no workflows.
 type emptyTemporal struct{ client.Client }
 
@@ -85,6 +84,7 @@ func (emptyTemporal) DescribeWorkflowExecution(context.Context, string, string) 
 	return nil, serviceerror.NewNotFound("no such workflow")
 }
 
+// newHandlers has every service, on an empty project and with no Temporal behind the runner.
 func newHandlers(t *testing.T) handlers {
 	t.Helper()
 	dir, log := t.TempDir(), slog.New(slog.DiscardHandler)
