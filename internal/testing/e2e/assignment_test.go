@@ -66,10 +66,6 @@ func refusedWith(tb testing.TB, code message.Code, err error) {
 	assert.Equal(tb, code, refusal.Code, refusal.Message)
 }
 
-func (s *site) taskAfter(run, after string) wire.Task {
-	return s.await(run, func(run wire.Run) bool { return len(run.Tasks) > 0 && run.Tasks[0].ID != after }).Tasks[0]
-}
-
 func TestTwoApprovalsTakeTwoPeopleThroughAllThatPeopleDo(t *testing.T) {
 	s := erpSite(t, "\nsteps: [{id: pay, call: erp.pay, with: {reference: a, amount: 20000}}]\nresult: ${steps.pay.amount}")
 	s.edit("bridle.yaml", "by: controller", "by: controller, approvals: 2, not_by: [dora], escalate: {after: 1s, to: {people: erik}}")
@@ -97,7 +93,7 @@ func TestTwoApprovalsTakeTwoPeopleThroughAllThatPeopleDo(t *testing.T) {
 
 	_, err := sam.Decide(t.Context(), wire.Decision{Task: task, Action: wire.Approve, Input: value.Object{"amount": 21000}})
 	require.NoError(t, err)
-	task = s.taskAfter(id, task).ID
+	task = s.nextTask(id, task).ID
 	anna.isAwayFor("sam")
 	refusedWith(t, "already_approved", sam.approve(task))
 	refusedWith(t, "already_approved", ben.approve(task))
@@ -139,7 +135,7 @@ steps:
 	require.NoError(t, moe.approve(task))
 	refusedWith(t, "task_decided", anna.forward(task, "mia"))
 
-	require.NoError(t, mia.approve(s.taskAfter(id, task).ID))
+	require.NoError(t, mia.approve(s.nextTask(id, task).ID))
 	require.Equal(t, wire.RunFailed, s.end(id).Status)
 	confirmation := s.starter("retry", id).Tasks[0]
 	assert.Equal(t, []string{"moe", "mia"}, confirmation.NotBy)

@@ -92,7 +92,7 @@ func (s *site) suffer(v victim) (duplicated, lost int) {
 	for i := range runs {
 		v.await(fmt.Sprint("r", i))
 	}
-	references := s.references()
+	references := s.paidReferences()
 	paid := len(slices.Compact(slices.Sorted(slices.Values(references))))
 	duplicated, lost = len(references)-paid, chaosPayments-paid
 	s.tb.Logf("%d payments, %d kills, %d sends, %d undone: %d duplicated, %d lost", chaosPayments, chaosKills, len(s.erp.Requests(testkit.Pay)), len(s.erp.Cancelled()), duplicated, lost)

@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"os/exec"
 	"testing"
@@ -19,13 +18,8 @@ import (
 func (s *site) separateTemporal() (address string) {
 	path, err := exec.LookPath("temporal")
 	testkit.Need(s.tb, "Temporal's command line", err)
-	free, err := new(net.ListenConfig).Listen(s.tb.Context(), "tcp", "127.0.0.1:0")
-	require.NoError(s.tb, err)
-	address = free.Addr().String()
-	require.NoError(s.tb, free.Close())
-
-	host, port, _ := net.SplitHostPort(address)
-	server := exec.CommandContext(s.tb.Context(), path, "server", "start-dev", "--headless", "--ip", host, "--port", port, "--log-level", "never")
+	address, port := testkit.FreeAddress(s.tb)
+	server := exec.CommandContext(s.tb.Context(), path, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port, "--log-level", "never")
 	require.NoError(s.tb, server.Start())
 	s.tb.Cleanup(func() { _ = server.Wait() })
 	s.until("Temporal", func() bool {
@@ -47,7 +41,7 @@ steps:
   - {id: order, call: erp.order, with: {id: a}}
   - {id: pay, call: erp.pay, with: {reference: "${input.file.name}", amount: "${input.file.name == '0' ? 20000 : 1}"}}`)
 	first.edit("bridle.yaml", "timeout: 1s", "timeout: 10s")
-	first.env = append(first.env, "BRIDLE_DATABASE="+testkit.Postgres(t), "TEMPORAL_ADDRESS="+first.separateTemporal())
+	first.env = append(first.env, first.cluster()...)
 	second := *first
 	first.startWorker()
 

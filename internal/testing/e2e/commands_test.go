@@ -87,12 +87,8 @@ func TestTheAPINeedsItsToken(t *testing.T) {
 		_, err := web.Client{URL: s.api.URL, Token: token}.Inbox(t.Context())
 		assert.ErrorContains(t, err, "needs Authorization")
 	}
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, s.api.URL+"/healthz", nil)
-	require.NoError(t, err)
-	health, err := http.DefaultClient.Do(request)
-	require.NoError(t, err)
-	defer health.Body.Close()
-	assert.Equal(t, http.StatusOK, health.StatusCode)
+	health, _ := s.get("/healthz", "")
+	assert.Equal(t, http.StatusOK, health)
 }
 
 func TestAnIDStartsOneRun(t *testing.T) {

@@ -43,16 +43,7 @@ func (s *site) awaitEntry(id string, event wire.EntryKind) {
 	s.until("the journal", func() bool { return s.count(id, event) > 0 })
 }
 
-func (s *site) count(id string, event wire.EntryKind) (n int) {
-	run, err := s.api.Show(s.tb.Context(), id)
-	require.NoError(s.tb, err)
-	for _, entry := range run.Timeline {
-		if entry.Kind == event {
-			n++
-		}
-	}
-	return n
-}
+func (s *site) count(id string, event wire.EntryKind) int { return len(s.timeline(id, event)) }
 
 func TestAFaultOfTheTargetLeavesOneEffect(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -224,7 +215,7 @@ func reset(t *testing.T, temporal client.Client, id string, before enumspb.Event
 	require.NoError(t, err)
 }
 
-const payThenAsk = `
+const payThenRead = `
 undo_on_failure: true
 steps:
   - {id: pay, call: erp.pay, with: {reference: a}}
@@ -245,7 +236,7 @@ func TestAResetInTemporalLeavesOneEffect(t *testing.T) {
 	})
 
 	t.Run("to between the send and its undo", func(t *testing.T) {
-		s := erpSite(t, payThenAsk)
+		s := erpSite(t, payThenRead)
 		s.erp.Next(testkit.GetOrder, testkit.Status(http.StatusBadRequest))
 		s.startWorker()
 		temporal, id := s.operator(), s.start("main", "{}")
@@ -259,7 +250,7 @@ func TestAResetInTemporalLeavesOneEffect(t *testing.T) {
 }
 
 func TestAfterAnUndoANewRunAndARetryMakeOneEffect(t *testing.T) {
-	s := erpSite(t, payThenAsk)
+	s := erpSite(t, payThenRead)
 	s.erp.Next(testkit.GetOrder, testkit.Status(http.StatusBadRequest))
 	first := s.execute("starter", "run", "main", "--id", "first")
 	assert.Equal(t, 1, first.code)

@@ -1,7 +1,6 @@
 package e2e_test
 
 import (
-	"database/sql"
 	"fmt"
 
 	"github.com/stretchr/testify/assert"
@@ -69,22 +68,7 @@ func beginBackOffice(s *site) {
 }
 
 // inBooks returns the one column of a query's rows.
-func (s *site) inBooks(query string) (column []string) {
-	s.tb.Helper()
-	books, err := sql.Open("sqlite", s.path(".bridle/books.db"))
-	require.NoError(s.tb, err)
-	defer books.Close()
-	rows, err := books.QueryContext(s.tb.Context(), query)
-	require.NoError(s.tb, err)
-	defer rows.Close()
-	for rows.Next() {
-		var cell string
-		require.NoError(s.tb, rows.Scan(&cell))
-		column = append(column, cell)
-	}
-	require.NoError(s.tb, rows.Err())
-	return column
-}
+func (s *site) inBooks(query string) []string { return s.column("books.db", query) }
 
 func finishBackOffice(s *site) {
 	s.startWorker()

@@ -32,8 +32,8 @@ result: first
 	require.Equal(t, wire.RunFailed, s.starter("reject", s.starter("resume", "r").Tasks[0].ID).Status)
 	completed(t, s.starter("retry", "r", "--anew"), `"second"`)
 	assert.Len(t, s.erp.Requests(testkit.Pay), 3)
-	assert.Contains(t, s.references(), approval.Args["reference"])
+	assert.Contains(t, s.paidReferences(), approval.Args["reference"])
 
 	s.starter("run", "main", "--id", "other")
-	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(s.references()))), 5, "each run, step and item has its own")
+	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(s.paidReferences()))), 5, "each run, step and item has its own")
 }

@@ -122,7 +122,7 @@ steps:
 result: paid`, payments))
 			s.edit("bridle.yaml", "timeout: 1s", "timeout: 30s")
 			if server == "separate" {
-				s.env = append(s.env, "BRIDLE_DATABASE="+testkit.Postgres(t), "TEMPORAL_ADDRESS="+s.separateTemporal())
+				s.env = append(s.env, s.cluster()...)
 			}
 			s.startWorker()
 			id := s.start("main", "{}")

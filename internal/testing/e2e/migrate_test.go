@@ -120,7 +120,7 @@ result: old
 	require.NoError(t, err)
 	completed(t, s.end("r"), `"new"`)
 	assert.Len(t, s.model.Requests(), 2)
-	assert.Equal(t, []string{"a"}, s.references())
+	assert.Equal(t, []string{"a"}, s.paidReferences())
 }
 
 func TestARefusedRunIsNotTouched(t *testing.T) {

@@ -28,13 +28,6 @@ func (s *site) refuses(args ...string) string {
 	return e.progress
 }
 
-func (s *site) references() (all []string) {
-	for _, payment := range s.erp.Payments() {
-		all = append(all, payment.Reference)
-	}
-	return all
-}
-
 func TestAPausedRunIsResumedSkippedOrGivenUp(t *testing.T) {
 	s := erpSite(t, payThenLookUp)
 	s.startWorker()
@@ -73,7 +66,7 @@ func TestAPausedRunIsResumedSkippedOrGivenUp(t *testing.T) {
 	assert.NotEqual(t, again.Version, mended.Version)
 
 	assert.Equal(t, []string{"cancelled", "rejected"}, s.erp.Cancelled())
-	assert.Equal(t, []string{"resumed", "skipped", "answered", "kept"}, s.references())
+	assert.Equal(t, []string{"resumed", "skipped", "answered", "kept"}, s.paidReferences())
 	assert.Len(t, s.erp.Requests(testkit.Pay), 6)
 }
 

@@ -12,7 +12,6 @@ import (
 	"go.temporal.io/sdk/client"
 
 	"github.com/bridle/bridle/internal/protocol/wire"
-	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
 const (
@@ -188,7 +187,7 @@ func TestOneMissedTimeIsMadeUpFor(t *testing.T) {
 	})
 	t.Run("the first however old, if only the workers were down", func(t *testing.T) {
 		s := triggered(t, trigger, endsAtOnce)
-		s.env = append(s.env, "BRIDLE_DATABASE="+testkit.Postgres(t), "TEMPORAL_ADDRESS="+s.separateTemporal())
+		s.env = append(s.env, s.cluster()...)
 		s.startWorker()
 		s.shortenWindow(window)
 		made, from := s.missTimes(2*period + window)

@@ -78,13 +78,7 @@ func (s *site) deliver(hook, id, body string, at time.Time) int {
 	require.NoError(s.tb, err)
 	signature, err := signer.Sign(id, at, []byte(body))
 	require.NoError(s.tb, err)
-	request, err := http.NewRequestWithContext(s.tb.Context(), http.MethodPost, s.api.URL+"/hooks/"+hook, strings.NewReader(strings.Replace(body, "before", "after", 1)))
-	require.NoError(s.tb, err)
-	request.Header = http.Header{"Webhook-Id": {id}, "Webhook-Timestamp": {fmt.Sprint(at.Unix())}, "Webhook-Signature": {signature}}
-	response, err := http.DefaultClient.Do(request)
-	require.NoError(s.tb, err)
-	require.NoError(s.tb, response.Body.Close())
-	return response.StatusCode
+	return s.post(hook, strings.Replace(body, "before", "after", 1), "Webhook-Id", id, "Webhook-Timestamp", fmt.Sprint(at.Unix()), "Webhook-Signature", signature)
 }
 
 func TestWebhooksStartAndWakeARunOnce(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package testkit is for tests only: a target system that misbehaves on request, and a scripted model.
+// Package testkit is for tests only: a target system that misbehaves on request, a scripted model, other servers, and files to feed in.
 package testkit
 
 import (
