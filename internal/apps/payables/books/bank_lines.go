@@ -128,11 +128,13 @@ type itemPayment struct {
 	amount     field.Number
 	// part is set if the rest stays open.
 	part bool
+	// live is unset once the money has gone back.
+	live bool
 }
 
 var itemPayments = query[itemPayment]{
-	"select bank_line, item, amount, part from item_payments",
-	func(p *itemPayment) []any { return []any{&p.line, &p.item, &p.amount, &p.part} },
+	"select bank_line, item, amount, part, live from item_payments",
+	func(p *itemPayment) []any { return []any{&p.line, &p.item, &p.amount, &p.part, &p.live} },
 }
 
 func (b Books) receive(ctx context.Context, item OpenItem, p itemPayment) error {
@@ -154,11 +156,19 @@ func (b Books) giveBack(ctx context.Context, p itemPayment) error {
 	if err := b.exec(ctx, "update item_payments set live = false where bank_line = $1 and item = $2", p.line, p.item); err != nil {
 		return err
 	}
+	others, err := itemPayments.where("item = $1 and bank_line <> $2").all(ctx, b, p.item, p.line)
+	if err != nil {
+		return err
+	}
+	// An item keeps the amount that its last payment has closed, until a part that goes back opens it anew.
+	partWentBack := slices.ContainsFunc(others, func(other itemPayment) bool { return other.part && !other.live })
+	closedByOther := slices.ContainsFunc(others, func(other itemPayment) bool { return !other.part && other.live })
 	amount := item.Amount
-	switch {
-	case p.part && item.Paid: // The rest has come since.
+	switch reopened := partWentBack && (!item.Paid || closedByOther); {
+	case !p.part && !reopened:
+	case item.Paid: // The rest has come since.
 		amount = p.amount
-	case p.part:
+	default:
 		amount = cents(amount.Decimal().Add(p.amount.Decimal()))
 	}
 	return b.exec(ctx, "update open_items set paid = false, amount = $2 where number = $1", item.Number, amount)

@@ -1,12 +1,15 @@
 package books
 
 import (
+	"database/sql"
 	"io/fs"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	_ "modernc.org/sqlite"
 
 	"github.com/bridle/bridle/internal/language/value"
 )
@@ -42,4 +45,21 @@ func TestReleasedMigrationsStayAsTheyAre(t *testing.T) {
 		present[name] = value.Hash(strings.Fields(string(content)))[:12]
 	}
 	assert.Equal(t, released, present)
+}
+
+// emptyBooks are in SQLite, and in one transaction that lasts as long as the test.
+func emptyBooks(tb testing.TB) Books {
+	tb.Helper()
+	db, err := sql.Open("sqlite", filepath.Join(tb.TempDir(), "books.db"))
+	require.NoError(tb, err)
+	tx, err := db.BeginTx(tb.Context(), nil)
+	require.NoError(tb, err)
+	tb.Cleanup(func() { _, _ = tx.Rollback(), db.Close() })
+	books := Books{tx}
+	names, _ := fs.Glob(Migrations(), "sqlite/*.sql")
+	for _, name := range names {
+		script, _ := fs.ReadFile(Migrations(), name)
+		require.NoError(tb, books.exec(tb.Context(), string(script)))
+	}
+	return books
 }

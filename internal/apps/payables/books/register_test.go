@@ -1,29 +1,14 @@
 package books
 
 import (
-	"database/sql"
-	"io/fs"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	_ "modernc.org/sqlite"
 )
 
 // BenchmarkRegister has 100,000 invoices of 2,000 suppliers, each with as much stated as a usual one.
 func BenchmarkRegister(b *testing.B) {
-	db, err := sql.Open("sqlite", filepath.Join(b.TempDir(), "books.db"))
-	require.NoError(b, err)
-	defer db.Close()
-	tx, err := db.BeginTx(b.Context(), nil)
-	require.NoError(b, err)
-	defer tx.Rollback()
-	books := Books{tx}
-	names, _ := fs.Glob(Migrations(), "sqlite/*.sql")
-	for _, name := range names {
-		script, _ := fs.ReadFile(Migrations(), name)
-		require.NoError(b, books.exec(b.Context(), string(script)))
-	}
+	books := emptyBooks(b)
 	require.NoError(b, books.exec(b.Context(), `
 		create temporary table numbers as with recursive n (i) as (select 1 union all select i + 1 from n where i < 100000) select i from n;
 		insert into suppliers (id, name, ibans) select 70000 + i, 'Müller ' || i || ' GmbH', '[]' from numbers where i <= 2000;
