@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/bridle/bridle/internal/frontend/web"
+	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -71,12 +71,10 @@ func standsAt(run wire.Run, step string) bool {
 		slices.ContainsFunc(run.Waits, func(w wire.Wait) bool { return isWithin(w.Step, step) })
 }
 
-var pathIndex = regexp.MustCompile(`\[\d+\]`)
-
 // isWithin reports whether a path such as each[3].pay leads through a step, which may be given as each, each[3], pay or each.pay.
 func isWithin(path, step string) bool {
 	leadsThrough := func(path string) bool { return strings.Contains("."+path+".", "."+step+".") }
-	return leadsThrough(path) || leadsThrough(pathIndex.ReplaceAllString(path, ""))
+	return leadsThrough(path) || leadsThrough(plan.WithoutIndexes(path))
 }
 
 // A taskSelector chooses among the open tasks that take an action.

@@ -95,8 +95,8 @@ func (d display) scalar(name string, v any) string {
 var amountName = regexp.MustCompile(`(^|_)(amount|total|net|gross)$`)
 
 func (d display) showObject(object value.Object) (s shown) {
-	if files := value.FilesIn(object); len(object) == 3 && len(files) == 1 && object["sha256"] != nil {
-		return shown{File: &files[0]}
+	if file, isFile := value.AsFile(object); isFile {
+		return shown{File: &file}
 	}
 	if m, ok := message.In(object); ok && d.translates {
 		text, _ := d.Message(m)
