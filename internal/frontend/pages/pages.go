@@ -156,9 +156,6 @@ func (v *visit) workflowChoices() []api.CatalogItem { return v.records.Catalog()
 // Can reports whether the visitor has a permission, so that a page offers only what will work.
 func (v *visit) Can(permission people.Permission) bool { return v.User.Can(permission) == nil }
 
-// When writes a time in the project's zone.
-func (v *visit) When(t time.Time) string { return v.Time(t) }
-
 // Query returns a parameter of the address.
 func (v *visit) Query(name string) string { return v.r.URL.Query().Get(name) }
 
@@ -175,5 +172,9 @@ func (v *visit) cookie(name string) string {
 // remember keeps a person's choice in their browser.
 func (v *visit) remember(name, choice string) {
 	const year = 365 * 24 * 60 * 60
-	http.SetCookie(v.w, &http.Cookie{Name: name, Value: choice, Path: "/", MaxAge: year, HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: !v.isLocal()})
+	v.setCookie(name, choice, "/", year)
+}
+
+func (v *visit) setCookie(name, content, path string, seconds int) {
+	http.SetCookie(v.w, &http.Cookie{Name: name, Value: content, Path: path, MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: !v.isLocal()})
 }

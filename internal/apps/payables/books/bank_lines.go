@@ -30,9 +30,7 @@ var bankLines = query[BankLine]{
 	},
 }
 
-var settledItems = query[string]{
-	"select item from item_payments where bank_line = $1 and live and not part order by item", func(item *string) []any { return []any{item} },
-}
+var settledItems = oneColumn[string]("select item from item_payments where bank_line = $1 and live and not part order by item")
 
 // OfBankLine names a line.
 type OfBankLine struct {
@@ -106,11 +104,10 @@ func (b Books) ImportStatement(ctx context.Context, s NewStatement) (ImportedSta
 	return result, nil
 }
 
-var insertBankLine = query[string]{
+var insertBankLine = oneColumn[string](
 	`insert into bank_lines (id, run, account, day, amount, currency, name, iban, purpose, reference, batch, returned, state)
 	values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 'open') on conflict (id) do nothing returning id`,
-	func(id *string) []any { return []any{id} },
-}
+)
 
 // take leaves a line alone that the books have.
 func (m *matcher) take(ctx context.Context, l bank.Line) error {
@@ -131,11 +128,13 @@ type itemPayment struct {
 	amount     field.Number
 	// part is set if the rest stays open.
 	part bool
+	// live is unset once the money has gone back.
+	live bool
 }
 
 var itemPayments = query[itemPayment]{
-	"select bank_line, item, amount, part from item_payments",
-	func(p *itemPayment) []any { return []any{&p.line, &p.item, &p.amount, &p.part} },
+	"select bank_line, item, amount, part, live from item_payments",
+	func(p *itemPayment) []any { return []any{&p.line, &p.item, &p.amount, &p.part, &p.live} },
 }
 
 func (b Books) receive(ctx context.Context, item OpenItem, p itemPayment) error {
@@ -157,11 +156,19 @@ func (b Books) giveBack(ctx context.Context, p itemPayment) error {
 	if err := b.exec(ctx, "update item_payments set live = false where bank_line = $1 and item = $2", p.line, p.item); err != nil {
 		return err
 	}
+	others, err := itemPayments.where("item = $1 and bank_line <> $2").all(ctx, b, p.item, p.line)
+	if err != nil {
+		return err
+	}
+	// An item keeps the amount that its last payment has closed, until a part that goes back opens it anew.
+	partWentBack := slices.ContainsFunc(others, func(other itemPayment) bool { return other.part && !other.live })
+	closedByOther := slices.ContainsFunc(others, func(other itemPayment) bool { return !other.part && other.live })
 	amount := item.Amount
-	switch {
-	case p.part && item.Paid: // The rest has come since.
+	switch reopened := partWentBack && (!item.Paid || closedByOther); {
+	case !p.part && !reopened:
+	case item.Paid: // The rest has come since.
 		amount = p.amount
-	case p.part:
+	default:
 		amount = cents(amount.Decimal().Add(p.amount.Decimal()))
 	}
 	return b.exec(ctx, "update open_items set paid = false, amount = $2 where number = $1", item.Number, amount)
