@@ -77,6 +77,10 @@ func (f *follower) session(text string) (done string) {
 		}
 		printed := f.run(command)
 		f.lastTask = cmp.Or(taskID.FindString(printed), f.lastTask)
+		if start, isCut := strings.CutSuffix(shown, "…\n"); isCut {
+			lines := slices.Collect(strings.Lines(printed))
+			printed = strings.Join(lines[:min(len(lines), strings.Count(start, "\n"))], "") + "…\n"
+		}
 		if !*testkit.UpdateManual && changing.ReplaceAllString(printed, "") == changing.ReplaceAllString(shown, "") {
 			printed = shown
 		}
