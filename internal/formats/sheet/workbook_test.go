@@ -77,3 +77,9 @@ func FuzzWorkbook(f *testing.F) {
 		}
 	})
 }
+
+func TestRowsAfterMegabytesOfEmptyLinesAreRead(t *testing.T) {
+	table, err := readWhole([]byte("a;b\n1;2" + strings.Repeat("\n", 3<<20) + "3;4\n"))
+	require.NoError(t, err)
+	assert.Len(t, table.Rows, 2)
+}
