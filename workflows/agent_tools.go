@@ -114,7 +114,7 @@ func (a agent) parse(r role, call wire.ToolCall) *toolRequest {
 		q.refuse(wire.Fail(wire.Denied, "tool_not_offered", "you have no tool {tool:q}; you have {choices}", q.name(), value.Choices(names)))
 		return q
 	}
-	if err := value.Parse([]byte(call.Arguments), &q.args); err != nil {
+	if err := a.parseJSON(call.Arguments, &q.args); err != nil {
 		q.args = nil
 		q.refuse(wire.Fail(wire.Invalid, "arguments_not_json", "the arguments are not a JSON object, so nothing was done. You wrote: {text}", value.Shorten(call.Arguments, 300)))
 		return q

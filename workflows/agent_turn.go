@@ -186,6 +186,14 @@ func (a agent) recordTurn(r role, talk *conversation, request wire.TurnRequest, 
 	a.log(entry)
 }
 
+// parseJSON reads what a model has written. A run of release 1 may have gone on with JSON that is past the limits, and must replay.
+func (a agent) parseJSON(text string, into any) error {
+	if a.onEngine1() {
+		return value.Unmarshal([]byte(text), into)
+	}
+	return value.Parse([]byte(text), into)
+}
+
 var codeFence = regexp.MustCompile("(?s)```(?i:json)?\\s*(.*)```")
 
 // checkAnswer ends the conversation with an answer that fits, or sends it back.
@@ -198,9 +206,9 @@ func (a agent) checkAnswer(r role, talk *conversation, text string) *ending {
 		return nil
 	}
 	var answer any
-	err := value.Parse([]byte(text), &answer)
+	err := a.parseJSON(text, &answer)
 	if fenced := codeFence.FindStringSubmatch(text); err != nil && fenced != nil {
-		err = value.Parse([]byte(fenced[1]), &answer)
+		err = a.parseJSON(fenced[1], &answer)
 	}
 	if err != nil {
 		a.miss(talk, fmt.Sprintf("That is not JSON (%v). Reply with nothing but one JSON object like %s", err, r.answer.Sketch()))
