@@ -13,8 +13,9 @@ import (
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
 
+	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/engine"
-	"github.com/bridle/bridle/internal/service/transfer"
+	"github.com/bridle/bridle/internal/storage/datadir"
 	"github.com/bridle/bridle/internal/storage/store"
 )
 
@@ -51,25 +52,26 @@ func (v *backend) join(ctx context.Context, address string) error {
 	if err := v.configure(address); err != nil || !v.Dir.HasStore() {
 		return err
 	}
-	if retired, err := transfer.HasRetired(ctx, v.Dir); err != nil || retired {
+	if retired, err := store.IsRetired(ctx, v.Dir.File(datadir.StoreFile)); err != nil || retired {
 		return err
 	}
 	return fmt.Errorf("the data folder %s has runs and a ledger of its own, which a cluster would not know; take them along with `starter transfer`, or name another folder with --data", v.Dir)
 }
 
-// reach fails unless the cluster answers and has the namespace.
-func (v *backend) reach(ctx context.Context) error {
+// hasRuns fails unless the cluster answers and has the namespace.
+func (v *backend) hasRuns(ctx context.Context) (bool, error) {
+	var runs *workflowservice.CountWorkflowExecutionsResponse
 	options := v.temporal
 	options.Logger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
 	temporal, err := client.DialContext(ctx, options)
 	if err == nil {
 		defer temporal.Close()
-		_, err = temporal.CountWorkflow(ctx, &workflowservice.CountWorkflowExecutionsRequest{})
+		runs, err = temporal.CountWorkflow(ctx, &workflowservice.CountWorkflowExecutionsRequest{Query: fmt.Sprintf("WorkflowType = '%s'", wire.RunWorkflow)})
 	}
 	if err != nil {
-		return fmt.Errorf("cannot use Temporal at %s: %w", options.HostPort, err)
+		return false, fmt.Errorf("cannot use Temporal at %s: %w", options.HostPort, err)
 	}
-	return nil
+	return runs.GetCount() > 0, nil
 }
 
 func (v *backend) configure(address string) (err error) {

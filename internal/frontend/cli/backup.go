@@ -32,6 +32,11 @@ func (a *app) backup(ctx context.Context, path string) error {
 	} else if !dir.HasStore() {
 		return fmt.Errorf("the data folder %s has no store; check its name, or back a cluster up with PostgreSQL's own tools", dir)
 	}
+	if retired, err := store.IsRetired(ctx, dir.File(datadir.StoreFile)); err != nil {
+		return fmt.Errorf("back up %s: %w", dir, err)
+	} else if retired {
+		return fmt.Errorf("the data folder %s is retired, and its data is in PostgreSQL; back that up with PostgreSQL's own tools", dir)
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w; name another file", path, errors.Unwrap(err))

@@ -79,7 +79,8 @@ func (a *app) transferToCluster(ctx context.Context, s site, dir datadir.Dir, o 
 	if err := cluster.configure(o.temporal); err != nil {
 		return err
 	}
-	if err := cluster.reach(ctx); err != nil {
+	inUse, err := cluster.hasRuns(ctx)
+	if err != nil {
 		return err
 	}
 	loaded, err := a.mustLoad(s, definitions.Load)
@@ -93,6 +94,9 @@ func (a *app) transferToCluster(ctx context.Context, s site, dir datadir.Dir, o 
 	}
 	a.atExit(t.Close)
 	if !t.IsRetired() {
+		if inUse { // One with the id of a parked run would be taken for its next leg.
+			return fmt.Errorf("the namespace at %s already has runs of another store; give an empty one", cluster.temporal.HostPort)
+		}
 		if err := a.parkAll(ctx, s, dir); err != nil {
 			return err
 		}

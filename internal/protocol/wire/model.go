@@ -159,6 +159,9 @@ type Note struct {
 	At   time.Time `json:"at"`
 }
 
+// StepNotes is the key of the notes that an agent keeps for one step of one run.
+func StepNotes(run, step string) string { return "run/" + run + "/" + step }
+
 // Usage is what model calls have used up.
 type Usage struct {
 	Turns  int         `json:"turns"`

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	enumspb "go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
@@ -20,10 +20,11 @@ import (
 
 // A parked run is between two legs, and the store has all that the next one needs. Any worker on that store begins it, on whatever Temporal it has.
 
-const parkedAtOnce = 8
-
 // Park ends the leg of every open run. Its error names those that cannot be parked now.
 func (r *Runner) Park(ctx context.Context, by people.Person) error {
+	if err := r.checkNoGuests(ctx); err != nil {
+		return err
+	}
 	r.parking.Store(true)
 	moves, err := r.store.Moves(ctx, 0) // of a command that was killed
 	if err := cmp.Or(err, forEach(moves, func(move wire.Move) error { return r.finishAbandoned(ctx, move) })); err != nil {
@@ -31,13 +32,28 @@ func (r *Runner) Park(ctx context.Context, by people.Person) error {
 	}
 	for { // Runs that have not been parked yet may start others.
 		ids, err := r.store.Unparked(ctx)
-		if err != nil || len(ids) == 0 {
+		if err != nil {
 			return err
+		} else if len(ids) == 0 {
+			return r.keepDueTimes(ctx)
 		}
 		if err := forEach(ids, func(id string) error { return r.park(ctx, by, id) }); err != nil {
 			return err
 		}
 	}
+}
+
+// checkNoGuests fails while a program has workflows of its own open, which would be left behind.
+func (r *Runner) checkNoGuests(ctx context.Context) error {
+	const guests = "ExecutionStatus = 'Running' AND WorkflowType NOT STARTS_WITH 'bridle.'"
+	page, err := r.temporal.ListWorkflow(ctx, &workflowservice.ListWorkflowExecutionsRequest{Query: guests})
+	for _, guest := range page.GetExecutions() {
+		id := guest.GetExecution().GetWorkflowId()
+		if described, err := r.temporal.DescribeWorkflowExecution(ctx, id, ""); !gone(err) && described.GetWorkflowExecutionInfo().GetCloseTime() == nil { // The list lags behind.
+			return cmp.Or(err, fmt.Errorf("the workflow %s in Temporal is open and is no run of Bridle's, so it cannot go along; let it end, or terminate it", id))
+		}
+	}
+	return err
 }
 
 func (r *Runner) park(ctx context.Context, by people.Person, id string) error {
@@ -65,6 +81,14 @@ func (r *Runner) unpark(ctx context.Context, move wire.Move) error {
 	return err
 }
 
+// cancelParked begins the next leg with the cancel in its history, so that it takes no step that has fallen due meanwhile.
+func (r *Runner) cancelParked(ctx context.Context, move wire.Move) error {
+	if err := r.unpark(ctx, move); err != nil {
+		return err
+	}
+	return r.cancel(ctx, move.Run)
+}
+
 // Unpark hands the parked runs of a store to a Temporal, where they wait for a worker.
 func (r *Records) Unpark(ctx context.Context, options client.Options, log *slog.Logger) (runs int, _ error) {
 	runner, err := (&Project{records: r, log: log}).dial(ctx, options)
@@ -78,26 +102,6 @@ func (r *Records) Unpark(ctx context.Context, options client.Options, log *slog.
 	}
 	moves = slices.DeleteFunc(moves, func(move wire.Move) bool { return move.Next == "" })
 	return len(moves), forEach(moves, func(move wire.Move) error { return runner.unpark(ctx, move) })
-}
-
-// forEach goes on past errors, and returns the first few.
-func forEach[T any](all []T, do func(T) error) error {
-	const shown = 10
-	var lanes errgroup.Group
-	lanes.SetLimit(parkedAtOnce)
-	errs := make([]error, len(all))
-	for i, item := range all {
-		lanes.Go(func() error {
-			errs[i] = do(item)
-			return nil
-		})
-	}
-	_ = lanes.Wait()
-	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
-	if len(errs) > shown {
-		errs = append(errs[:shown], fmt.Errorf("and %d more", len(errs)-shown))
-	}
-	return errors.Join(errs...)
 }
 
 // GiveUpTemporal removes the database of a folder's embedded server, which must be stopped. It fails unless all runs are parked.

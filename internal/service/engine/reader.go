@@ -103,6 +103,9 @@ func (r *Reader) veilOver(ctx context.Context, run string) (_ *veil.Veil, hidden
 			return nil, false, err
 		}
 		teach(v, whole, r.secrecy[workflow])
+		if whole.Erased && id != run && r.veiled[workflow] != nil { // It can no longer tell which values it has handed down.
+			v.HideAll()
+		}
 	}
 	return v, false, nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/api"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
+	"github.com/bridle/bridle/internal/service/veil"
 	"github.com/bridle/bridle/internal/storage/datadir"
 )
 
@@ -41,6 +42,19 @@ func TestASearchPagesThroughWhatThePersonSees(t *testing.T) {
 	tasks, total, err := reader.Tasks(t.Context(), api.TaskFilter{Search: "senior", Offset: 1, Limit: 1})
 	require.NoError(t, err)
 	assert.Equal(t, []any{3, "t-2"}, []any{total, tasks[0].ID})
+}
+
+func TestADetachedRunKeepsTheSecretsOfAnErasedOne(t *testing.T) {
+	records := newRunner(t, nil).records
+	records.secrecy.Store(&map[string]plan.Secrecy{"raise": {Marks: []schema.Mark{{Field: "grade", Roles: []string{"hr"}}}}})
+	parent := &wire.Run{ID: "a", Workflow: "raise", Status: wire.Completed, Input: value.Object{"grade": "senior"}}
+	child := wire.Run{ID: "b", Workflow: "letter", Parent: "a", Input: value.Object{"text": "You are senior now."}}
+	require.NoError(t, records.store.Record(t.Context(), wire.Progress{Run: "a", State: parent, Started: []wire.Run{child}}))
+	require.NoError(t, records.store.Erase(t.Context(), "a", -time.Hour))
+
+	seen, err := newReader(records, nil, people.Named("otto")).Run(t.Context(), "b")
+	require.NoError(t, err)
+	assert.Equal(t, value.Object{"text": veil.Hidden}, seen.Input)
 }
 
 // A third of the runs are hidden from the person, and a third have a field that is. One in ten is open.

@@ -32,21 +32,28 @@ func (r *Runner) keepRetention(ctx context.Context) {
 	}
 }
 
-func (r *Runner) applyRetention(ctx context.Context, project *plan.Project) error {
+// applyRetention goes on past a run that cannot be erased, which would otherwise hold up all others each time.
+func (r *Runner) applyRetention(ctx context.Context, project *plan.Project) (err error) {
+	keep := project.Retention.Std()
 	for _, workflow := range project.Erase {
-		ids, err := r.store.Erasable(ctx, workflow, project.Retention.Std())
-		for i := 0; i < len(ids) && err == nil; i++ {
-			err = r.erase(ctx, ids[i])
-		}
-		if err != nil {
-			return err
-		}
+		listed := time.Now()
+		ids, notListed := r.store.Erasable(ctx, workflow, keep)
+		err = errors.Join(err, notListed, forEach(ids, func(id string) error {
+			// Temporal comes first, since a run that the store has erased is not looked at again.
+			if err := r.deleteHistories(ctx, id, listed); err != nil {
+				return err
+			}
+			return r.store.Erase(ctx, id, keep)
+		}))
 	}
-	return errors.Join(r.store.Prune(ctx, project.Retention.Std()), r.store.Compact(ctx))
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return errors.Join(err, r.store.Prune(ctx, keep), r.store.Compact(ctx))
 }
 
-// erase begins in Temporal, since a run that the store has erased is not looked at again.
-func (r *Runner) erase(ctx context.Context, id string) error {
+// deleteHistories spares the executions that began after a time, which are those of a retry.
+func (r *Runner) deleteHistories(ctx context.Context, id string, before time.Time) error {
 	request := &workflowservice.ListWorkflowExecutionsRequest{Query: fmt.Sprintf("WorkflowId = %q", id)}
 	if r.searchable {
 		request.Query = fmt.Sprintf("%s = %q", wire.RunAttribute, id) // which also finds its parts
@@ -54,6 +61,9 @@ func (r *Runner) erase(ctx context.Context, id string) error {
 	for more := true; more; more = len(request.NextPageToken) > 0 {
 		page, err := r.temporal.ListWorkflow(ctx, request)
 		for _, found := range page.GetExecutions() {
+			if found.GetStartTime().AsTime().After(before) {
+				continue
+			}
 			_, failed := r.temporal.WorkflowService().DeleteWorkflowExecution(ctx,
 				&workflowservice.DeleteWorkflowExecutionRequest{Namespace: r.namespace, WorkflowExecution: found.GetExecution()})
 			if !gone(failed) {
@@ -65,5 +75,5 @@ func (r *Runner) erase(ctx context.Context, id string) error {
 		}
 		request.NextPageToken = page.GetNextPageToken()
 	}
-	return r.store.Erase(ctx, id)
+	return nil
 }

@@ -25,6 +25,7 @@ import (
 // cachedRuns is how many executions stay in memory. Any other is replayed from its history when it wakes.
 const cachedRuns = 500
 
+// unbounded stands for no limit, since the SDK takes zero for its default.
 const unbounded = 1_000_000
 
 var limitCache = sync.OnceFunc(func() { worker.SetStickyWorkflowCacheSize(cachedRuns) })
@@ -44,7 +45,7 @@ type Runner struct {
 	searchable bool
 	// updates are taken in turns by execution, and moves by run.
 	updates, moves *turns
-	// parking is set once runs that are parked must stay so.
+	// parking is set once runs that are parked must stay so, and schedules must start no others.
 	parking atomic.Bool
 
 	stopBackground       context.CancelFunc

@@ -18,6 +18,7 @@ import (
 	"github.com/bridle/bridle/internal/protocol/message"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/service/people"
+	"github.com/bridle/bridle/internal/storage/store"
 )
 
 const (
@@ -40,10 +41,14 @@ func schedules(project *plan.Project) map[string]*plan.Trigger {
 // Schedule makes Temporal's schedules those of the project.
 func (r *Runner) Schedule(ctx context.Context, project *plan.Project) error {
 	wanted, schedules := schedules(project), r.temporal.ScheduleClient()
+	due, err := r.store.DueTimes(ctx)
+	if err != nil {
+		return err
+	}
 	for id, trigger := range wanted {
 		spec := specOf(timesOf(project, trigger))
 		_, err := schedules.Create(ctx, client.ScheduleOptions{
-			ID: id, CatchupWindow: catchUp, Note: trigger.Workflow, Spec: spec,
+			ID: id, CatchupWindow: catchUp, Note: trigger.Workflow, Spec: spec, ScheduleBackfill: missed(due[id], time.Now()),
 			Action: &client.ScheduleWorkflowAction{ID: id, Workflow: wire.TickWorkflow, Args: []any{id}, TaskQueue: wire.TaskQueue},
 		})
 		if errors.Is(err, temporal.ErrScheduleAlreadyRunning) {
@@ -51,6 +56,11 @@ func (r *Runner) Schedule(ctx context.Context, project *plan.Project) error {
 		}
 		if err != nil {
 			return fmt.Errorf("the schedule %q: %w", trigger.Schedule, err)
+		}
+	}
+	if len(due) > 0 {
+		if err := r.store.KeepDueTimes(ctx, map[string]store.DueTimes{}); err != nil {
+			return err
 		}
 	}
 	existing, err := schedules.List(ctx, client.ScheduleListOptions{})
@@ -69,6 +79,9 @@ func (r *Runner) Schedule(ctx context.Context, project *plan.Project) error {
 
 // fire starts a schedule's run, on today's definitions.
 func (r *Runner) fire(ctx context.Context, tick wire.Tick) (fired wire.Fired, _ error) {
+	if r.parking.Load() {
+		return wire.Fired{PutOff: true}, nil
+	}
 	project := r.project.Refresh().Project
 	trigger := schedules(project)[tick.Schedule]
 	if trigger == nil {

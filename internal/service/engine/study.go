@@ -24,7 +24,7 @@ func (r *Reader) Report(ctx context.Context, workflow string, since time.Time) (
 func (r *Reader) Advise(ctx context.Context, workflow string, since time.Time) ([]study.Advice, error) {
 	advisor := study.NewAdvisor(r.project.Refresh().Project)
 	add := func(run wire.Run, s sight) {
-		if s.isClear() { // advice quotes values
+		if s.isClear() && !run.Erased { // advice quotes values
 			advisor.Add(run)
 		}
 	}

@@ -73,7 +73,8 @@ func (s *sweeper) cancelAgain(ctx context.Context) error {
 	for _, id := range ids {
 		err = errors.Join(err, s.cancel(ctx, id))
 	}
-	return err
+	moves, notListed := s.store.CancelledWhileParked(ctx)
+	return errors.Join(err, notListed, forEach(moves, func(move wire.Move) error { return s.cancelParked(ctx, move) }))
 }
 
 func (s *sweeper) endClosed(ctx context.Context) error {

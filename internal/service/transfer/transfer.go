@@ -168,13 +168,3 @@ func CheckConnections(ctx context.Context, s *store.Store, project *plan.Project
 	}
 	return err
 }
-
-// HasRetired reports whether a data folder's own store has been transferred.
-func HasRetired(ctx context.Context, dir datadir.Dir) (bool, error) {
-	db, err := store.OpenForTransfer(ctx, dir.File(datadir.StoreFile))
-	if err != nil {
-		return false, err
-	}
-	transfer, err := store.New(db).Transfer(ctx)
-	return transfer.To != "", errors.Join(err, db.Close())
-}

@@ -10,25 +10,30 @@ import (
 	"github.com/bridle/bridle/internal/storage/sqlitefile"
 )
 
-// Erasable returns some runs of the workflows that ended longer ago than keep, and have nothing left to settle.
+// erasable is a condition on runs: they ended over $2 milliseconds ago, and have nothing left to settle.
+// It also looks at the journal, since release 1 has left ended_at at zero.
+const erasable = ` and status <> 'running' and not erased and ended_at < ` + now + ` - $2
+	and not exists (select 1 from entries where run = runs.id and at >= ` + now + ` - $2)
+	and not exists (select 1 from tasks where run = runs.id and state = 'open')
+	and not exists (select 1 from ledger where owner = runs.id and state in ('claimed', 'undoing'))`
+
+// Erasable returns the runs of a workflow that ended longer ago than keep, and have nothing left to settle.
 func (s *Store) Erasable(ctx context.Context, workflow string, keep time.Duration) (ids []string, err error) {
 	err = s.read(ctx, func(t *tx) {
-		// Release 1 has left ended_at at zero.
-		ids = each(t, column[string], `select id from runs where workflow = $1 and status <> 'running' and not erased and ended_at < `+now+` - $2
-			and not exists (select 1 from entries where run = runs.id and at >= `+now+` - $2)
-			and not exists (select 1 from tasks where run = runs.id and state = 'open')
-			and not exists (select 1 from ledger where owner = runs.id and state in ('claimed', 'undoing'))`, workflow, keep.Milliseconds())
+		ids = each(t, column[string], `select id from runs where workflow = $1`+erasable, workflow, keep.Milliseconds())
 	})
 	return ids, err
 }
 
-// Erase takes a run's data away. What stays is who did what and when, and the ledger's keys, so that no write is made again.
-func (s *Store) Erase(ctx context.Context, id string) error {
+// Erase takes a run's data away, if it is still erasable. What stays is who did what and when, and the ledger's keys, so that no write is made again.
+func (s *Store) Erase(ctx context.Context, id string, keep time.Duration) error {
 	return s.write(ctx, func(t *tx) {
-		for _, run := range each(t, docColumn[wire.Run], `select doc from runs where id = $1 and status <> 'running'`, id) {
+		for _, run := range each(t, docColumn[wire.Run], `select doc from runs where id = $1`+erasable, id, keep.Milliseconds()) {
 			run = erasedRun(run)
 			t.exec(`update runs set erased = true, doc = $2, words = $3 where id = $1`, id, value.JSON(run), wordsOf(run))
 			t.eraseRecords(id)
+			t.eraseNotes(id)
+			t.eraseEvents(id)
 			t.eraseFiles(id)
 		}
 	})
@@ -45,8 +50,22 @@ func (t *tx) eraseRecords(run string) {
 	t.exec(`delete from remarks where run = $1`, run)
 	// These arguments equal no others, so a later write with the same key is a conflict.
 	t.exec(`update ledger set args = '{"erased by the retention":true}', result = 'null' where owner = $1 and state = 'applied'`, run)
-	// The id stays, by which a sender's repetition is known.
-	t.exec(`update events set name = '', key = '', data = 'null' where seq in (select event from deliveries where run = $1)`, run)
+}
+
+// eraseNotes leaves those of an agent's memory, which are for later runs.
+func (t *tx) eraseNotes(run string) {
+	prefix := wire.StepNotes(run, "")
+	for _, note := range each(t, docColumn[wire.Note], `select doc from notes where substr(key, 1, length($1)) = $1`, prefix) {
+		if note.Run == run { // One id can begin with another.
+			t.exec(`delete from notes where id = $1`, note.ID)
+		}
+	}
+}
+
+// eraseEvents empties those that the run has taken, unless another has too. The id stays, by which a sender's repetition is known.
+func (t *tx) eraseEvents(run string) {
+	t.exec(`update events set name = '', key = '', data = 'null' where seq in (select event from deliveries where run = $1 and step <> '')
+		and not exists (select 1 from deliveries join runs on runs.id = deliveries.run where event = events.seq and step <> '' and not erased)`, run)
 }
 
 // eraseFiles deletes those that no other run names.
@@ -60,7 +79,7 @@ func (t *tx) eraseFiles(run string) {
 	}
 }
 
-// These three name what stays, so that a field which is added later is erased.
+// These name what stays, so that a field which is added later is erased.
 
 func erasedRun(r wire.Run) wire.Run {
 	kept := wire.Run{
@@ -79,6 +98,7 @@ func erasedEntry(e wire.Entry) wire.Entry {
 	return wire.Entry{
 		ID: e.ID, At: e.At, Step: e.Step, Kind: e.Kind, Tool: e.Tool, Attempt: e.Attempt, Error: erasedFailure(e.Error), Millis: e.Millis, Case: e.Case, Usage: e.Usage,
 		By: e.By, Person: e.Person, Caller: e.Caller, Doer: e.Doer, Model: e.Model, StandsInFor: e.StandsInFor, Task: e.Task, TaskKind: e.TaskKind, Action: e.Action,
+		Trial: e.Trial,
 	}.Saying(erased)
 }
 
@@ -92,7 +112,7 @@ func erasedFailure(f *wire.Failure) *wire.Failure {
 		return nil
 	}
 	kept := wire.FailWith(f.Kind, erased)
-	kept.Step = f.Step
+	kept.Step, kept.Unsure = f.Step, f.Unsure
 	return kept
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
@@ -34,4 +35,23 @@ func (s *Store) NotePolicy(ctx context.Context, policy []value.Object, tell func
 			t.putEntry("", tell(before))
 		}
 	})
+}
+
+// DueTimes are what a schedule had before it when its Temporal was given up.
+type DueTimes struct {
+	// Waiting is the time that had come, and had no run yet.
+	Waiting time.Time   `json:"waiting,omitzero"`
+	Next    []time.Time `json:"next"`
+}
+
+// DueTimes returns what KeepDueTimes was last given.
+func (s *Store) DueTimes(ctx context.Context) (map[string]DueTimes, error) {
+	bySchedule := map[string]DueTimes{}
+	err := s.read(ctx, func(t *tx) { t.fact("due", &bySchedule) })
+	return bySchedule, err
+}
+
+// KeepDueTimes replaces those of all schedules.
+func (s *Store) KeepDueTimes(ctx context.Context, bySchedule map[string]DueTimes) error {
+	return s.write(ctx, func(t *tx) { t.putFact("due", bySchedule) })
 }

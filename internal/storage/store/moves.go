@@ -97,6 +97,14 @@ func (t *tx) unparked() []string {
 	return each(t, column[string], `select id from runs where status = 'running' and not exists (select 1 from moves where moves.run = runs.id and at = `+parkedAt+`)`)
 }
 
+// CancelledWhileParked lists the moves of the parked runs that were asked to stop.
+func (s *Store) CancelledWhileParked(ctx context.Context) (moves []wire.Move, err error) {
+	err = s.read(ctx, func(t *tx) {
+		moves = each(t, docColumn[wire.Move], `select moves.doc from moves join runs on runs.id = moves.run where at = `+parkedAt+` and cancelling`)
+	})
+	return moves, err
+}
+
 // Parked returns the start of a parked run's next leg.
 func (s *Store) Parked(ctx context.Context, move wire.Move) (next wire.Start, _ error) {
 	data, err := s.Blob(ctx, move.Next)

@@ -32,8 +32,8 @@ func (s *Store) Begin(ctx context.Context, run wire.Run) error {
 
 func (t *tx) begin(run wire.Run) {
 	if t.exec(`insert into runs (id, workflow, parent, status, round, doc, words, started_at, leg) values ($1, $2, $3, 'running', $4, $5, $6, $7, $8)
-		on conflict (id) do update set status = 'running', outcome = '', round = $4, leg = $8, doc = $5, incarnation = '', cancelling = false, keeps_writes = false
-		 where runs.round < $4`,
+		on conflict (id) do update set status = 'running', outcome = '', round = $4, leg = $8, doc = $5, incarnation = '', cancelling = false, keeps_writes = false,
+			erased = false where runs.round < $4`,
 		run.ID, run.Workflow, run.Parent, run.Round, t.document(run.ID, run), wordsOf(run), millis(run.StartedAt), run.Leg) {
 		t.markBusy(run.ID, "")
 		if run.Round > 0 {

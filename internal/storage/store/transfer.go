@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/bridle/bridle/internal/storage/pgcopy"
+	"github.com/bridle/bridle/internal/storage/sqlitefile"
 )
 
 // A Transfer is the way of a store from a data folder to PostgreSQL. Both keep this record of it.
@@ -51,6 +52,13 @@ func (s *Store) Retire(ctx context.Context, transfer Transfer, target *pgcopy.Ta
 			t.exec(`create trigger retired_` + change + ` before ` + change + ` on ledger begin select raise(abort, 'this store has been transferred'); end`)
 		}
 	})
+}
+
+// IsRetired reports whether the store in a file has been transferred. It leaves the store's format as it is.
+func IsRetired(ctx context.Context, path string) (retired bool, _ error) {
+	db := sqlitefile.Open(path, "busy_timeout(10000)")
+	err := db.QueryRowContext(ctx, `select exists (select 1 from sqlite_schema where name = 'retired_insert')`).Scan(&retired)
+	return retired, errors.Join(err, db.Close())
 }
 
 func forPostgres(table string, v any) (any, error) {

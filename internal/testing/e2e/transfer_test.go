@@ -6,9 +6,12 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.temporal.io/api/workflowservice/v1"
+	"go.temporal.io/sdk/client"
 
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/testing/testkit"
@@ -126,6 +129,53 @@ func TestRunsOutliveTheEmbeddedServersDatabase(t *testing.T) {
 	s.finishWaiting(runs)
 }
 
+func TestAParkedRunThatIsCancelledTakesNoStepThatHasFallenDue(t *testing.T) {
+	s := erpSite(t, `
+steps:
+  - {id: first, call: erp.pay, with: {reference: first}}
+  - {id: goods, wait: {event: goods, key: all}}
+  - {id: second, call: erp.pay, with: {reference: second}}`)
+	s.edit("bridle.yaml", "timeout: 1s", "timeout: 20s")
+	run := s.starter("run", "main")
+	s.succeeds("transfer", "--in-place")
+	s.changeDatabase("bridle.db", `insert into events (id, name, key, data, sent_at) values ('1', 'goods', 'all', 'null', 1)`)
+	assert.Equal(t, wire.RunCancelled, s.starter("cancel", run.ID).Status)
+	assert.Equal(t, []string{"first"}, s.paidReferences())
+}
+
+func TestATimeThatWaitsGoesAlong(t *testing.T) {
+	s := triggered(t, `triggers: [{schedule: "@every 1s", workflow: main, overlap: wait}]`, waitsForGo)
+	s.startWorker()
+	first := s.nthScheduled(1)
+	s.untilNoted(first.ID, "waits for this run")
+	noted := time.Now()
+	s.stop()
+	s.succeeds("transfer", "--in-place")
+
+	s.startWorker()
+	s.succeeds("send", "go", "--key", first.ID)
+	assert.True(t, s.timeOf(s.nthScheduled(2)).Before(noted))
+}
+
+func TestAProgramsOwnWorkflowIsNotLeftBehind(t *testing.T) {
+	s := erpSite(t, everyWait)
+	s.startWorker()
+	temporal := s.operator()
+	_, err := temporal.ExecuteWorkflow(t.Context(), client.StartWorkflowOptions{ID: "refund-1", TaskQueue: "own"}, "Refund")
+	require.NoError(t, err)
+	s.untilListed(temporal)
+	s.stop()
+	assert.Contains(t, s.execute("starter", "transfer", "--in-place").progress, "refund-1 in Temporal is open")
+	assert.FileExists(t, s.path(".bridle/temporal.db"))
+}
+
+func (s *site) untilListed(temporal client.Client) {
+	s.until("Temporal's list", func() bool {
+		listed, _ := temporal.CountWorkflow(s.tb.Context(), &workflowservice.CountWorkflowExecutionsRequest{})
+		return listed.GetCount() > 0
+	})
+}
+
 func TestTheBooksAndTheFilesGoAlong(t *testing.T) {
 	s := builtInSite(t)
 	cluster := s.cluster()
@@ -144,6 +194,7 @@ func TestTheBooksAndTheFilesGoAlong(t *testing.T) {
 	told := s.execute("starter", "transfer")
 	require.Zero(t, told.code, told.progress)
 	assert.Contains(t, told.progress, "connection shop stays")
+	assert.Contains(t, s.execute("starter", "backup", "backup.tar.gz").progress, "is retired")
 	assert.Contains(t, s.execute("worker", "--listen", "127.0.0.1:0").progress, "its url still names a file")
 	s.edit("bridle.yaml", "sqlite:${data}/books.db", regexp.MustCompile(`connection books to (\S+)`).FindStringSubmatch(told.progress)[1])
 	s.startWorker()
@@ -155,7 +206,7 @@ func TestTheBooksAndTheFilesGoAlong(t *testing.T) {
 	assert.Contains(t, s.succeeds("show", posted.ID), "invoice.check")
 }
 
-func TestATransferTakesNoDatabaseThatIsInUse(t *testing.T) {
+func TestATransferTakesNoDatabaseOrNamespaceThatIsInUse(t *testing.T) {
 	s := erpSite(t, everyWait)
 	other := *s
 	other.dir, other.env = t.TempDir(), s.cluster()
@@ -165,6 +216,14 @@ func TestATransferTakesNoDatabaseThatIsInUse(t *testing.T) {
 	waiting := s.starter("run", "main", "--input", `{"way": 0}`)
 	s.env = other.env
 	assert.Contains(t, s.execute("starter", "transfer").progress, "already has tables")
+
+	temporal, err := dial(t.Context(), strings.TrimPrefix(other.env[1], "TEMPORAL_ADDRESS="))
+	require.NoError(t, err)
+	defer temporal.Close()
+	other.succeeds("run", "invoice-check", "samples/1-clean.xml")
+	s.untilListed(temporal)
+	s.env = []string{"BRIDLE_DATABASE=" + testkit.Postgres(t), other.env[1]}
+	assert.Contains(t, s.execute("starter", "transfer").progress, "already has runs")
 	s.env = nil
 	assert.Equal(t, wire.Completed, s.starter("approve", waiting.Tasks[0].ID).Status)
 }

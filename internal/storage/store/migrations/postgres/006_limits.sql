@@ -8,8 +8,9 @@ create index runs_closing on runs (id) where closing;
 -- Whether retention has taken the run's data away.
 alter table runs add column erased boolean not null default false;
 create index mentions_by_run on mentions (run);
+create index deliveries_by_event on deliveries (event);
 
--- What the store knows of itself: its last test of health, the policy that it has last seen, and its transfer.
+-- What the store knows of itself: its last test of health, the policy that it has last seen, its transfer, and the times that its schedules had due then.
 create table facts (
     name text primary key,
     doc  text not null
