@@ -32,7 +32,7 @@ func localContext(ctx workflow.Context, timeout time.Duration, summary string) w
 	})
 }
 
-// must parks the run on an error that retrying should have ruled out. Temporal
+// must holds the run up on an error that retrying should have ruled out. Temporal
 // then tries the workflow task again, and nothing is lost.
 func must(err error) {
 	if err != nil {

@@ -71,7 +71,7 @@ type execution struct {
 
 func begin(ctx workflow.Context, p part) frame {
 	if p.Plan.Engine > plan.EngineVersion {
-		// A panic parks the run until a worker that knows this version takes it.
+		// A panic holds the run up until a worker that knows this version takes it.
 		panic(fmt.Sprintf("run %s needs engine version %d; upgrade this worker", p.Run.ID, p.Plan.Engine))
 	}
 	x := &execution{part: p, tasks: map[string]*openTask{}, checkpoints: map[string]*checkpoint{}}

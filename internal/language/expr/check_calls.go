@@ -86,7 +86,7 @@ func (c *checker) call(e ast.Expr, scope Scope) *Type {
 	}
 	result := c.function(e, name, given)
 	switch name {
-	case indexKeyed, groupKeyed:
+	case IndexByCall, GroupByCall:
 		return c.keyed(e, name, given[0])
 	case extractFirst, extractEvery, captureNamed:
 		if len(args) == 2 {

@@ -45,7 +45,7 @@ var celEnv = sync.OnceValue(func() *cel.Env {
 		ext.Strings(ext.StringsVersion(3)),
 		ext.Lists(ext.ListsVersion(2)),
 		ext.Bindings(ext.BindingsVersion(0)),
-		cel.Macros(keyedMacro("indexBy", indexKeyed), keyedMacro("groupBy", groupKeyed)),
+		cel.Macros(keyedMacro("indexBy", IndexByCall), keyedMacro("groupBy", GroupByCall)),
 		cel.CustomTypeAdapter(adapter{}),
 	}
 	env, err := cel.NewEnv(append(options, ownFunctions()...)...)

@@ -94,8 +94,8 @@ var functions = map[string][]function{
 	"reverse":               {{of(anyList), sameType, nil}},
 	"sort":                  {{of(anyList), sameType, sorted}},
 	"@sortByAssociatedKeys": {{of(anyList, anyList), sameType, sorted}},
-	indexKeyed:              {{of(anyList), anyObject, indexBy}},
-	groupKeyed:              {{of(anyList), anyObject, groupBy}},
+	IndexByCall:             {{of(anyList), anyObject, indexBy}},
+	GroupByCall:             {{of(anyList), anyObject, groupBy}},
 
 	"hasValue": {{of(anyOptional), Bool, nil}},
 	"value":    {{of(anyOptional), itemType, nil}},

@@ -12,20 +12,20 @@ import (
 	"github.com/bridle/bridle/internal/protocol/message"
 )
 
-// The functions that indexBy and groupBy stand for, and the fields of what they take.
+// In a tree, indexBy and groupBy are calls with one argument: a list of objects that have these two fields.
 const (
-	indexKeyed = "@indexBy"
-	groupKeyed = "@groupBy"
-	keyField   = "key"
-	itemField  = "item"
+	IndexByCall = "@indexBy"
+	GroupByCall = "@groupBy"
+	KeyField    = "key"
+	ItemField   = "item"
 )
 
 // keyedMacro turns list.name(x, key) into function(list.map(x, {'key': key, 'item': x})).
 func keyedMacro(name, function string) cel.Macro {
 	return cel.ReceiverMacro(name, 2, func(f cel.MacroExprFactory, list ast.Expr, args []ast.Expr) (ast.Expr, *cel.Error) {
 		keyed := f.NewMap(
-			f.NewMapEntry(f.NewLiteral(types.String(keyField)), args[1], false),
-			f.NewMapEntry(f.NewLiteral(types.String(itemField)), f.NewIdent(args[0].AsIdent()), false),
+			f.NewMapEntry(f.NewLiteral(types.String(KeyField)), args[1], false),
+			f.NewMapEntry(f.NewLiteral(types.String(ItemField)), f.NewIdent(args[0].AsIdent()), false),
 		)
 		mapped, err := parser.MakeMap(f, list, []ast.Expr{args[0], keyed})
 		if err != nil {
@@ -38,13 +38,13 @@ func keyedMacro(name, function string) cel.Macro {
 // keyed types a call that keyedMacro has made.
 func (c *checker) keyed(e ast.Expr, function string, list *Type) *Type {
 	fields := list.Element().Fields
-	if key := fields[keyField]; !key.May(KindString) {
+	if key := fields[KeyField]; !key.May(KindString) {
 		c.fault(e, 1-len(function), message.New("wrong_type", "the key of {function} must be a string, but this is {found}; {advice}", function[1:], key, keyAdvice(key)))
 	}
-	if function == groupKeyed {
-		return MapOf(ListOf(fields[itemField]))
+	if function == GroupByCall {
+		return MapOf(ListOf(fields[ItemField]))
 	}
-	return MapOf(fields[itemField])
+	return MapOf(fields[ItemField])
 }
 
 func keyAdvice(key *Type) string {
@@ -89,7 +89,7 @@ func groupBy(_ *evaluation, args []ref.Val) ref.Val {
 // keyAndItem gives an error in place of a key that is not text.
 func keyAndItem(entry ref.Val, position int) (key, item ref.Val) {
 	fields := entry.(traits.Mapper)
-	key, item = fields.Get(types.String(keyField)), fields.Get(types.String(itemField))
+	key, item = fields.Get(types.String(KeyField)), fields.Get(types.String(ItemField))
 	switch key.(type) {
 	case types.String:
 		return key, item

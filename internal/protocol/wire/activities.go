@@ -211,6 +211,6 @@ func (t Tick) Time() string { return strings.TrimPrefix(t.ID, t.Schedule+"-") }
 
 // Fired is what came of a tick.
 type Fired struct {
-	// PutOff is set if the tick has to wait for an earlier run.
+	// PutOff is set if the tick has to wait for an earlier run, or for the end of a transfer.
 	PutOff bool `json:"put_off,omitempty"`
 }

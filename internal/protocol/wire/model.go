@@ -127,7 +127,7 @@ type Turn struct {
 	GivesUpCode   message.Code   `json:"gives_up_code,omitempty"`
 	GivesUpParams message.Params `json:"gives_up_params,omitempty"`
 
-	Window   int    `json:"window,omitempty"`   // the new Reader.Window
+	Window   int    `json:"window,omitempty"`   // the new TargetModel.Window
 	Fallback string `json:"fallback,omitempty"` // the model to turn to after Failure
 }
 

@@ -12,7 +12,7 @@ type Move struct {
 	// Leg is the one that ends, and Incarnation the run id of its root in Temporal.
 	Leg         int    `json:"leg"`
 	Incarnation string `json:"incarnation"`
-	// Resume is nil for a migration.
+	// Resume is nil for a migration, and for a run that is parked.
 	Resume *Resumption `json:"resume,omitempty"`
 	By     Decider     `json:"by"`
 	// Parks is set if the next leg may begin on another Temporal. Next then names the blob with its Start, once this leg has ended.

@@ -42,7 +42,7 @@ func (r *Runner) retry(ctx context.Context, by people.Person, id string, request
 		return run, err
 	}
 
-	// A run records its end just before Temporal closes it.
+	// A run that fails records its end just before Temporal closes it.
 	closing, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	_ = r.temporal.GetWorkflow(closing, id, "").Get(closing, nil)

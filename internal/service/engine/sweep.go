@@ -15,7 +15,7 @@ import (
 
 const sweepInterval = 10 * time.Second
 
-// A sweeper does what a run cannot do for itself once Temporal has terminated
+// A sweeper does what a run cannot do for itself once Temporal has closed
 // it, and finishes what a process that died had begun.
 type sweeper struct {
 	*Runner

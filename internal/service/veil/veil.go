@@ -57,10 +57,7 @@ func (v *Veil) Add(data any) {
 		v.files[file.SHA256] = true
 		return []any{file.Name, file.SHA256}
 	})
-	value.MapLeaves(named, func(leaf any) any {
-		v.secrets.add(leaf)
-		return nil
-	})
+	value.VisitLeaves(named, v.secrets.add)
 }
 
 // HideAll makes the veil hide every value and text.

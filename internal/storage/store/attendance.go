@@ -72,7 +72,7 @@ func (s *Store) Deciders(ctx context.Context, run string) (deciders wire.Decider
 		for _, d := range each(t, func(d *decision) []any { return []any{&d.run, doc{&d.Entry}} },
 			lineOf("$1")+`select run, doc from entries where audited and run in (select id from line) order by seq`, run) {
 			if d.Kind != wire.EntryDecision || d.By == "" ||
-				len(each(t, column[int], `select 1 from tasks where id = $1 and kind in ('approval', 'question')`, d.Task)) == 0 {
+				!t.finds(`select 1 from tasks where id = $1 and kind in ('approval', 'question')`, d.Task) {
 				continue
 			}
 			one := wire.Deciders{}.With(d.Step, d.By, d.StandsInFor)

@@ -40,7 +40,7 @@ func (s *Store) TakeEvent(ctx context.Context, w wire.Wait) (arrival wire.Arriva
 // EventTaken reports whether a step has got the event.
 func (s *Store) EventTaken(ctx context.Context, id string) (taken bool, err error) {
 	err = s.read(ctx, func(t *tx) {
-		taken = len(each(t, column[string], `select step from events join deliveries on event = seq where id = $1 and step <> '' limit 1`, id)) > 0
+		taken = t.finds(`select 1 from events join deliveries on event = seq where id = $1 and step <> '' limit 1`, id)
 	})
 	return taken, err
 }
@@ -73,7 +73,7 @@ func (t *tx) wake(and string, args ...any) []wire.Waiter {
 // Awaited reports whether a run waits for an event of this name.
 func (s *Store) Awaited(ctx context.Context, name string) (awaited bool, err error) {
 	err = s.read(ctx, func(t *tx) {
-		awaited = len(each(t, column[int], `select 1 from waits where event = $1 limit 1`, name)) > 0
+		awaited = t.finds(`select 1 from waits where event = $1 limit 1`, name)
 	})
 	return awaited, err
 }

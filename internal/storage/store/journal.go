@@ -34,8 +34,10 @@ func (t *tx) putEntry(run string, entry wire.Entry) {
 	entry.ID = ""
 	text := t.document(run, entry)
 	var document any = text
-	if packed, ok := codec.Pack([]byte(text)); ok && !t.postgres {
-		document = packed
+	if !t.postgres {
+		if packed, ok := codec.Pack([]byte(text)); ok {
+			document = packed
+		}
 	}
 	t.exec(`insert into entries (id, run, audited, at, doc) values ($1, $2, $3, $4, $5) on conflict (id) do update set audited = $3, at = $4, doc = $5`,
 		id, run, slices.Contains(api.Audited, entry.Kind), millis(entry.At), document)

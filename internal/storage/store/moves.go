@@ -31,7 +31,7 @@ func (s *Store) DropMove(ctx context.Context, move wire.Move) error {
 
 // IsMoving reports whether a run has a move whose new leg has yet to be heard of.
 func (s *Store) IsMoving(ctx context.Context, id string) (moving bool, err error) {
-	err = s.read(ctx, func(t *tx) { moving = len(each(t, column[int], `select 1 from moves where run = $1`, id)) > 0 })
+	err = s.read(ctx, func(t *tx) { moving = t.finds(`select 1 from moves where run = $1`, id) })
 	return moving, err
 }
 

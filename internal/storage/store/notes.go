@@ -20,7 +20,7 @@ func (s *Store) Notes(ctx context.Context, key string) (notes []wire.Note, err e
 
 // HasNotes reports whether there are any under a key.
 func (s *Store) HasNotes(ctx context.Context, key string) (has bool, err error) {
-	err = s.read(ctx, func(t *tx) { has = len(each(t, column[int], `select 1 from notes where key = $1 limit 1`, key)) > 0 })
+	err = s.read(ctx, func(t *tx) { has = t.finds(`select 1 from notes where key = $1 limit 1`, key) })
 	return has, err
 }
 

@@ -14,7 +14,7 @@ func (s *Store) Record(ctx context.Context, p wire.Progress) error {
 			t.begin(*p.State)
 		}
 		t.recordFacts(p)
-		if len(each(t, column[int], `select 1 from runs where id = $1 and (round > $2 or leg > $3)`, p.Run, p.Round, p.Leg)) > 0 {
+		if t.finds(`select 1 from runs where id = $1 and (round > $2 or leg > $3)`, p.Run, p.Round, p.Leg) {
 			return // a straggler from before the run was retried or moved
 		}
 		if p.Outline != nil { // the first word of a leg

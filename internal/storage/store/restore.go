@@ -58,10 +58,6 @@ func (t *tx) postReview(task wire.Task) {
 	t.putTask(task, "", "")
 }
 
-func (t *tx) finds(query string, args ...any) bool {
-	return len(each(t, column[int], query, args...)) > 0
-}
-
 func (t *tx) restoreOf(row wire.Row) wire.Restore {
 	restore := wire.Restore{LastRestore: t.lastRestore()}
 	if restore.LastRestore.IsZero() || t.finds(`select 1 from ledger where tool = $1 and key = $2 and reconciled_with = $3`, row.Tool, row.Key, millis(restore.LastRestore)) {

@@ -52,10 +52,10 @@ func (t *tx) takeOverFromLastAttempt(run string) {
 	}
 }
 
-// End records the end of a run that could not do so itself.
+// End records the end of a run that has not done so itself.
 func (s *Store) End(ctx context.Context, run wire.Run) error {
 	return s.write(ctx, func(t *tx) {
-		if len(each(t, column[int], `select 1 from runs where id = $1 and round = $2 and leg = $3 and status = 'running'`+notMoving, run.ID, run.Round, run.Leg)) > 0 {
+		if t.finds(`select 1 from runs where id = $1 and round = $2 and leg = $3 and status = 'running'`+notMoving, run.ID, run.Round, run.Leg) {
 			last := run.LastEntry().WithinLimit()
 			last.ID = fmt.Sprintf("%s/%d.%d/end", run.ID, run.Round, millis(run.EndedAt))
 			t.putEntry(run.ID, last)
@@ -74,7 +74,7 @@ func (t *tx) end(run wire.Run) {
 	if run.Status == wire.Completed {
 		t.dropCheckpoints(run.ID)
 	}
-	if run.Status != wire.RunCancelled && len(each(t, column[int], `select 1 from runs where id = $1 and cancelling`, run.ID)) > 0 {
+	if run.Status != wire.RunCancelled && t.finds(`select 1 from runs where id = $1 and cancelling`, run.ID) {
 		late := wire.Entry{ID: fmt.Sprintf("%s/%d/late", run.ID, run.Round), At: run.EndedAt, Kind: wire.EntryDecision}
 		t.putEntry(run.ID, late.Saying(api.CancelTooLate(run)))
 	}
@@ -114,14 +114,14 @@ func (s *Store) Closing(ctx context.Context) (ids []string, err error) {
 // KeepsWrites reports whether a run was cancelled with the wish that nothing be undone.
 func (s *Store) KeepsWrites(ctx context.Context, id string) (keeps bool, err error) {
 	err = s.read(ctx, func(t *tx) {
-		keeps = len(each(t, column[int], `select 1 from runs where id = $1 and keeps_writes`, id)) > 0
+		keeps = t.finds(`select 1 from runs where id = $1 and keeps_writes`, id)
 	})
 	return keeps, err
 }
 
 // RunExists reports whether a run with the id was ever started.
 func (s *Store) RunExists(ctx context.Context, id string) (exists bool, err error) {
-	err = s.read(ctx, func(t *tx) { exists = len(each(t, column[int], `select 1 from runs where id = $1`, id)) > 0 })
+	err = s.read(ctx, func(t *tx) { exists = t.finds(`select 1 from runs where id = $1`, id) })
 	return exists, err
 }
 

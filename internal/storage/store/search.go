@@ -15,11 +15,10 @@ func words(values ...any) string {
 	var all []string
 	for _, v := range values {
 		var leaves []string
-		value.MapLeaves(value.MapFiles(v, func(file value.File) any { return file.Name }), func(leaf any) any {
+		value.VisitLeaves(value.MapFiles(v, func(file value.File) any { return file.Name }), func(leaf any) {
 			if leaf != nil && len(leaves) < 50 {
 				leaves = append(leaves, value.Shorten(value.Text(leaf), 300))
 			}
-			return nil
 		})
 		all = append(all, value.Shorten(strings.Join(leaves, " "), 500))
 	}

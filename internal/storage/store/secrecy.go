@@ -114,7 +114,7 @@ func (s *Store) PutUpload(ctx context.Context, by wire.PersonID, data []byte) (h
 // HasUploaded reports whether the person has ever sent the file.
 func (s *Store) HasUploaded(ctx context.Context, by wire.PersonID, hash string) (has bool, err error) {
 	err = s.read(ctx, func(t *tx) {
-		has = len(each(t, column[int], `select 1 from uploads where hash = $1 and person = $2`, hash, string(by))) > 0
+		has = t.finds(`select 1 from uploads where hash = $1 and person = $2`, hash, string(by))
 	})
 	return has, err
 }

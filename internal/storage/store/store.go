@@ -1,7 +1,7 @@
 // Package store keeps in SQL what Temporal does not: the ledger, blobs, events
 // and notes, and a picture of each run for people to look at.
 //
-// Its statements are the same for SQLite and PostgreSQL. What differs is in the migrations, but for one lock.
+// Its statements are the same for SQLite and PostgreSQL. What differs is in the migrations, but for one lock, packing, compacting and the transfer.
 package store
 
 import (
@@ -129,6 +129,11 @@ func each[T any](t *tx, into func(*T) []any, query string, args ...any) []T {
 	}
 	t.err = errors.Join(t.err, rows.Err(), rows.Close())
 	return all
+}
+
+// finds reports whether a query for a number gives any row.
+func (t *tx) finds(query string, args ...any) bool {
+	return len(each(t, column[int], query, args...)) > 0
 }
 
 func column[T any](v *T) []any { return []any{v} }

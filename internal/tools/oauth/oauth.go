@@ -65,7 +65,7 @@ func notIssued(err error, who string, keeper *secrets.Keeper) *wire.Failure {
 	}
 	failure := tools.Refusal(refused.Response, who, tools.Excerpt(string(refused.Body), keeper))
 	failure.Unsure = false
-	if failure.Kind != wire.Unavailable && failure.Kind != wire.RateLimited && failure.Kind != wire.Timeout {
+	if !failure.Kind.IsOutage() {
 		failure.Kind = wire.Forbidden // A 404 here must not pass for a check's "not there".
 	}
 	return failure
