@@ -78,13 +78,13 @@ const (
 	perImage   = 1500 * bytesPerToken
 )
 
-func (m *Models) window(reader wire.TargetModel) window {
+func (m *Models) window(target wire.TargetModel) window {
 	tokens := plan.DefaultContextWindow
-	if model := m.models()[reader.Model]; model != nil {
+	if model := m.models()[target.Model]; model != nil {
 		tokens, _ = windowOf(model) // A turn reports a wrong one.
 	}
-	if reader.Window > 0 {
-		tokens = min(tokens, reader.Window)
+	if target.Window > 0 {
+		tokens = min(tokens, target.Window)
 	}
 	return window(tokens * bytesPerToken)
 }
