@@ -33,8 +33,17 @@ func (r *Runner) endCompleted(ctx context.Context, run wire.Run, incarnation str
 		return err
 	}
 	run.Status, run.EndedAt = wire.Completed, cmp.Or(at, time.Now().UTC())
+	return r.end(ctx, run)
+}
+
+// end stores the end of a run that has not done so itself.
+func (r *Runner) end(ctx context.Context, run wire.Run) error {
 	defer r.records.ends.announce(run.ID)
-	return r.store.End(ctx, run)
+	open, err := r.store.End(ctx, run)
+	if open {
+		r.log.InfoContext(ctx, "a run has ended", "run", run.ID, "workflow", run.Workflow, "status", run.Status)
+	}
+	return err
 }
 
 func (r *Runner) openRun(ctx context.Context, id string) (_ wire.Run, open bool, _ error) {
@@ -63,7 +72,7 @@ func (r *Runner) reconcile(ctx context.Context, id string) error {
 	}
 	run.Status, run.EndedAt = wire.RunFailed, time.Now().UTC()
 	run.Error = wire.Fail(wire.Terminated, "run_terminated", "the run was terminated in Temporal, so nothing was undone").WithHint("`starter retry` starts it again")
-	return r.store.End(ctx, run)
+	return r.end(ctx, run)
 }
 
 // ends wakes those who follow a run that this process has ended, so that they need not wait for their next look.

@@ -77,6 +77,20 @@ func TestATerminationIsNotPassedWhileTheStoreIsDown(t *testing.T) {
 	assert.Equal(t, wire.Terminated, run.Error.Kind)
 }
 
+func TestAnEndThatTheEngineStoresIsLoggedOnce(t *testing.T) {
+	var logged strings.Builder
+	r := newRunner(t, nil)
+	r.log = slog.New(slog.NewTextHandler(&logged, nil))
+	run := wire.Run{ID: "a", Workflow: "pay", Status: wire.Running}
+	require.NoError(t, r.store.Begin(t.Context(), run))
+
+	run.Status = wire.Completed
+	require.NoError(t, r.end(t.Context(), run))
+	require.NoError(t, r.end(t.Context(), run))
+
+	assert.Equal(t, 1, strings.Count(logged.String(), `msg="a run has ended" run=a workflow=pay status=completed`))
+}
+
 func TestATranscriptIsMissingOnlyIfTheStoreSaysSo(t *testing.T) {
 	r := newRunner(t, nil)
 	other, err := r.store.PutBlob(t.Context(), []byte("%PDF"))

@@ -52,16 +52,18 @@ func (t *tx) takeOverFromLastAttempt(run string) {
 	}
 }
 
-// End records the end of a run that has not done so itself.
-func (s *Store) End(ctx context.Context, run wire.Run) error {
-	return s.write(ctx, func(t *tx) {
-		if t.finds(`select 1 from runs where id = $1 and round = $2 and leg = $3 and status = 'running'`+notMoving, run.ID, run.Round, run.Leg) {
+// End records the end of a run that has not done so itself, and reports whether it was still open.
+func (s *Store) End(ctx context.Context, run wire.Run) (open bool, err error) {
+	err = s.write(ctx, func(t *tx) {
+		open = t.finds(`select 1 from runs where id = $1 and round = $2 and leg = $3 and status = 'running'`+notMoving, run.ID, run.Round, run.Leg)
+		if open {
 			last := run.LastEntry().WithinLimit()
 			last.ID = fmt.Sprintf("%s/%d.%d/end", run.ID, run.Round, millis(run.EndedAt))
 			t.putEntry(run.ID, last)
 			t.end(run)
 		}
 	})
+	return open && err == nil, err
 }
 
 func (t *tx) end(run wire.Run) {

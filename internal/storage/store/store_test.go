@@ -258,7 +258,8 @@ func TestRetentionKeepsDocumentsAndWhatOpenRunsNeed(t *testing.T) {
 		require.NoError(t, s.SetClock(ctx, monday.Add(100*day)))
 		assert.Equal(t, []string{needed, document}, kept())
 		open.Status = wire.Completed
-		require.NoError(t, s.End(ctx, *open))
+		_, err := s.End(ctx, *open)
+		require.NoError(t, err)
 		assert.Equal(t, []string{document}, kept())
 	})
 }
