@@ -127,7 +127,7 @@ type Turn struct {
 	GivesUpCode   message.Code   `json:"gives_up_code,omitempty"`
 	GivesUpParams message.Params `json:"gives_up_params,omitempty"`
 
-	Window   int    `json:"window,omitempty"`   // the new Reader.Window
+	Window   int    `json:"window,omitempty"`   // the new TargetModel.Window
 	Fallback string `json:"fallback,omitempty"` // the model to turn to after Failure
 }
 
@@ -158,6 +158,9 @@ type Note struct {
 	Run  string    `json:"run"`
 	At   time.Time `json:"at"`
 }
+
+// StepNotes is the key of the notes that an agent keeps for one step of one run.
+func StepNotes(run, step string) string { return "run/" + run + "/" + step }
 
 // Usage is what model calls have used up.
 type Usage struct {

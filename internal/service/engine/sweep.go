@@ -15,7 +15,7 @@ import (
 
 const sweepInterval = 10 * time.Second
 
-// A sweeper does what a run cannot do for itself once Temporal has terminated
+// A sweeper does what a run cannot do for itself once Temporal has closed
 // it, and finishes what a process that died had begun.
 type sweeper struct {
 	*Runner
@@ -73,7 +73,8 @@ func (s *sweeper) cancelAgain(ctx context.Context) error {
 	for _, id := range ids {
 		err = errors.Join(err, s.cancel(ctx, id))
 	}
-	return err
+	moves, notListed := s.store.CancelledWhileParked(ctx)
+	return errors.Join(err, notListed, forEach(moves, func(move wire.Move) error { return s.cancelParked(ctx, move) }))
 }
 
 func (s *sweeper) endClosed(ctx context.Context) error {

@@ -31,7 +31,7 @@ func (s *Store) DropMove(ctx context.Context, move wire.Move) error {
 
 // IsMoving reports whether a run has a move whose new leg has yet to be heard of.
 func (s *Store) IsMoving(ctx context.Context, id string) (moving bool, err error) {
-	err = s.read(ctx, func(t *tx) { moving = len(each(t, column[int], `select 1 from moves where run = $1`, id)) > 0 })
+	err = s.read(ctx, func(t *tx) { moving = t.finds(`select 1 from moves where run = $1`, id) })
 	return moving, err
 }
 
@@ -95,6 +95,14 @@ func (s *Store) Unparked(ctx context.Context) (ids []string, err error) {
 
 func (t *tx) unparked() []string {
 	return each(t, column[string], `select id from runs where status = 'running' and not exists (select 1 from moves where moves.run = runs.id and at = `+parkedAt+`)`)
+}
+
+// CancelledWhileParked lists the moves of the parked runs that were asked to stop.
+func (s *Store) CancelledWhileParked(ctx context.Context) (moves []wire.Move, err error) {
+	err = s.read(ctx, func(t *tx) {
+		moves = each(t, docColumn[wire.Move], `select moves.doc from moves join runs on runs.id = moves.run where at = `+parkedAt+` and cancelling`)
+	})
+	return moves, err
 }
 
 // Parked returns the start of a parked run's next leg.

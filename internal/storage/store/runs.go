@@ -32,8 +32,8 @@ func (s *Store) Begin(ctx context.Context, run wire.Run) error {
 
 func (t *tx) begin(run wire.Run) {
 	if t.exec(`insert into runs (id, workflow, parent, status, round, doc, words, started_at, leg) values ($1, $2, $3, 'running', $4, $5, $6, $7, $8)
-		on conflict (id) do update set status = 'running', outcome = '', round = $4, leg = $8, doc = $5, incarnation = '', cancelling = false, keeps_writes = false
-		 where runs.round < $4`,
+		on conflict (id) do update set status = 'running', outcome = '', round = $4, leg = $8, doc = $5, incarnation = '', cancelling = false, keeps_writes = false,
+			erased = false where runs.round < $4`,
 		run.ID, run.Workflow, run.Parent, run.Round, t.document(run.ID, run), wordsOf(run), millis(run.StartedAt), run.Leg) {
 		t.markBusy(run.ID, "")
 		if run.Round > 0 {
@@ -52,16 +52,18 @@ func (t *tx) takeOverFromLastAttempt(run string) {
 	}
 }
 
-// End records the end of a run that could not do so itself.
-func (s *Store) End(ctx context.Context, run wire.Run) error {
-	return s.write(ctx, func(t *tx) {
-		if len(each(t, column[int], `select 1 from runs where id = $1 and round = $2 and leg = $3 and status = 'running'`+notMoving, run.ID, run.Round, run.Leg)) > 0 {
+// End records the end of a run that has not done so itself, and reports whether it was still open.
+func (s *Store) End(ctx context.Context, run wire.Run) (open bool, err error) {
+	err = s.write(ctx, func(t *tx) {
+		open = t.finds(`select 1 from runs where id = $1 and round = $2 and leg = $3 and status = 'running'`+notMoving, run.ID, run.Round, run.Leg)
+		if open {
 			last := run.LastEntry().WithinLimit()
 			last.ID = fmt.Sprintf("%s/%d.%d/end", run.ID, run.Round, millis(run.EndedAt))
 			t.putEntry(run.ID, last)
 			t.end(run)
 		}
 	})
+	return open && err == nil, err
 }
 
 func (t *tx) end(run wire.Run) {
@@ -74,7 +76,7 @@ func (t *tx) end(run wire.Run) {
 	if run.Status == wire.Completed {
 		t.dropCheckpoints(run.ID)
 	}
-	if run.Status != wire.RunCancelled && len(each(t, column[int], `select 1 from runs where id = $1 and cancelling`, run.ID)) > 0 {
+	if run.Status != wire.RunCancelled && t.finds(`select 1 from runs where id = $1 and cancelling`, run.ID) {
 		late := wire.Entry{ID: fmt.Sprintf("%s/%d/late", run.ID, run.Round), At: run.EndedAt, Kind: wire.EntryDecision}
 		t.putEntry(run.ID, late.Saying(api.CancelTooLate(run)))
 	}
@@ -114,14 +116,14 @@ func (s *Store) Closing(ctx context.Context) (ids []string, err error) {
 // KeepsWrites reports whether a run was cancelled with the wish that nothing be undone.
 func (s *Store) KeepsWrites(ctx context.Context, id string) (keeps bool, err error) {
 	err = s.read(ctx, func(t *tx) {
-		keeps = len(each(t, column[int], `select 1 from runs where id = $1 and keeps_writes`, id)) > 0
+		keeps = t.finds(`select 1 from runs where id = $1 and keeps_writes`, id)
 	})
 	return keeps, err
 }
 
 // RunExists reports whether a run with the id was ever started.
 func (s *Store) RunExists(ctx context.Context, id string) (exists bool, err error) {
-	err = s.read(ctx, func(t *tx) { exists = len(each(t, column[int], `select 1 from runs where id = $1`, id)) > 0 })
+	err = s.read(ctx, func(t *tx) { exists = t.finds(`select 1 from runs where id = $1`, id) })
 	return exists, err
 }
 
