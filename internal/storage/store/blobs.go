@@ -39,8 +39,8 @@ func (t *tx) putBlob(data []byte, usedOn string) string {
 	} else {
 		data, packed = codec.Pack(data)
 	}
-	t.exec(`insert into blobs (hash, used_on, data, packed) values ($1, `+usedOn+`, $2, $3) on conflict (hash) do update set used_on = excluded.used_on
-		where blobs.used_on is not null and blobs.used_on is distinct from excluded.used_on`, hash, data, packed)
+	t.exec(`insert into blobs (hash, used_on, data, packed) values ($1, `+usedOn+`, $2, $3)
+		on conflict (hash) do update set used_on = excluded.used_on, given_again_at = `+now+` where excluded.used_on is null or blobs.used_on <> excluded.used_on`, hash, data, packed)
 	return hash
 }
 

@@ -34,7 +34,7 @@ func (s *Store) Erase(ctx context.Context, id string, keep time.Duration) error 
 			t.eraseRecords(id)
 			t.eraseNotes(id)
 			t.eraseEvents(id)
-			t.eraseFiles(id)
+			t.eraseFiles(id, keep)
 		}
 	})
 }
@@ -68,12 +68,14 @@ func (t *tx) eraseEvents(run string) {
 		and not exists (select 1 from deliveries join runs on runs.id = deliveries.run where event = events.seq and step <> '' and not erased)`, run)
 }
 
-// eraseFiles deletes those that no other run names.
-func (t *tx) eraseFiles(run string) {
+// eraseFiles deletes those that no other run names. One that was given again of late may be for a run that does not name it yet.
+func (t *tx) eraseFiles(run string, keep time.Duration) {
 	for _, hash := range each(t, column[string], `select hash from mentions where run = $1`, run) {
 		t.exec(`delete from mentions where hash = $1 and run = $2`, hash, run)
-		if !t.finds(`select 1 from mentions where hash = $1 limit 1`, hash) {
-			t.exec(`delete from blobs where hash = $1`, hash)
+		if t.finds(`select 1 from mentions where hash = $1 limit 1`, hash) {
+			continue
+		}
+		if t.exec(`delete from blobs where hash = $1 and given_again_at < `+now+` - $2`, hash, keep.Milliseconds()) {
 			t.exec(`delete from uploads where hash = $1`, hash)
 		}
 	}

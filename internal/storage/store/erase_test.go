@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bridle/bridle/internal/language/value"
 	"github.com/bridle/bridle/internal/protocol/wire"
 	"github.com/bridle/bridle/internal/storage/store"
 )
@@ -62,5 +63,20 @@ func TestARunThatIsRetriedAsItIsErasedIsErasedInItsOwnTime(t *testing.T) {
 		assert.False(t, must(s.Run(t.Context(), "a")).Erased)
 		require.NoError(t, s.SetClock(t.Context(), monday.Add(4*day)))
 		assert.Equal(t, []string{"a"}, must(s.Erasable(t.Context(), "pay", day)))
+	})
+}
+
+func TestErasingLeavesAFileThatWasGivenAgainForAnotherRun(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *store.Store) {
+		passport, form := must(s.PutFile(t.Context(), []byte("passport"))), must(s.PutFile(t.Context(), []byte("empty form")))
+		run := running("a")
+		run.Input = value.Object{"passport": value.Object{"sha256": passport}, "form": value.Object{"sha256": form}}
+		failLongAgo(t, s, run)
+		must(s.PutFile(t.Context(), []byte("empty form")))
+
+		require.NoError(t, s.Erase(t.Context(), "a", day))
+		_, err := s.Blob(t.Context(), passport)
+		require.ErrorIs(t, err, store.ErrNotFound)
+		assert.Equal(t, "empty form", string(must(s.Blob(t.Context(), form))))
 	})
 }

@@ -141,7 +141,7 @@ var varying = []struct {
 	replacement string
 }{
 	{regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z`), "TIME"},
-	{regexp.MustCompile(`"(id|password|token)":"([0-9a-f-]{36}/[\d.]+|[A-Z2-7]{26}|[0-9a-f]{64})"`), `"$1":"RANDOM"`},
+	{regexp.MustCompile(`"(id|password|token)":"([0-9a-f-]{36}/[\d.]+|\w+/[\d.]+/end|[A-Z2-7]{26}|[0-9a-f]{64})"`), `"$1":"RANDOM"`},
 	{regexp.MustCompile(`"(transcript|author)":"\w+"`), `"$1":"HASH"`}, // of the model's address, among other things
 	{regexp.MustCompile(`"date":"[\d-]+"`), `"date":"DATE"`},
 	{regexp.MustCompile(`,"ms":\d+`), ""},

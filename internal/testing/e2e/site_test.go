@@ -250,3 +250,14 @@ func field(run wire.Run, name string) any {
 	result, _ := run.Result.(value.Object)
 	return result[name]
 }
+
+func (s *site) paidReferences() (references []string) {
+	for _, payment := range s.erp.Payments() {
+		references = append(references, payment.Reference)
+	}
+	return references
+}
+
+func (s *site) cluster() []string {
+	return []string{"BRIDLE_DATABASE=" + testkit.Postgres(s.tb), "TEMPORAL_ADDRESS=" + s.separateTemporal()}
+}

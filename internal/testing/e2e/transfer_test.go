@@ -69,13 +69,6 @@ func (s *site) finishWaiting(runs []wire.Run) {
 	assert.Contains(s.tb, s.succeeds("user", "list"), "anna")
 }
 
-func (s *site) paidReferences() (references []string) {
-	for _, payment := range s.erp.Payments() {
-		references = append(references, payment.Reference)
-	}
-	return references
-}
-
 // killTransfer kills the command once it has said something, and a condition holds.
 func (s *site) killTransfer(said string, holds func() bool) {
 	cmd := s.command("starter", "transfer")
@@ -88,10 +81,6 @@ func (s *site) killTransfer(said string, holds func() bool) {
 	}
 	s.until("the moment", holds)
 	_, _ = cmd.Process.Kill(), cmd.Wait()
-}
-
-func (s *site) cluster() []string {
-	return []string{"BRIDLE_DATABASE=" + testkit.Postgres(s.tb), "TEMPORAL_ADDRESS=" + s.separateTemporal()}
 }
 
 func TestAHundredWaitingRunsGoToAClusterThroughKills(t *testing.T) {

@@ -26,3 +26,4 @@ create table totals (
 
 -- Whether data is in Zstandard. The hash is that of the plain bytes.
 alter table blobs add column packed boolean not null default false;
+alter table blobs add column given_again_at bigint not null default 0; -- when a file that was there already was last stored
