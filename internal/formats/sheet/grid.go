@@ -110,11 +110,12 @@ func separated(text string, separator rune) iter.Seq2[record, error] {
 		for {
 			source.N = 2 * maxLine
 			fields, err := reader.Read()
-			if errors.Is(err, io.EOF) && source.N == 0 { // The library reads on past empty lines, and has come to the limit.
+			switch {
+			case errors.Is(err, io.EOF) && source.N == 0: // The library reads on past empty lines, and has come to the limit.
 				continue
-			} else if errors.Is(err, io.EOF) {
+			case errors.Is(err, io.EOF):
 				return
-			} else if err != nil {
+			case err != nil:
 				yield(record{}, Fault("not_csv", "it cannot be read as CSV: {cause}", err))
 				return
 			}

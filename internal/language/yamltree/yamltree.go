@@ -126,10 +126,11 @@ func (c *cutter) take(rest token.Tokens) error {
 
 // keyAt returns nothing unless the tokens begin with a key, which may have an anchor or be an alias.
 func keyAt(tokens token.Tokens) (key, colon *token.Token) {
-	at := 0
-	if tokens[0].Type == token.AnchorType {
+	var at int
+	switch tokens[0].Type {
+	case token.AnchorType:
 		at = 2
-	} else if tokens[0].Type == token.AliasType {
+	case token.AliasType:
 		at = 1
 	}
 	if len(tokens) > at+1 && tokens[at+1].Type == token.MappingValueType && tokens[at+1].Position.Line == tokens[0].Position.Line {

@@ -11,7 +11,7 @@ import (
 
 func TestWhichTimeANewScheduleCatchesUpWith(t *testing.T) {
 	now := time.Date(2026, 12, 14, 9, 0, 0, 0, time.UTC)
-	ago := func(hours time.Duration) time.Time { return now.Add(-hours * time.Hour) }
+	ago := func(hours int) time.Time { return now.Add(-time.Duration(hours) * time.Hour) }
 	for want, due := range map[time.Time]store.DueTimes{
 		{}:      {Next: []time.Time{ago(13), ago(-11)}},
 		ago(7):  {Next: []time.Time{ago(13), ago(7), ago(1)}},

@@ -28,7 +28,7 @@ func (d Dir) Backup(ctx context.Context, to io.Writer, scratch string) error {
 	}
 	zipped := gzip.NewWriter(to)
 	archive, files := tar.NewWriter(zipped), os.DirFS(string(d))
-	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, err error) error {
 		first, _, _ := strings.Cut(name, "/")
 		switch {
 		case errors.Is(err, fs.ErrNotExist) || slices.Contains(transient, first) || slices.Contains(databases, databaseOf(name)):

@@ -95,8 +95,9 @@ This page is made from the code. It has every key that a project's YAML can have
 | tests/NAME.yaml | [TestFile](#testfile) |
 `
 	p := keysPage{named: []string{"Project", "Workflow", "ToolFile", "TestFile"}}
-	for i := 0; i < len(p.named); i++ {
-		page += p.section(p.named[i], schema.Definitions[p.named[i]])
+	for next := 0; next < len(p.named); { // A section can name further ones.
+		page += p.section(p.named[next], schema.Definitions[p.named[next]])
+		next++
 	}
 	testkit.HoldPage(t, "docs/reference/keys.md", page)
 }
