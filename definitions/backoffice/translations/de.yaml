@@ -424,6 +424,7 @@ message.balances_differ: "Die Umsätze des Auszugs {statement} ergeben {sum:numb
 message.difference_unexplained: "Das ergibt {owed:number}, der Umsatz beträgt aber {paid:number}. Ändern Sie die Nummern, oder geben Sie an, was die Differenz ist."
 message.entries_not_booked: "Der Auszug {statement} enthält Umsätze, die die Bank noch nicht gebucht hat; sie bleiben einem späteren überlassen: {count}."
 message.invoice_paid_twice: Die Rechnung {number} ist bezahlt oder steht in einer Zahlungsdatei. Vielleicht wurde sie doppelt bezahlt.
+message.line_in_other_currency: Der Umsatz lautet auf {currency}, unsere Rechnungen auf {ours}. Um sie trotzdem auszugleichen, wählen Sie als Differenz „Etwas anderes“.
 message.money_goes_other_way: Das Geld dieses Umsatzes fließt in die andere Richtung.
 message.no_awaited_transfer: Keine solche Überweisung einer Zahlungsdatei {number} wartet auf die Bank.
 message.no_open_item: Wir haben keine offene Rechnung {number}.

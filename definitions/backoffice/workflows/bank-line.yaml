@@ -76,6 +76,7 @@ steps:
             numbers: ${steps.answer.?numbers.orValue(null)}
             supplier: ${steps.answer.?supplier.orValue(null)}
             difference: ${steps.answer.?difference.orValue(null)}
+            currency: ${vars.currency}
         - id: assign
           if: size(steps.review.faults) == 0
           title: Approve the booking of the bank line for ${steps.line.amount.fixed(2)} ${steps.line.currency}
@@ -92,6 +93,7 @@ steps:
             supplier: ${steps.answer.?supplier.orValue(null)}
             differs_by: ${steps.review.difference}
             difference: ${steps.answer.?difference.orValue(null)}
+            currency: ${vars.currency}
             reason: ${steps.answer.explanation}
             line: ${input.line}
             run: ${run.id}

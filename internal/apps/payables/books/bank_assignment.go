@@ -19,7 +19,8 @@ type Assignment struct {
 	Numbers  []string `json:"numbers,omitempty"`
 	Supplier string   `json:"supplier,omitempty"`
 	// Difference says what it is, if the amounts differ: a discount, still_open, or other.
-	Difference string `json:"difference,omitempty"`
+	Difference string     `json:"difference,omitempty"`
+	Currency   field.Text `json:"currency,omitempty" doc:"Of our own invoices."`
 }
 
 // AssignmentReview is what an assignment would do.
@@ -151,6 +152,8 @@ func (a *assigner) ourInvoices(ctx context.Context) error {
 	switch {
 	case owed.Sign() != left.Sign():
 		return a.fault(wrongWay)
+	case a.Currency != "" && a.Currency != a.line.Currency && a.Difference != "other":
+		return a.fault(message.New("line_in_other_currency", "The line is in {currency}, and our invoices are in {ours}. To close them all the same, give other as the difference.", a.line.Currency, a.Currency))
 	case a.differs(owed, left) && !staysOpen && !a.isDiscount(owed, left) && a.Difference != "other":
 		return a.fault(unexplained(owed, left))
 	}
@@ -289,7 +292,7 @@ func (b Books) AssignBankLine(ctx context.Context, approved ApprovedAssignment) 
 	switch {
 	case err != nil:
 		return BankLine{}, err
-	case string(a.line.Assigner) == approved.Run:
+	case a.line.State != lineOpen && string(a.line.Assigner) == approved.Run:
 		return a.line, nil
 	case a.line.State != lineOpen || len(a.review.Faults) > 0 || !a.review.Difference.Decimal().Equal(approved.DiffersBy.Decimal()):
 		return BankLine{}, stale("the line or its invoices have changed meanwhile; assign it again")

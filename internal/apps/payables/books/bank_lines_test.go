@@ -49,3 +49,16 @@ func TestWhatACustomerTakesBackIsOwedAgain(t *testing.T) {
 		})
 	}
 }
+
+func TestALineInAnotherCurrencyIsNotComparedWithOurInvoices(t *testing.T) {
+	b, ctx := emptyBooks(t), t.Context()
+	require.NoError(t, b.exec(ctx, "insert into open_items (number, customer, amount, due) values ('AR-1', 'Planwerk', '100', '2026-11-01')"))
+	_, err := b.ImportStatement(ctx, NewStatement{Run: "import", Currency: "EUR", Lines: []bank.Line{{ID: "1", Account: "ours", Day: "2026-12-01", Currency: "CZK", Amount: "100"}}})
+	require.NoError(t, err)
+
+	for difference, faults := range map[string]int{"": 1, "discount": 1, "still_open": 1, "other": 0} {
+		review, err := b.ReviewAssignment(ctx, Assignment{Line: "1", For: "our_invoices", Numbers: []string{"AR-1"}, Difference: difference, Currency: "EUR"})
+		require.NoError(t, err)
+		assert.Len(t, review.Faults, faults, difference)
+	}
+}
