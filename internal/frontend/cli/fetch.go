@@ -30,6 +30,9 @@ func (a *app) fetchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if run.Erased {
+				return fmt.Errorf("the retention has erased run %s with its files", run.ID)
+			}
 			files := value.FilesIn([]any{run.Input, run.Result})
 			if len(files) == 0 {
 				return fmt.Errorf("run %s has no file in its input or result", run.ID)

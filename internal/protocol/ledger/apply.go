@@ -109,6 +109,10 @@ func (a *applier) changed(row wire.Row) bool {
 }
 
 func conflict(row wire.Row) *wire.Failure {
+	if row.IsErased() {
+		return wire.Fail(wire.Conflict, "key_of_erased_run", "{tool} with key {key:q} was already written by run {run}, whose arguments and result the retention has erased; use another key if you mean another write",
+			row.Tool, row.Key, row.Owner)
+	}
 	return wire.Fail(wire.Conflict, "key_taken", "{tool} with key {key:q} was already written by run {run} with other arguments: {args}; use another key, or the same arguments",
 		row.Tool, row.Key, row.Owner, value.Shorten(value.JSON(row.Args), 500))
 }

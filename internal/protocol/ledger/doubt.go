@@ -17,11 +17,12 @@ type Cause int
 
 // The causes. All but the first follow a restore.
 const (
-	Unanswered  Cause = iota
-	RunRestored       // the run may have made the write in the gap
-	KeyLost           // a run that the backup lacks may have
-	MayBeUndone       // the backup has the write, and no check can tell whether it still stands
-	NotFoundNow       // the backup has the write, and the check does not find it
+	Unanswered   Cause = iota
+	RunRestored        // the run may have made the write in the gap
+	KeyLost            // a run that the backup lacks may have
+	MayBeUndone        // the backup has the write, and no check can tell whether it still stands
+	NotFoundNow        // the backup has the write, and the check does not find it
+	AnotherFound       // the backup has the write, and the check finds another in its place
 )
 
 func (c Cause) reason() message.Message {
@@ -35,6 +36,9 @@ func (c Cause) reason() message.Message {
 			"If you mark it as not applied, the run that made it fails, and can be retried.")
 	case NotFoundNow:
 		return message.New("restored_write_not_found", "The ledger was restored from a backup that has this write, but the check no longer finds it. "+
+			"If you mark it as not applied, the run that made it fails, and can be retried.")
+	case AnotherFound:
+		return message.New("restored_write_replaced", "The ledger was restored from a backup that has this write, but the check finds one with another result. It may have been undone and made again. "+
 			"If you mark it as not applied, the run that made it fails, and can be retried.")
 	default:
 		return message.New("send_unanswered", "It was sent and got no clear answer, and no check can tell. It is not repeated until you say.")

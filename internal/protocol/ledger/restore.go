@@ -178,6 +178,8 @@ func (a *applier) confirm(row wire.Row) {
 		case a.purpose == toUndo && !seen.Found:
 			a.takeGone(row)
 			return
+		case seen.Found:
+			doubt.Cause, moot = AnotherFound, func() bool { return a.changed(row) }
 		default:
 			doubt.Cause, moot = NotFoundNow, func() bool { return a.changed(row) }
 		}

@@ -147,3 +147,9 @@ func (s *Sending) Join(load func(field any) error) error {
 	}
 	return load(&s.Request.Tool)
 }
+
+// ErasedArgs stand for those that the retention has erased. They equal no others, so a later write with the same key is a conflict.
+const ErasedArgs = `{"erased by the retention":true}`
+
+// IsErased reports whether only the key is left of the write.
+func (r Row) IsErased() bool { return value.JSON(r.Args) == ErasedArgs }

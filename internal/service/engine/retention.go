@@ -43,6 +43,7 @@ func (r *Runner) applyRetention(ctx context.Context, project *plan.Project) (err
 			if err := r.deleteHistories(ctx, id, listed); err != nil {
 				return err
 			}
+			r.log.InfoContext(ctx, "the retention erases a run", "run", id, "workflow", workflow)
 			return r.store.Erase(ctx, id, keep)
 		}))
 	}

@@ -48,8 +48,7 @@ func (t *tx) eraseRecords(run string) {
 	}
 	t.dropCheckpoints(run)
 	t.exec(`delete from remarks where run = $1`, run)
-	// These arguments equal no others, so a later write with the same key is a conflict.
-	t.exec(`update ledger set args = '{"erased by the retention":true}', result = 'null' where owner = $1 and state = 'applied'`, run)
+	t.exec(`update ledger set args = $2, result = 'null' where owner = $1 and state = 'applied'`, run, wire.ErasedArgs)
 }
 
 // eraseNotes leaves those of an agent's memory, which are for later runs.
@@ -97,11 +96,15 @@ func erasedRun(r wire.Run) wire.Run {
 var erased = message.New("erased", "erased by the retention")
 
 func erasedEntry(e wire.Entry) wire.Entry {
+	said := erased
+	if e.Kind == wire.EntryDecision && e.By != "" {
+		said = message.New("decision_erased", "decided by {person}; the rest is erased", e.By)
+	}
 	return wire.Entry{
 		ID: e.ID, At: e.At, Step: e.Step, Kind: e.Kind, Tool: e.Tool, Attempt: e.Attempt, Error: erasedFailure(e.Error), Millis: e.Millis, Case: e.Case, Usage: e.Usage,
 		By: e.By, Person: e.Person, Caller: e.Caller, Doer: e.Doer, Model: e.Model, StandsInFor: e.StandsInFor, Task: e.Task, TaskKind: e.TaskKind, Action: e.Action,
 		Trial: e.Trial,
-	}.Saying(erased)
+	}.Saying(said)
 }
 
 func erasedTask(t wire.Task) wire.Task {

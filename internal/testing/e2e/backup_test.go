@@ -111,6 +111,23 @@ func (s *site) loseAndRestore() {
 	s.succeeds("restore", "backup.tar.gz")
 }
 
+func TestARestoredRunSaysThatItsWriteWasMadeAnew(t *testing.T) {
+	s := erpSite(t, `
+undo_on_failure: true
+steps:
+  - {id: pay, call: erp.pay, with: {reference: a}}
+  - {id: keep, ask: {title: Keep it?, output: {approved: boolean}}}`)
+	keep := s.starter("run", "main", "--id", "held").Tasks[0]
+	s.succeeds("backup", "backup.tar.gz")
+	s.starter("cancel", "held")
+	s.starter("retry", "held")
+	s.loseAndRestore()
+
+	s.startWorker()
+	assert.Contains(t, s.starter("approve", keep.ID).Tasks[0].Reason, "the check finds one with another result")
+	assert.Len(t, s.erp.Payments(), 1)
+}
+
 func TestARestoredRunDoesNotCompleteOnAWriteThatWasUndone(t *testing.T) {
 	s := erpSite(t, `
 undo_on_failure: true

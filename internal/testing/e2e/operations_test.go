@@ -92,12 +92,13 @@ steps: [{id: ask, ask: {title: "Is ${input.name} right?", output: {approved: boo
 	assert.True(t, erased.Erased)
 	assert.Equal(t, "paid", erased.Outcome)
 	assert.Regexp(t, `decision.*\n`, s.succeeds("audit"))
+	assert.Regexp(t, `decided by \w+; the rest is erased`, s.succeeds("show", run.ID))
 	s.succeeds("report")
 	s.stop()
 	s.succeeds("backup", "backup.tar.gz") // Opening and closing each database leaves no log behind.
 	assert.False(t, s.folderHolds("Vogelsang"))
 
 	testkit.Write(t, s.dir, "-- letter.txt --\nanother")
-	assert.Contains(t, s.starter("run", "main", "letter.txt", "--input", `{"name": "Other"}`).Error.Message, `key "once" was already written`)
+	assert.Contains(t, s.starter("run", "main", "letter.txt", "--input", `{"name": "Other"}`).Error.Message, "whose arguments and result the retention has erased")
 	assert.Len(t, s.erp.Payments(), 1)
 }

@@ -77,4 +77,6 @@ message.view_too_long: das sind über {rows} Zeilen; grenzen Sie die Liste mit d
 approved by ${person}: freigegeben von ${person}
 rejected by ${person}: abgelehnt von ${person}
 answered by ${person}: beantwortet von ${person}
+decided by ${person}; the rest is erased: entschieden von ${person}; alles Weitere ist gelöscht
+message.erased: nach Ablauf der Aufbewahrungsfrist gelöscht
 '"${title}" was rejected by ${person}': „${title}“ wurde abgelehnt von ${person}

@@ -159,6 +159,7 @@ Calls: "Ruft auf:"
 Standing instructions: Ständige Anweisungen
 The path taken: Der genommene Weg
 The steps: Die Schritte
+This run has ended long ago, and its data has been erased.: Dieser Vorgang ist seit Langem beendet, und seine Daten wurden gelöscht.
 Timeline: Verlauf
 Told to the model: Dem Modell gesagt
 Transcript: Protokoll
