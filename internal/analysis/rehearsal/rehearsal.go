@@ -19,6 +19,7 @@ import (
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
 	"go.temporal.io/sdk/worker"
@@ -148,7 +149,7 @@ func (cr *caseRun) prepare(db *sql.DB, calendar expr.Calendar) error {
 	cr.env = suite.NewTestWorkflowEnvironment()
 	cr.env.SetStartWorkflowOptions(client.StartWorkflowOptions{ID: cr.runID()})
 	cr.env.SetDataConverter(codec.Converter(cr.store)).SetTestTimeout(idleTimeout).SetWorkflowRunTimeout(maxSimulatedTime).SetStartTime(start)
-	cr.env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute})
+	cr.env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute, Interceptors: []interceptor.WorkerInterceptor{&noHeartbeats{}}})
 	cr.env.SetOnTimerFiredListener(func(string) { cr.advanceClock() })
 	cr.env.SetOnActivityCompletedListener(func(*activity.Info, converter.EncodedValue, error) { cr.decideOpenTasks() })
 	workflows.Register(cr.env)

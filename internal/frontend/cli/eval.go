@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -167,6 +168,9 @@ func measureTable(scores []rehearsal.Score, differences []rehearsal.Difference) 
 			verdict = ", within noise"
 		}
 		rows[i] = append(rows[i], figure(d.Measure, d.Value)+verdict)
+	}
+	if scores[0].K == 1 { // pass^k is then pass^1 again.
+		rows = slices.Delete(rows, 1, 2)
 	}
 	return table(header, rows)
 }

@@ -8,7 +8,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -144,6 +146,16 @@ func TestEvalTellsADifferenceFromNoise(t *testing.T) {
 
 	s.env = nil
 	assert.Contains(t, s.execute("starter", "eval", "delivery-time").progress, "no model is configured")
+}
+
+func TestEvalWaitsForAModelThatIsSlowerThanAHeartbeat(t *testing.T) {
+	s := shopSite(t)
+	slowly := sync.OnceFunc(func() { time.Sleep(8 * time.Second) })
+	s.model.Decides(func(q testkit.Request) testkit.Reply {
+		slowly()
+		return investigator(q)
+	})
+	assert.Regexp(t, `INTERVAL.*\npass\^1 +100% .*\nturns`, s.succeeds("eval", "delivery-time", "-k", "1"))
 }
 
 // The manual's own workflow and cases.
