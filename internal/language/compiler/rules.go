@@ -1,9 +1,9 @@
 package compiler
 
-// A rule reads a compilation and reports what it finds. It changes nothing, and needs no other rule to have run.
+// A rule reads a compilation and reports what it finds. It changes nothing.
 type rule func(*compilation)
 
-// rules are run in this order, which decides only the order of the diagnostics of one place.
+// rules are run in this order, which, but for checkTrust, decides only the order of the diagnostics of one place.
 var rules = []rule{
 	checkExpressions,
 

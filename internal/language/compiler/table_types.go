@@ -75,7 +75,7 @@ type callSite struct {
 	name *node
 	// tool is nil if the name is unknown.
 	tool *plan.Tool
-	// inWorkflow is nil for the check and the undo of a tool.
+	// inWorkflow is nil for a tool's check and undo, a view, and the choices of a form.
 	inWorkflow *plan.Workflow
 	// effect is the one that the tool must have, if any, for the key named purpose.
 	effect  plan.Effect

@@ -143,7 +143,7 @@ func fileInputs(workflow *plan.Workflow) []string {
 	return slices.DeleteFunc(workflow.Input.Names(), func(name string) bool { return !workflow.Input.Property(name).IsFile() })
 }
 
-// isCalled reports whether a step, an agent, a check or an undo names the tool.
+// isCalled reports whether any callSite names the tool.
 func (c *compilation) isCalled(tool *plan.Tool) bool {
 	return slices.ContainsFunc(c.types.calls, func(call callSite) bool { return call.tool == tool })
 }

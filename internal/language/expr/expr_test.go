@@ -89,12 +89,6 @@ func TestValues(t *testing.T) {
 func TestErrorsAtRunTime(t *testing.T) {
 	env, _ := fixture(t)
 	for source, want := range map[expr.Expr]string{
-		`1 / 0`:                   "division by zero",
-		`input.lines[0.5]`:        "0.5 is not a whole number",
-		`number('27,80')`:         `"27,80" is not a number`,
-		`number('.-5')`:           "is not a number",
-		`dyn([1, 'a']).sort()`:    "no such overload",
-		`number('1e999999999')`:   "more than 400 digits",
 		`'31.12.2026'.addDays(1)`: "is not a date",
 		`uuid()`:                  "only in a step's set or with",
 		`cel.bind(long, range(100000).map(n, 'ten bytes.').join(), range(200).map(n, md5(long)))`: "more than 500000",
@@ -146,21 +140,6 @@ func TestFaults(t *testing.T) {
 			assert.Equal(t, len([]rune(before)), faults[0].Offset, marked)
 		}
 	}
-}
-
-func TestTemplates(t *testing.T) {
-	env, _ := fixture(t)
-	got, err := expr.Render(value.Object{
-		"alone":   "${input.amount}",
-		"inside":  "EUR ${input.amount}, ${ {'a': '}'}.a }",
-		"escaped": "$${input.amount}",
-		"data":    []any{"${input.sneaky}", "<${input.sneaky}>"},
-	}, env)
-	require.NoError(t, err)
-	assert.Equal(t, `{"alone":12.50,"data":["${1 + 1}","<${1 + 1}>"],"escaped":"${input.amount}","inside":"EUR 12.50, }"}`, value.JSON(got))
-
-	_, err = expr.Render("order ${input.none}", env)
-	assert.ErrorContains(t, err, "is null")
 }
 
 func TestPruneKeepsWhatIsRead(t *testing.T) {

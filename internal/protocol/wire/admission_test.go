@@ -19,6 +19,13 @@ func holder(name string, roles ...string) wire.Decider {
 	return wire.Decider{ID: wire.PersonIDOf(name), Name: name, Roles: roles}
 }
 
+func person(name string) wire.Decider { return holder(name, "controller") }
+
+// inRelease1 is a person as the decisions of release 1 have them.
+func inRelease1(name string) wire.Decider {
+	return wire.Decider{Name: name, Roles: []string{"controller"}}
+}
+
 func TestANameIsOnePersonInEverySpelling(t *testing.T) {
 	for _, spelling := range []string{"JÖRG", "Jo\u0308rg", " Jörg\t", "Jörg\u00a0", "Jö\u200brg", "Jörg\u3164", "Ｊörg", "Jo\u00ad\u0308rg"} {
 		assert.Equal(t, wire.PersonIDOf("Jörg"), wire.PersonIDOf(spelling), "%+q", spelling)
@@ -26,12 +33,18 @@ func TestANameIsOnePersonInEverySpelling(t *testing.T) {
 	assert.NotEqual(t, wire.PersonIDOf("Jörg"), wire.PersonIDOf("Jorg"))
 }
 
-func TestAStandInIsNoSecondPerson(t *testing.T) {
+func TestTwoApprovalsTakeTwoPeople(t *testing.T) {
 	anna, ben, sam, tom := person("anna"), person("ben"), holder("sam", "staff"), holder("tom", "staff")
 	for name, c := range map[string]struct {
 		first, second wire.Decider
 		counts        bool
 	}{
+		"another person":                {anna, ben, true},
+		"the same":                      {anna, anna, false},
+		"added again in capitals":       {anna, person("Anna"), false},
+		"after a vote of release 1":     {inRelease1("anna"), person("Anna"), false},
+		"as release 1 has counted it":   {inRelease1("anna"), inRelease1("Anna"), true},
+		"barred under another spelling": {anna, person("STRAUSS"), false},
 		"a stand-in and another":        {sam.InPlaceOf(anna), ben, true},
 		"the stand-ins of two":          {sam.InPlaceOf(anna), tom.InPlaceOf(ben), true},
 		"oneself, then for another":     {ben, ben.InPlaceOf(anna), false},
@@ -40,12 +53,12 @@ func TestAStandInIsNoSecondPerson(t *testing.T) {
 		"two stand-ins for one":         {sam.InPlaceOf(anna), tom.InPlaceOf(person("ANNA")), false},
 		"a person and their stand-in":   {anna, sam.InPlaceOf(anna), false},
 		"a stand-in and their person":   {sam.InPlaceOf(anna), anna, false},
-		"after a vote of release 1":     {inRelease1("Anna"), sam.InPlaceOf(anna), false},
+		"for a voter of release 1":      {inRelease1("Anna"), sam.InPlaceOf(anna), false},
 		"for a barred person":           {anna, sam.InPlaceOf(person("dora")), false},
 		"a barred stand-in":             {anna, holder("dora", "staff").InPlaceOf(ben), false},
 		"for an admin without the role": {anna, sam.InPlaceOf(holder("adam", wire.Admin)), false},
 	} {
-		task := wire.Task{Kind: wire.ApprovalTask, Demands: []wire.Demand{{ID: "rule", By: "controller", Count: 2, NotBy: []string{" Dora "}}}}
+		task := wire.Task{Kind: wire.ApprovalTask, Demands: []wire.Demand{{ID: "rule", By: "controller", Count: 2, NotBy: []string{" Dora ", "strauß"}}}}
 		task.Votes = append(task.Votes, task.VoteOf(c.first, time.Time{}))
 		assert.Equal(t, c.counts, task.Admit(c.second, true) == nil, name)
 

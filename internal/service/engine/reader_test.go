@@ -19,9 +19,7 @@ import (
 )
 
 func TestASearchPagesThroughWhatThePersonSees(t *testing.T) {
-	records, err := Open(t.Context(), Home{Dir: datadir.Dir(t.TempDir())})
-	require.NoError(t, err)
-	defer records.Close()
+	records := newRunner(t, nil).records
 	records.secrecy.Store(&map[string]plan.Secrecy{"raise": {Marks: []schema.Mark{{Field: "grade", Roles: []string{"hr"}}}}})
 	for i, field := range []string{"team", "grade", "team", "team", "grade", "grade"} {
 		id := fmt.Sprint(i)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bridle/bridle/internal/language/expr"
 	"github.com/bridle/bridle/internal/language/value"
 )
 
@@ -21,7 +22,7 @@ func snakeCase(name string) string {
 var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 func isIdentifier(name string) bool {
-	return identifier.MatchString(name) && !slices.Contains([]string{"in", "null", "true", "false"}, name)
+	return identifier.MatchString(name) && !slices.Contains(expr.Keywords, name)
 }
 
 // argumentName returns a parameter's name as an expression can write it.

@@ -45,12 +45,8 @@ func (p proposer) proposeFor(t *tool) {
 
 // invocation calls a tool whose path begins with that of the write. The rest of its placeholders get the values.
 func invocation(callee, write *tool, rest ...string) fields {
-	var values []string
-	for _, name := range write.pathArguments {
-		values = append(values, "${args."+name+"}")
-	}
 	var with fields
-	for i, template := range append(values, rest...) {
+	for i, template := range append(write.pathValues(), rest...) {
 		with.add(callee.pathArguments[i], template)
 	}
 	call := fields{{"call", callee.name}}
@@ -91,12 +87,15 @@ func (p proposer) proposeForCreation(t *tool) {
 
 func last(names []string) string { return names[len(names)-1] }
 
-func keyOf(t *tool, read string) string {
-	var parts []string
+func (t *tool) pathValues() (templates []string) {
 	for _, name := range t.pathArguments {
-		parts = append(parts, "${args."+name+"}")
+		templates = append(templates, "${args."+name+"}")
 	}
-	return strings.Join(append(parts, "${"+read+"}"), "/")
+	return templates
+}
+
+func keyOf(t *tool, read string) string {
+	return strings.Join(append(t.pathValues(), "${"+read+"}"), "/")
 }
 
 func (p proposer) fieldsOf(s value.Object) element { return element(p.expanded(s)).child("properties") }
