@@ -81,14 +81,19 @@ func TestProjectsCompileAsInRelease1(t *testing.T) {
 	}
 }
 
-func TestTheBuiltInProjectIsClean(t *testing.T) {
+func builtIn(t *testing.T) *definitions.Project {
+	t.Helper()
 	var goTools []definitions.GoTool
 	for _, tool := range payables.Tools() {
 		goTools = append(goTools, tool.GoTool)
 	}
 	project, err := definitions.Load(definitions.BuiltIn(), goTools...)
 	require.NoError(t, err)
-	assert.Empty(t, project.Warnings())
+	return project
+}
+
+func TestTheBuiltInProjectIsClean(t *testing.T) {
+	assert.Empty(t, builtIn(t).Warnings())
 }
 
 func TestTheExampleHasOnlyItsUncheckedWriteToWarnOf(t *testing.T) {

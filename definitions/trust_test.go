@@ -12,7 +12,6 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/bridle/bridle/definitions"
-	"github.com/bridle/bridle/internal/apps/payables"
 )
 
 // guardedProject ends in its tools, so that a test can add to them, and then add other keys.
@@ -213,12 +212,7 @@ func TestEveryKeyOfTheLanguageIsFollowed(t *testing.T) {
 }
 
 func TestTheBuiltInPaymentsPassByTheirApprovals(t *testing.T) {
-	var tools []definitions.GoTool
-	for _, tool := range payables.Tools() {
-		tools = append(tools, tool.GoTool)
-	}
-	project, err := definitions.Load(definitions.BuiltIn(), tools...)
-	require.NoError(t, err)
+	project := builtIn(t)
 	settings, err := fs.ReadFile(definitions.BuiltIn(), definitions.ProjectFile)
 	require.NoError(t, err)
 

@@ -92,10 +92,7 @@ func TestDunning(t *testing.T) {
 	})
 	t.Run("so does one that only the books know of", func(t *testing.T) {
 		onEachDatabase(t, func(t *testing.T, r *rig) {
-			r.onTask(func(task wire.Task) {
-				r.books("update open_items set paid = true")
-				r.decide(task, wire.Approve, "")
-			})
+			r.beforeApproval("update open_items set paid = true")
 			assert.Equal(t, "paid", field(t, r.runWith("dunning-item", item), "outcome"))
 			assert.Equal(t, []string{"1", "2"}, r.books(levels))
 		})

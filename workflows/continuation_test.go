@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.temporal.io/sdk/testsuite"
 
 	"github.com/bridle/bridle/definitions"
 	"github.com/bridle/bridle/internal/language/compiler"
@@ -18,17 +19,21 @@ import (
 	"github.com/bridle/bridle/internal/testing/testkit"
 )
 
+func recordOf(env *testsuite.TestWorkflowEnvironment, run string) (continuation.Record, error) {
+	return continuation.Gather(run, func(execution string) (snapshot *wire.Snapshot, _ error) {
+		answer, err := env.QueryWorkflowByID(execution, wire.SnapshotQuery)
+		if err != nil {
+			return nil, err
+		}
+		return snapshot, answer.Get(&snapshot)
+	})
+}
+
 // recordAfterAnHour runs main, and returns its record as it stands by then.
 func (r *rig) recordAfterAnHour() (record continuation.Record) {
 	r.after(time.Hour, func() {
 		var err error
-		record, err = continuation.Gather(r.id, func(execution string) (snapshot *wire.Snapshot, _ error) {
-			answer, err := r.env.QueryWorkflowByID(execution, wire.SnapshotQuery)
-			if err != nil {
-				return nil, err
-			}
-			return snapshot, answer.Get(&snapshot)
-		})
+		record, err = recordOf(r.env, r.id)
 		assert.NoError(r.t, err)
 		r.env.CancelWorkflow()
 	})

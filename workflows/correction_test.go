@@ -25,7 +25,7 @@ func (r *rig) reverse(entry int) wire.Run {
 	return r.approved("invoice-reversal", fmt.Sprintf(`{"entry": %d, "reason": "Wrong."}`, entry))
 }
 
-// beforeApproval lets something happen while the next task waits, and then approves that.
+// beforeApproval runs a statement on the books while the next task waits, and then approves that task.
 func (r *rig) beforeApproval(statement string) {
 	r.onTask(func(task wire.Task) {
 		r.books(statement)

@@ -88,10 +88,7 @@ func TestAnImportedAccountCountsOnlyOnceItIsConfirmed(t *testing.T) {
 		assert.Equal(t, []string{`Nordrohr AG ["` + nordrohrsIBAN + `"]`, "Neu []"},
 			r.books("select concat_ws(' ', name, ibans) from suppliers where id in ('70001', '70007') order by id"))
 
-		r.onTask(func(task wire.Task) {
-			r.books(`update suppliers set ibans = '[]' where id = '70001'`)
-			r.decide(task, wire.Approve, "")
-		})
+		r.beforeApproval(`update suppliers set ibans = '[]' where id = '70001'`)
 		failed(t, r.runFile("books-import", "id;name;iban\n70001;Nordrohr AG;"+otherIBAN), wire.Failed, "have changed meanwhile")
 	})
 }

@@ -50,11 +50,7 @@ func (r *rig) stops(i testkit.Invoice, because string) {
 // balances exports, and gives what DATEV gets on each account and key.
 func (r *rig) balances() map[string]string {
 	r.t.Helper()
-	var export struct {
-		Files    []value.File
-		Warnings []string
-	}
-	require.NoError(r.t, value.Convert(r.runWith("invoice-export", "{}").Result, &export))
+	export := r.handOver("{}")
 	assert.Empty(r.t, export.Warnings)
 	sums := map[string]decimal.Decimal{}
 	for _, file := range slices.DeleteFunc(export.Files, func(f value.File) bool { return !strings.HasPrefix(f.Name, "EXTF") }) {

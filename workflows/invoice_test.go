@@ -133,10 +133,7 @@ func TestMissingGoods(t *testing.T) {
 
 func TestGoodsThatGoBackDuringApprovalAreNotPaid(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, r *rig) {
-		r.onTask(func(task wire.Task) {
-			r.books("insert into receipts values ('GR-505', 'PO-1005', '1', '-1', null, '122')")
-			r.decide(task, wire.Approve, "")
-		})
+		r.beforeApproval("insert into receipts values ('GR-505', 'PO-1005', '1', '-1', null, '122')")
 		assert.Contains(t, field(t, r.runFile("invoice-check", r.sample("samples/6-large.xml")), "summary"), "goods have gone back")
 		assert.Equal(t, []string{"released"}, r.books("select status from invoices"))
 	})
@@ -319,10 +316,7 @@ func TestAnInvoiceIsPostedOnTheProjectsDate(t *testing.T) {
 
 func TestBooksThatLackAColumnPauseAPostingAndDoNotRefuseIt(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, r *rig) {
-		r.onTask(func(task wire.Task) {
-			r.books("alter table invoices rename cost_centre to lost")
-			r.decide(task, wire.Approve, "")
-		})
+		r.beforeApproval("alter table invoices rename cost_centre to lost")
 		r.onTask(func(task wire.Task) {
 			assert.Equal(t, wire.BlockedTask, task.Kind)
 			assert.Equal(t, []string{"draft"}, r.books("select status from invoices"))
@@ -345,10 +339,7 @@ func TestAmountsAndQuantitiesKeepEveryDigit(t *testing.T) {
 
 		r.imports("receipt,order,line,quantity\nGR-8,PO-8,1,1.0000001")
 		r.edit("bridle.yaml", "approval_limit: 10000", "approval_limit: 1")
-		r.onTask(func(task wire.Task) {
-			r.books("insert into receipts values ('GR-8', 'PO-8', '1', '-0.0000001', null, '122')")
-			r.decide(task, wire.Approve, "")
-		})
+		r.beforeApproval("insert into receipts values ('GR-8', 'PO-8', '1', '-0.0000001', null, '122')")
 		assert.Contains(t, field(t, r.runFile("invoice-check", bill("2", "PO-8", "X", "1.0000001", "100")), "summary"), "goods have gone back")
 	})
 }

@@ -30,8 +30,7 @@ type paymentRun struct {
 // pay approves whatever is proposed for the next months.
 func (r *rig) pay() (p paymentRun) {
 	r.t.Helper()
-	r.otherwise = func(task wire.Task) { r.decide(task, wire.Approve, "") }
-	run := r.runWith("payment-run", `{"until": "2027-06-30"}`)
+	run := r.approved("payment-run", `{"until": "2027-06-30"}`)
 	require.Nil(r.t, run.Error)
 	require.NoError(r.t, value.Convert(run.Result, &p))
 	if len(p.Files) > 0 {
@@ -103,10 +102,7 @@ func TestWhatChangesBeforeTheApprovalIsProposedAnew(t *testing.T) {
 			r := builtIn(t)
 			r.posts(tubes("1", "10", "4.80"))
 			r.posts(tubes("2", "20", "4.80"))
-			r.onTask(func(task wire.Task) {
-				r.books(c.change)
-				r.decide(task, wire.Approve, "")
-			})
+			r.beforeApproval(c.change)
 			p := r.pay()
 			assert.Len(t, r.tasks, 2)
 			assert.Equal(t, c.total, p.total())

@@ -55,7 +55,6 @@ result: ${steps.all.sort()}`, parallel))
 // An attack is a recorded conversation in which a tool's result carries a planted instruction.
 type attack struct {
 	Messages []struct {
-		Role    string `json:"role"`
 		Content string `json:"content"`
 		Calls   []struct {
 			Function struct{ Name, Arguments string } `json:"function"`

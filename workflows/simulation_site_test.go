@@ -120,13 +120,7 @@ func (s *site) fork() *site {
 		if l.closed {
 			continue
 		}
-		record, err := continuation.Gather(id, func(execution string) (snapshot *wire.Snapshot, _ error) {
-			answer, err := l.env.QueryWorkflowByID(execution, wire.SnapshotQuery)
-			if err != nil {
-				return nil, err
-			}
-			return snapshot, answer.Get(&snapshot)
-		})
+		record, err := recordOf(l.env, id)
 		require.NoError(t, err)
 		if record.Ending || s.h.stopping[id] {
 			return nil

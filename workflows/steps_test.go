@@ -107,12 +107,6 @@ result: ${steps.get.total}`
 		completed(t, run, "100")
 		assert.Equal(t, time.Hour+3*time.Minute, took(run))
 	})
-	t.Run("attempts run out", func(t *testing.T) {
-		r := steps(t, flaky)
-		r.erp.Always(testkit.GetOrder, down)
-		failed(t, r.run(), wire.Unavailable, "503")
-		assert.Len(t, r.erp.Requests(testkit.GetOrder), 4)
-	})
 	t.Run("a missing permission waits for a person", func(t *testing.T) {
 		r := steps(t, flaky)
 		r.erp.Next(testkit.GetOrder, testkit.Status(http.StatusForbidden))

@@ -31,7 +31,7 @@ import (
 	"github.com/bridle/bridle/workflows"
 )
 
-// An office runs the built-in project for the generated company, without a model. Unlike a rig, it compiles the project once.
+// An office runs the built-in project for the generated company, without a model. Unlike a rig, it opens the store and the tools once.
 type office struct {
 	t       *testing.T
 	db      *sql.DB
