@@ -28,6 +28,7 @@ const (
 	toLook need = iota // the store
 	toCall             // and the project
 	toRun              // and Temporal
+	toPark             // the same, and no run begins
 )
 
 const starterPatience = 10 * time.Minute
@@ -123,6 +124,7 @@ func (a *app) openEngine(ctx context.Context, s site, b *backend, n need, log *s
 			return e, err
 		}
 	}
+	e.Project.Parking = n == toPark
 	e.Runner, err = a.startRunner(ctx, e.Project, b)
 	return e, err
 }

@@ -130,7 +130,7 @@ func (a *app) transferToCluster(ctx context.Context, s site, dir datadir.Dir, o 
 // parkAll hosts the engine for as long as it takes.
 func (a *app) parkAll(ctx context.Context, s site, dir datadir.Dir) error {
 	defer a.cleanUpTo(len(a.cleanups))
-	e, err := a.openEngine(ctx, s, &backend{Home: engine.Home{Dir: dir}}, toRun, a.quietLog())
+	e, err := a.openEngine(ctx, s, &backend{Home: engine.Home{Dir: dir}}, toPark, a.quietLog())
 	if err != nil {
 		return err
 	}

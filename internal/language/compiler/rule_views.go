@@ -2,7 +2,7 @@ package compiler
 
 import (
 	"cmp"
-	"strings"
+	"regexp"
 
 	"github.com/bridle/bridle/internal/language/plan"
 	"github.com/bridle/bridle/internal/protocol/message"
@@ -25,8 +25,7 @@ func checkViews(c *compilation) {
 			} else {
 				c.needs(&column.Value, "its cell")
 			}
-			link := string(column.Link)
-			if c.usable(&column.Link) && !strings.HasPrefix(link, "https://") && (!strings.HasPrefix(link, "/") || strings.HasPrefix(link, "/$")) {
+			if c.usable(&column.Link) && !linkStart.MatchString(string(column.Link)) {
 				c.fault(c.place(&column.Link), message.New("invalid_path", "a link begins with a page of Bridle, such as /runs/, or with https://"))
 			}
 		}
@@ -37,3 +36,6 @@ func checkViews(c *compilation) {
 		}
 	}
 }
+
+// linkStart keeps a second slash, or a row's value, from turning a path into another host.
+var linkStart = regexp.MustCompile(`^(https://|/([^/\\$]|$))`)

@@ -20,12 +20,11 @@ import (
 
 // A parked run is between two legs, and the store has all that the next one needs. Any worker on that store begins it, on whatever Temporal it has.
 
-// Park ends the leg of every open run. Its error names those that cannot be parked now.
+// Park ends the leg of every open run, in a project that is Parking. Its error names those that cannot be parked now.
 func (r *Runner) Park(ctx context.Context, by people.Person) error {
 	if err := r.checkNoGuests(ctx); err != nil {
 		return err
 	}
-	r.parking.Store(true)
 	moves, err := r.store.Moves(ctx, 0) // of a command that was killed
 	if err := cmp.Or(err, forEach(moves, func(move wire.Move) error { return r.finishAbandoned(ctx, move) })); err != nil {
 		return err
@@ -66,7 +65,7 @@ func (r *Runner) park(ctx context.Context, by people.Person, id string) error {
 
 // unpark begins the next leg, unless that has been done.
 func (r *Runner) unpark(ctx context.Context, move wire.Move) error {
-	if r.parking.Load() {
+	if r.project.Parking {
 		return nil
 	}
 	if latest, err := r.incarnation(ctx, move.Run); err == nil && latest != move.Incarnation {

@@ -19,6 +19,9 @@ import (
 // Project is a project with its connections and models, kept up to date with its files.
 type Project struct {
 	*reload.Reloader
+	// Parking keeps parked runs so, and schedules from starting others. Set it before Serve.
+	Parking bool
+
 	source     reload.Source
 	records    *Records
 	activities *activities.Activities

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"go.temporal.io/sdk/client"
@@ -45,8 +44,6 @@ type Runner struct {
 	searchable bool
 	// updates are taken in turns by execution, and moves by run.
 	updates, moves *turns
-	// parking is set once runs that are parked must stay so, and schedules must start no others.
-	parking atomic.Bool
 
 	stopBackground       context.CancelFunc
 	background, closings sync.WaitGroup

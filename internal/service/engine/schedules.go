@@ -79,7 +79,7 @@ func (r *Runner) Schedule(ctx context.Context, project *plan.Project) error {
 
 // fire starts a schedule's run, on today's definitions.
 func (r *Runner) fire(ctx context.Context, tick wire.Tick) (fired wire.Fired, _ error) {
-	if r.parking.Load() {
+	if r.project.Parking {
 		return wire.Fired{PutOff: true}, nil
 	}
 	project := r.project.Refresh().Project

@@ -93,6 +93,16 @@ func TestAnImportLosesNothingThatAPersonWrote(t *testing.T) {
 	require.NoError(t, err)
 }
 
+func TestAPathWithAStrayBraceIsLeftOut(t *testing.T) {
+	const operations = `{get: {}, post: {requestBody: {content: {application/json: {schema: {properties: {id: {type: string}}}}}}}}`
+	for _, path := range []string{"/a/{id", "/a/id}", "/a/{{id}}"} {
+		imported, err := openapi.Convert([]byte("openapi: 3.0.0\npaths:\n  /b: {get: {}}\n  '"+path+"': "+operations), openapi.Options{Connection: "shop"})
+		require.NoError(t, err)
+		require.Len(t, imported.LeftOut, 2, path)
+		assert.Equal(t, "the braces in its path do not pair", imported.LeftOut[0].Why)
+	}
+}
+
 func FuzzConvert(f *testing.F) {
 	f.Add(read(f, "testdata/openapi.yaml"))
 	f.Add(read(f, "testdata/swagger.yaml"))

@@ -48,6 +48,8 @@ func (c *converter) toolOf(o operation, name string) (*tool, error) {
 		return nil, errors.New("a tool cannot have that method")
 	case strings.ContainsAny(o.path, "?#"):
 		return nil, errors.New("its path holds a query or a fragment")
+	case strings.ContainsAny(placeholder.ReplaceAllString(o.path, ""), "{}"):
+		return nil, errors.New("the braces in its path do not pair")
 	}
 	t := &tool{operation: o, name: name}
 	parameters, err := c.parameters(o)
@@ -76,7 +78,7 @@ func (c *converter) toolOf(o operation, name string) (*tool, error) {
 	return t, nil
 }
 
-var placeholder = regexp.MustCompile(`\$?\{[^}]*}?`)
+var placeholder = regexp.MustCompile(`\$?\{[^{}]*}`)
 
 // pathOf also takes a placeholder that the description forgets to declare.
 func (c *converter) pathOf(t *tool, parameters []element) string {

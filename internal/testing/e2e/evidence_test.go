@@ -3,9 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -161,12 +159,10 @@ func TestEvalWaitsForAModelThatIsSlowerThanAHeartbeat(t *testing.T) {
 // The manual's own workflow and cases.
 func TestAFaultPassesOverAnAttemptThatIsMockedToFail(t *testing.T) {
 	example := func(page string) string {
-		text, err := os.ReadFile(filepath.Join(testkit.Root(t), "docs", page))
-		require.NoError(t, err)
-		return regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(string(text))[1]
+		return regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(testkit.ReadPage(t, page))[1]
 	}
 	s := emptySite(t)
-	testkit.Write(t, s.dir, testkit.ERPProject(s.erp.URL, s.model.URL)+"-- workflows/pay.yaml --\n"+example("language.md")+"-- tests/pay.yaml --\n"+example("testing.md"))
+	testkit.Write(t, s.dir, testkit.ERPProject(s.erp.URL, s.model.URL)+"-- workflows/pay.yaml --\n"+example("docs/reference/language.md")+"-- tests/pay.yaml --\n"+example("docs/guides/testing.md"))
 	assert.Contains(t, s.succeeds("test", "--faults"), "late commit: 1 effect of 1")
 
 	s.edit("tests/pay.yaml", "times: 2", "when: args.amount == 1")
