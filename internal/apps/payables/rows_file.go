@@ -39,6 +39,8 @@ func writeRows[Row any](to io.Writer, rows *[]Row) error {
 		if err := encoder.Encode(row); err != nil {
 			return err
 		}
+	}
+	if len(*rows) > 0 {
 		*rows = nil
 	}
 	return nil

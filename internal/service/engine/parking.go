@@ -109,11 +109,8 @@ func GiveUpTemporal(ctx context.Context, dir datadir.Dir) error {
 	if err != nil {
 		return err
 	}
-	open, err := records.store.Unparked(ctx)
-	if err := errors.Join(err, records.Close()); err != nil {
+	if err := errors.Join(records.store.CheckAllParked(ctx), records.Close()); err != nil {
 		return err
-	} else if len(open) > 0 {
-		return fmt.Errorf("run %s has just been started; run the command again", open[0])
 	}
 	return sqlitefile.Remove(dir.File(datadir.TemporalFile))
 }

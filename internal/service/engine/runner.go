@@ -58,10 +58,11 @@ func (p *Project) Runner(temporal client.Client) *Runner {
 }
 
 func (p *Project) dial(ctx context.Context, options client.Options) (*Runner, error) {
-	options.DataConverter, options.Logger, options.WorkerHeartbeatInterval = codec.Converter(p.records.store), log.NewStructuredLogger(p.log), -1
+	converter := codec.Converter
 	if p.records.embedded {
-		options.DataConverter = codec.PackingConverter(p.records.store)
+		converter = codec.PackingConverter
 	}
+	options.DataConverter, options.Logger, options.WorkerHeartbeatInterval = converter(p.records.store), log.NewStructuredLogger(p.log), -1
 	temporal, err := client.DialContext(ctx, options)
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach Temporal at %s: %w", options.HostPort, err)

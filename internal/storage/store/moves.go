@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/bridle/bridle/internal/language/value"
@@ -95,6 +96,15 @@ func (s *Store) Unparked(ctx context.Context) (ids []string, err error) {
 
 func (t *tx) unparked() []string {
 	return each(t, column[string], `select id from runs where status = 'running' and not exists (select 1 from moves where moves.run = runs.id and at = `+parkedAt+`)`)
+}
+
+// CheckAllParked fails if a run still needs the Temporal that it is on.
+func (s *Store) CheckAllParked(ctx context.Context) error { return s.read(ctx, (*tx).checkAllParked) }
+
+func (t *tx) checkAllParked() {
+	if open := t.unparked(); len(open) > 0 {
+		t.err = fmt.Errorf("run %s has just been started; run the command again", open[0])
+	}
 }
 
 // CancelledWhileParked lists the moves of the parked runs that were asked to stop.

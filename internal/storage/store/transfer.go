@@ -40,9 +40,7 @@ func (s *Store) BeginTransfer(ctx context.Context) (transfer Transfer, err error
 // Retire copies the store to the target, and ends its use for good. That is one transaction, so nothing is written in between.
 func (s *Store) Retire(ctx context.Context, transfer Transfer, target *pgcopy.Target) error {
 	return s.write(ctx, func(t *tx) {
-		if open := t.unparked(); len(open) > 0 {
-			t.err = fmt.Errorf("run %s has just been started; run the command again", open[0])
-		}
+		t.checkAllParked()
 		t.putFact("transfer", transfer)
 		if t.err == nil {
 			t.err = target.Copy(ctx, pgcopy.Source{Tx: t.sql, Skip: []string{versionsTable}, Convert: forPostgres})
